@@ -1,0 +1,109 @@
+//! The RTL with its checks, as one engine.
+
+use std::path::Path;
+
+use flitwise_model::{Engine, Inputs, Model, Outputs};
+use flitwise_network::Network;
+use serde::Serialize;
+
+use crate::{
+    Build, Error, Fault, Violation, lockstep::Lockstep, ports::Rtl, scoreboard::Scoreboard,
+    verilated::Verilated,
+};
+
+/// How much of the RTL is compared with the model. The scoreboard always runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Check {
+    /// Every link and every port.
+    #[default]
+    Links,
+    /// The ports.
+    Ports,
+    /// Nothing, which suits RTL whose timing was changed on purpose.
+    Promises,
+}
+
+/// A Verilated network that fails its step at the first difference or broken promise.
+pub struct CheckedRtl<'a> {
+    rtl: Rtl,
+    lockstep: Option<Lockstep<'a>>,
+    scoreboard: Scoreboard,
+    is_powered: bool,
+    /// Where the scoreboard's reading goes when the model's is used.
+    unused_outputs: Outputs,
+}
+
+impl<'a> CheckedRtl<'a> {
+    /// Loads a build. `seed` sets the registers' values before reset.
+    pub fn open(
+        build: &Build,
+        network: &'a Network,
+        check: Check,
+        seed: u64,
+        wave: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let mut rtl = Rtl::new(Verilated::open(build, seed, wave)?, network)?;
+        let lockstep = match check {
+            Check::Promises => None,
+            _ => Some(Lockstep::new(network, &mut rtl, check == Check::Links)?),
+        };
+        let scoreboard = Scoreboard::new(network);
+        Ok(CheckedRtl { rtl, lockstep, scoreboard, is_powered: false, unused_outputs: Outputs::default() })
+    }
+
+    /// The model that runs beside the RTL, if one does.
+    pub fn model(&self) -> Option<&Model<'a>> {
+        self.lockstep.as_ref().map(|lockstep| &lockstep.model)
+    }
+
+    /// Flits checked so far: once for each link that is compared, and once at the receiver.
+    pub fn flits_compared(&self) -> u64 {
+        let on_links = self.lockstep.as_ref().map_or(0, |lockstep| lockstep.link_flits_compared);
+        on_links + self.scoreboard.flits_checked
+    }
+
+    /// Checks what can only be known once a run has drained.
+    pub fn finish(&self, cycle: u64) -> Result<(), Fault> {
+        self.scoreboard.finish(cycle).map_err(Fault::Violation)
+    }
+
+    fn clock(&mut self, level: bool, cycle: u64) -> Result<(), Fault> {
+        self.rtl.design.clock(level).map_err(|reason| {
+            let cause = format!("the design stopped the simulation: {reason}");
+            Fault::Violation(Violation { cycle, endpoint: None, cause })
+        })
+    }
+
+    /// One cycle of reset, from random registers. The model starts after it.
+    fn power_on(&mut self) -> Result<(), Fault> {
+        let inputs = Inputs { cycle: 0, reset: true, offers: &[], is_ready: &|_| false };
+        self.rtl.apply(&inputs);
+        self.clock(false, 0)?;
+        self.scoreboard.observe(&self.rtl, &inputs, &mut self.unused_outputs).map_err(Fault::Violation)?;
+        self.clock(true, 0)
+    }
+}
+
+impl Engine for CheckedRtl<'_> {
+    type Fault = Fault;
+
+    fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Fault> {
+        if !std::mem::replace(&mut self.is_powered, true) {
+            self.power_on()?;
+        }
+        self.rtl.apply(inputs);
+        self.clock(false, inputs.cycle)?;
+        let mut observed = outputs;
+        if let Some(lockstep) = &mut self.lockstep {
+            lockstep.step(&self.rtl, inputs, observed).map_err(Fault::Mismatch)?;
+            observed = &mut self.unused_outputs;
+        }
+        self.scoreboard.observe(&self.rtl, inputs, observed).map_err(Fault::Violation)?;
+        self.clock(true, inputs.cycle)
+    }
+
+    fn is_at_rest(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,35 @@
+//! The generated Verilog under Verilator, stepped beside the golden model and a scoreboard.
+
+mod bits;
+mod build;
+mod checked;
+mod fault;
+mod lockstep;
+mod ports;
+mod scoreboard;
+#[allow(unsafe_code, reason = "the one place that calls the Verilated library")]
+mod verilated;
+
+pub use build::{Build, WaveFormat};
+pub use checked::{Check, CheckedRtl};
+pub use fault::{Fault, Mismatch, PacketTrail, Violation};
+
+/// Why a co-simulation cannot start.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error(transparent)]
+    Host(#[from] flitwise_host::Error),
+
+    #[error("cannot load the build in `{folder}`: {cause}\nhelp: delete that folder to build it anew")]
+    Load { folder: String, cause: String },
+
+    #[error("the top module's port `{0}` is narrower than the config needs")]
+    Port(&'static str),
+
+    #[error(
+        "the Verilog has no link `{0}` of the width that the config needs\n\
+         help: `--check ports` needs no signals inside the network"
+    )]
+    Probe(String),
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// A C interface to any Verilated network, whose class is always Vtop. It knows no behaviour:
+// the caller reads and writes the ports and the probes in place.
+#include <cstring>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "Vtop.h"
+#include "verilated.h"
+#include "verilated_syms.h"
+
+#if VM_TRACE_FST
+#include "verilated_fst_c.h"
+using Wave = VerilatedFstC;
+#elif VM_TRACE
+#include "verilated_vcd_c.h"
+using Wave = VerilatedVcdC;
+#endif
+
+#define EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace {
+
+struct Simulation {
+  VerilatedContext context;
+  std::unique_ptr<Vtop> top;
+#if VM_TRACE
+  Wave wave;
+#endif
+};
+
+// Why the design last ended the simulation.
+thread_local std::string stopped;
+
+std::string place(const char* what, const char* file, int line) {
+  const bool is_placed = file != nullptr && *file != '\0';
+  return is_placed ? std::string(what) + " at " + file + ":" + std::to_string(line) : what;
+}
+
+}  // namespace
+
+// Verilator's own versions of these can end the process, at worst with status 0.
+void vl_finish(const char* file, int line, const char*) { stopped = place("$finish", file, line); }
+void vl_stop(const char* file, int line, const char*) { stopped = place("$stop", file, line); }
+void vl_fatal(const char* file, int line, const char*, const char* message) {
+  throw std::runtime_error(place(message, file, line));
+}
+
+// Registers start at random, so a design that relies on anything but `rst` is found out.
+EXPORT Simulation* flitwise_open(int seed, [[maybe_unused]] const char* wave_file) {
+  auto simulation = new Simulation;
+  simulation->context.threads(1);
+  simulation->context.randReset(2);
+  simulation->context.randSeed(seed);
+  simulation->context.traceEverOn(VM_TRACE);
+  simulation->top = std::make_unique<Vtop>(&simulation->context, "TOP");
+#if VM_TRACE
+  simulation->top->trace(&simulation->wave, 99);
+  simulation->wave.open(wave_file);
+#endif
+  return simulation;
+}
+
+EXPORT void flitwise_close(Simulation* simulation) {
+#if VM_TRACE
+  simulation->wave.close();
+#endif
+  delete simulation;
+}
+
+// The storage of a port of the top module, or null.
+EXPORT void* flitwise_port(Simulation* simulation, const char* name, size_t* bytes) {
+#define PORT(port)                              \
+  if (std::strcmp(name, #port) == 0) {          \
+    *bytes = sizeof(simulation->top->port);     \
+    return (void*)&simulation->top->port;       \
+  }
+  PORT(rst) PORT(bad_dest)
+  PORT(s_axis_tvalid) PORT(s_axis_tready) PORT(s_axis_tlast) PORT(s_axis_tdata) PORT(s_axis_tdest)
+  PORT(m_axis_tvalid) PORT(m_axis_tready) PORT(m_axis_tlast) PORT(m_axis_tdata) PORT(m_axis_tid)
+  return nullptr;
+}
+
+// The storage of a public signal inside the design, or null.
+EXPORT void* flitwise_probe(Simulation* simulation, const char* scope_name, const char* name,
+                            size_t* bytes) {
+  const VerilatedScope* scope = simulation->context.scopeFind(scope_name);
+  const VerilatedVar* signal = scope != nullptr ? scope->varFind(name) : nullptr;
+  if (signal == nullptr) return nullptr;
+  *bytes = signal->entSize();
+  return signal->datap();
+}
+
+// Sets the clock and lets the design settle. Returns why it has stopped, or null.
+EXPORT const char* flitwise_clock(Simulation* simulation, bool level) {
+  stopped.clear();
+  simulation->top->clk = level;
+  try {
+    simulation->top->eval();
+  } catch (const std::exception& error) {
+    stopped = error.what();
+  }
+#if VM_TRACE
+  simulation->wave.dump(simulation->context.time());
+#endif
+  simulation->context.timeInc(5);
+  return stopped.empty() ? nullptr : stopped.c_str();
+}

@@ -1,0 +1,19 @@
+//! One module for each command.
+
+mod analyze;
+mod cosim;
+mod doctor;
+mod generate;
+mod init;
+mod route;
+mod simulate;
+mod synth;
+
+pub use analyze::Analyze;
+pub use cosim::Cosim;
+pub use doctor::Doctor;
+pub use generate::Generate;
+pub use init::Init;
+pub use route::Route;
+pub use simulate::Simulate;
+pub use synth::Synth;

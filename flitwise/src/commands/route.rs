@@ -1,0 +1,47 @@
+use flitwise_model::Model;
+use flitwise_network::{EndpointId, Network};
+use flitwise_report::{self as report, RouteHop};
+
+use crate::{Error, inputs::ConfigArgs};
+
+/// Show the path of one packet
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Route {
+    /// The network.
+    #[command(flatten)]
+    pub config: ConfigArgs,
+    /// The sending endpoint
+    #[arg(value_name = "SRC")]
+    pub source: u64,
+    /// The receiving endpoint
+    #[arg(value_name = "DST")]
+    pub destination: u64,
+}
+
+impl Route {
+    /// Runs the command.
+    pub fn run(&self) -> Result<report::Route, Error> {
+        let network = Network::new(&self.config.read()?)?;
+        let last = network.endpoints() as u64 - 1;
+        let endpoint = |number: u64| match number <= last {
+            true => Ok(EndpointId(number as u16)),
+            false => Err(Error::Argument(format!("there is no endpoint {number}; they are 0 to {last}"))),
+        };
+        let (source, destination) = (endpoint(self.source)?, endpoint(self.destination)?);
+        let hops = network.path(source, destination).into_iter().map(|(router, hop)| RouteHop {
+            router,
+            port: network.topology().output_name(hop.port),
+            vcs: hop.vcs.collect(),
+        });
+        let hops: Vec<_> = hops.collect();
+        Ok(report::Route {
+            source,
+            destination,
+            path: hops.iter().map(|hop| hop.router).collect(),
+            hops,
+            latency: Model::idle_latency(&network, source, destination),
+            settings: network.settings().clone(),
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! The config file, and the keys that override it.
+
+use std::path::PathBuf;
+
+use flitwise_host::files;
+use flitwise_network::{Config, config::keys::MAX_CONFIG_BYTES};
+
+use crate::Error;
+
+/// Which network a command works on.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct ConfigArgs {
+    /// The network's TOML file
+    pub config: PathBuf,
+    /// Override a key, as in router.buffer_depth=8; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl ConfigArgs {
+    /// Reads the file, and applies the overrides.
+    pub fn read(&self) -> Result<Config, Error> {
+        let text = files::read_text(&self.config, MAX_CONFIG_BYTES)?;
+        let mut config = Config::parse(&self.config.to_string_lossy(), &text)?;
+        self.set.iter().try_for_each(|assignment| config.set(assignment))?;
+        Ok(config)
+    }
+}

@@ -1,0 +1,157 @@
+//! The traffic flags of `simulate` and `cosim`.
+
+use std::path::PathBuf;
+
+use clap::value_parser;
+use flitwise_host::{
+    Progress,
+    files::{self, ReportFile},
+};
+use flitwise_model::{
+    Engine, Run, drive,
+    traffic::{
+        MAX_CYCLES, MAX_PACKET_FLITS, Packets, Pattern, Traffic,
+        trace::{self, MAX_TRACE_BYTES},
+    },
+};
+use flitwise_network::Network;
+use flitwise_report::TrafficSettings;
+
+use crate::Error;
+
+const DEFAULT_CYCLES: u64 = 10_000;
+const LONGEST_DEFAULT_WARMUP: u64 = 1_000;
+
+/// What a command sends where the flags are silent.
+pub(crate) struct Defaults {
+    load: f64,
+    flits: (u32, u32),
+    stall: f64,
+}
+
+/// Light, regular traffic, as studies use.
+pub(crate) const SIMULATE_TRAFFIC: Defaults = Defaults { load: 0.1, flits: (4, 4), stall: 0.0 };
+/// Ragged traffic that fills buffers.
+pub(crate) const COSIM_TRAFFIC: Defaults = Defaults { load: 0.4, flits: (1, 8), stall: 0.2 };
+
+/// What a run sends.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Traffic", allow_negative_numbers = true)]
+pub struct TrafficArgs {
+    /// uniform (the default), transpose, bitcomp, tornado, or hotspot[:ENDPOINT[:SHARE]]
+    #[arg(long, value_name = "NAME")]
+    pub traffic: Option<String>,
+    /// Flits offered for each endpoint and cycle [default: 0.1; cosim: 0.4]
+    #[arg(long, value_name = "F", value_parser = load)]
+    pub load: Option<f64>,
+    /// Flits in a packet: N, or A..B inclusive [default: 4; cosim: 1..8]
+    #[arg(long, value_name = "N|A..B", value_parser = packet_flits)]
+    pub packet_flits: Option<(u32, u32)>,
+    /// Cycles of injection, after the warm-up [default: 10000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_CYCLES))]
+    pub cycles: Option<u64>,
+    /// Cycles before the measurement [default: a tenth of --cycles, at most 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_CYCLES))]
+    pub warmup: Option<u64>,
+    /// Chance that a sender holds back a beat for a cycle [default: 0; cosim: 0.2]
+    #[arg(long, value_name = "P", value_parser = stall)]
+    pub source_stall: Option<f64>,
+    /// Chance that a receiver is not ready in a cycle [default: 0; cosim: 0.2]
+    #[arg(long, value_name = "P", value_parser = stall)]
+    pub sink_stall: Option<f64>,
+    /// Reset the network in this cycle; may be repeated
+    #[arg(long, value_name = "CYCLE", value_parser = value_parser!(u64).range(..=MAX_CYCLES))]
+    pub reset_at: Vec<u64>,
+    /// The seed of all that is random [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Send exactly the packets of a CSV file: cycle,source,destination,flits
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["traffic", "load", "packet_flits"])]
+    pub replay: Option<PathBuf>,
+    /// Write each packet, with the cycle of its delivery, to a CSV file
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+}
+
+fn load(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|load| (0.0..=1.0).contains(load)).ok_or("must be a number from 0 to 1")
+}
+
+fn stall(text: &str) -> Result<f64, &'static str> {
+    let chance = text.parse().ok().filter(|chance| (0.0..1.0).contains(chance));
+    chance.ok_or("must be at least 0 and below 1; at 1 nothing would ever move")
+}
+
+fn packet_flits(text: &str) -> Result<(u32, u32), String> {
+    let (shortest, longest) = text.split_once("..").unwrap_or((text, text));
+    let lengths = shortest.parse().ok().zip(longest.parse().ok());
+    lengths
+        .filter(|&(shortest, longest)| 1 <= shortest && shortest <= longest && longest <= MAX_PACKET_FLITS)
+        .ok_or(format!("must be N or A..B, from 1 to {MAX_PACKET_FLITS}, the smaller first"))
+}
+
+/// Traffic that is ready to run, with the place of its log tried.
+pub(crate) struct Prepared {
+    traffic: Traffic,
+    log: Option<ReportFile>,
+    pub settings: TrafficSettings,
+}
+
+impl TrafficArgs {
+    /// `inputs` are the files that the log must not replace; a trace is added to them.
+    pub(crate) fn prepare(
+        &self,
+        network: &Network,
+        defaults: &Defaults,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Prepared, Error> {
+        let is_random = self.replay.is_none();
+        let pattern = self.traffic.as_deref().unwrap_or(if is_random { "uniform" } else { "replay" });
+        let (load, flits) = (self.load.unwrap_or(defaults.load), self.packet_flits.unwrap_or(defaults.flits));
+        let packets = match &self.replay {
+            None => Packets::Random { pattern: Pattern::parse(pattern, network)?, load, flits },
+            Some(path) => {
+                inputs.push(path.clone());
+                let text = files::read_text(path, MAX_TRACE_BYTES)?;
+                Packets::Trace(trace::parse(&path.to_string_lossy(), &text, network)?)
+            }
+        };
+        let (cycles, stall) = if is_random { (DEFAULT_CYCLES, defaults.stall) } else { (0, 0.0) };
+        let cycles = self.cycles.unwrap_or(cycles);
+        let warmup = if is_random { LONGEST_DEFAULT_WARMUP.min(cycles / 10) } else { 0 };
+        let traffic = Traffic {
+            packets,
+            warmup: self.warmup.unwrap_or(warmup),
+            cycles,
+            source_stall: self.source_stall.unwrap_or(stall),
+            sink_stall: self.sink_stall.unwrap_or(stall),
+            resets: self.reset_at.clone(),
+            seed: self.seed.unwrap_or(1),
+        };
+        let settings = TrafficSettings {
+            pattern: pattern.into(),
+            load: is_random.then_some(load),
+            packet_flits: is_random.then_some(flits),
+            warmup: traffic.warmup,
+            cycles,
+            source_stall: traffic.source_stall,
+            sink_stall: traffic.sink_stall,
+            reset_at: self.reset_at.clone(),
+            seed: traffic.seed,
+        };
+        let log = self.log.as_ref().map(|path| ReportFile::create(path, inputs)).transpose()?;
+        Ok(Prepared { traffic, log, settings })
+    }
+}
+
+impl Prepared {
+    /// Runs the traffic through an engine, and writes the log.
+    pub fn run<E: Engine>(&mut self, engine: &mut E, network: &Network) -> Result<Run<E::Fault>, Error> {
+        let progress = Progress::counted("simulating, cycle", self.traffic.injection_cycles());
+        let run = drive(engine, network, &self.traffic, self.log.is_some(), &|cycles| progress.advance(cycles));
+        if let Some(log) = self.log.take() {
+            log.write(|file| trace::write_log(&run.log, file))?;
+        }
+        Ok(run)
+    }
+}

@@ -1,0 +1,108 @@
+//! The command line: it parses, calls the library and prints.
+
+use std::{
+    env,
+    fmt::Display,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+use flitwise::{Error, commands, report::Report};
+use serde_json::{Value, json};
+
+const DESIGN_FAILED: u8 = 1;
+const WRONG_INPUT: u8 = 2;
+
+/// A network-on-chip generator that checks its own Verilog flit for flit
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 done, 1 the design failed, 2 the input or the set-up is wrong.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Init(commands::Init),
+    Analyze(commands::Analyze),
+    Route(commands::Route),
+    Generate(commands::Generate),
+    Simulate(commands::Simulate),
+    Cosim(commands::Cosim),
+    Synth(commands::Synth),
+    Doctor(commands::Doctor),
+}
+
+fn main() -> ExitCode {
+    let words: Vec<_> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let Cli { command, json } = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && words.iter().any(|word| word == "--json") {
+            let message = error.to_string();
+            print(as_line(&json!({ "error": message.trim_start_matches("error: ").trim_end() })), 0);
+        }
+        error.exit()
+    });
+    ExitCode::from(match command {
+        Command::Init(command) => finish(command.run(), json),
+        Command::Analyze(command) => finish(command.run(), json),
+        Command::Route(command) => finish(command.run(), json),
+        Command::Generate(command) => finish(command.run(), json),
+        Command::Simulate(command) => finish(command.run(), json),
+        Command::Cosim(command) => {
+            let repeat = shlex::try_join(words.iter().map(String::as_str)).ok();
+            finish(commands::Cosim { repeat, ..command }.run(), json)
+        }
+        Command::Synth(command) => finish(command.run(), json),
+        Command::Doctor(command) => finish(command.run(), json),
+    })
+}
+
+fn finish(result: Result<impl Report, Error>, wants_json: bool) -> u8 {
+    let (mut object, failure, status) = match result {
+        Ok(report) => {
+            let failure = report.failure();
+            let status = if failure.is_some() { DESIGN_FAILED } else { 0 };
+            if !wants_json {
+                return print(report, status);
+            }
+            (json!(report), failure, status)
+        }
+        Err(error) => {
+            let mut object = json!({});
+            if let Some(deadlock) = error.deadlock() {
+                object = json!(deadlock);
+                object["deadlock_free"] = false.into();
+            }
+            let status = if error.is_design_failure() { DESIGN_FAILED } else { WRONG_INPUT };
+            (object, Some(error.to_string()), status)
+        }
+    };
+    if let Some(failure) = failure {
+        complain(&failure);
+        object["error"] = failure.into();
+    }
+    if wants_json { print(as_line(&object), status) } else { status }
+}
+
+fn as_line(object: &Value) -> String {
+    format!("{object:#}\n")
+}
+
+/// Prints the result, and passes `status` on unless that failed. A closed pipe is no failure.
+fn print(text: impl Display, status: u8) -> u8 {
+    match io::stdout().write_all(text.to_string().as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            complain(format!("cannot write the result: {error}"));
+            WRONG_INPUT
+        }
+        _ => status,
+    }
+}
+
+fn complain(message: impl Display) {
+    let _ = writeln!(io::stderr(), "error: {message}");
+}

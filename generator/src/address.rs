@@ -1,0 +1,80 @@
+//! The module that turns `tdest` into a header.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use flitwise_network::{EndpointId, Network, Port, index_width, shape::Fields};
+
+use crate::filters;
+
+/// The header field that picks a packet's VC at its first router.
+pub const PLANE: &str = "plane";
+
+pub enum Lookup {
+    /// The field is these bits of the endpoint's number.
+    Slice(u32),
+    /// The endpoints that have each value but zero.
+    Table(BTreeMap<u32, Vec<u32>>),
+}
+
+pub struct AddressField {
+    pub name: String,
+    pub width: u32,
+    lookup: Lookup,
+}
+
+#[derive(Template)]
+#[template(path = "address.v")]
+pub struct Address<'a> {
+    prefix: &'a str,
+    endpoints: u32,
+    id_width: u32,
+    /// Lowest bits first.
+    pub fields: Vec<AddressField>,
+}
+
+impl<'a> Address<'a> {
+    pub fn new(network: &'a Network) -> Self {
+        let routing = network.routing();
+        let inputs = network.shapes().iter().flat_map(|shape| &shape.inputs);
+        let senders: Vec<_> = inputs.filter(|input| matches!(input.port, Port::Local(_))).collect();
+        let mut used: Fields =
+            senders.iter().flat_map(|input| input.tested.union(&input.kept)).copied().collect();
+        if used.is_empty() {
+            // A lone endpoint needs no header, but Verilog has no vector of no bits.
+            used.insert(0);
+        }
+        let field = |name: &str, width, values: Vec<u32>| AddressField {
+            name: name.into(),
+            width,
+            lookup: lookup(&values, width, network.id_width()),
+        };
+        let mut fields: Vec<_> = (used.into_iter().map(|number| &routing.fields[number]))
+            .map(|f| field(&f.name, f.width, routing.addresses.iter().map(|&a| f.of(a)).collect()))
+            .collect();
+        if senders.iter().flat_map(|input| &input.requests).any(|request| request.planes.is_some()) {
+            let planes = EndpointId::all(network.endpoints()).map(|to| network.policy().plane(to));
+            let values = planes.map(|plane| plane.0.into()).collect();
+            fields.push(field(PLANE, index_width(network.vcs().into()), values));
+        }
+        let endpoints = network.endpoints() as u32;
+        Address { prefix: network.name(), endpoints, id_width: network.id_width(), fields }
+    }
+
+    pub fn width(&self) -> u32 {
+        self.fields.iter().map(|field| field.width).sum()
+    }
+}
+
+fn lookup(values: &[u32], width: u32, id_width: u32) -> Lookup {
+    let numbered = || (0..).zip(values.iter().copied());
+    let is_slice = |offset: &u32| numbered().all(|(n, value)| n >> offset & ((1 << width) - 1) == value);
+    if let Some(offset) = (0..(id_width + 1).saturating_sub(width)).find(is_slice) {
+        return Lookup::Slice(offset);
+    }
+    let mut rows = BTreeMap::<u32, Vec<u32>>::new();
+    for (endpoint, value) in numbered().filter(|(_, value)| *value != 0) {
+        rows.entry(value).or_default().push(endpoint);
+    }
+    Lookup::Table(rows)
+}

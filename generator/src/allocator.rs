@@ -1,0 +1,138 @@
+//! A shape's allocator: which lanes each arbiter serves.
+
+use askama::Template;
+use flitwise_network::{
+    Network, Port,
+    shape::{Output, Shape},
+};
+
+use crate::filters;
+
+struct AllocatorInput {
+    name: String,
+    is_link: bool,
+    lanes: usize,
+    requests: usize,
+    /// For each lane, its bit of each arbiter's offers.
+    offers: Vec<Vec<String>>,
+    has_idle_requests: bool,
+}
+
+struct PoolTurn {
+    input: String,
+    is_link: bool,
+    lane: usize,
+    request_bit: usize,
+}
+
+struct AllocatorPool {
+    name: String,
+    vcs: usize,
+    /// The pool's part of a vector that has a bit for each VC.
+    slice: String,
+    turns: Vec<PoolTurn>,
+}
+
+impl AllocatorPool {
+    fn each(&self, wire: impl Fn(&PoolTurn) -> String) -> Vec<String> {
+        self.turns.iter().map(wire).collect()
+    }
+
+    fn requests(&self) -> Vec<String> {
+        self.each(|turn| format!("from_{}_request_i[{}]", turn.input, turn.request_bit))
+    }
+
+    /// An endpoint's flit makes itself known only once it is taken.
+    fn wants(&self) -> Vec<String> {
+        self.each(|turn| {
+            let signal = if turn.is_link { "wants" } else { "request" };
+            format!("from_{}_{signal}_i[{}]", turn.input, turn.request_bit)
+        })
+    }
+
+    fn lasts(&self) -> Vec<String> {
+        self.each(|turn| format!("from_{}_last_i[{}]", turn.input, turn.lane))
+    }
+
+    /// An endpoint's only lane always has the turn.
+    fn lane_turns(&self) -> Vec<String> {
+        self.each(|turn| match turn.is_link {
+            true => format!("from_{}_turn_o[{}]", turn.input, turn.lane),
+            false => "1'b1".into(),
+        })
+    }
+}
+
+struct AllocatorOutput {
+    name: String,
+    is_link: bool,
+    vcs: u8,
+    pools: Vec<AllocatorPool>,
+    idle_vcs: Vec<u8>,
+    /// For each input of the crossbar column, its name and its bits of the arbiters' connections.
+    selects: Vec<(String, Vec<String>)>,
+}
+
+#[derive(Template)]
+#[template(path = "allocator.v")]
+pub struct Allocator<'a> {
+    prefix: &'a str,
+    router: &'a str,
+    inputs: Vec<AllocatorInput>,
+    outputs: Vec<AllocatorOutput>,
+}
+
+impl<'a> Allocator<'a> {
+    pub fn new(network: &'a Network, shape: &Shape, router: &'a str) -> Self {
+        let inputs = shape.inputs.iter().map(|input| {
+            let lanes = usize::from(network.policy().vcs(input.port));
+            AllocatorInput {
+                name: network.topology().input_name(input.port),
+                is_link: matches!(input.port, Port::Link(_)),
+                lanes,
+                requests: input.requests.len(),
+                offers: vec![Vec::new(); lanes],
+                has_idle_requests: false,
+            }
+        });
+        let mut inputs: Vec<_> = inputs.collect();
+        let outputs = shape.outputs.iter().map(|output| wire(network, output, &mut inputs)).collect();
+        for input in &mut inputs {
+            input.has_idle_requests = input.offers.iter().any(|offers| offers.len() < input.requests);
+        }
+        Allocator { prefix: network.name(), router, inputs, outputs }
+    }
+}
+
+/// Lays out an output's arbiters, and adds their offers to the inputs.
+fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> AllocatorOutput {
+    let port = network.topology().output_name(output.port);
+    let vcs = network.policy().vcs(output.port);
+    let mut selects: Vec<_> =
+        output.inputs.iter().map(|&input| (inputs[input].name.clone(), Vec::new())).collect();
+    let mut pools = Vec::new();
+    for pool in &output.pools {
+        let (first, count) = (pool.vcs.start, pool.vcs.len());
+        let name = if vcs == 1 { port.clone() } else { format!("{port}_vc{first}") };
+        let mut turns = Vec::new();
+        for (bit, turn) in pool.turns.iter().enumerate() {
+            let (input, lane) = (&mut inputs[turn.input], turn.lane.index());
+            input.offers[lane].push(format!("{name}_offer[{bit}]"));
+            let column = output.inputs.partition_point(|&other| other < turn.input);
+            selects[column].1.push(format!("{name}_connect[{bit}]"));
+            let request_bit = lane * input.requests + turn.request;
+            turns.push(PoolTurn { input: input.name.clone(), is_link: input.is_link, lane, request_bit });
+        }
+        let slice = if count == 1 { format!("[{first}]") } else { format!("[{first}+:{count}]") };
+        pools.push(AllocatorPool { name, vcs: count, slice, turns });
+    }
+    let is_idle = |vc: &u8| !output.pools.iter().any(|pool| pool.vcs.contains(vc));
+    AllocatorOutput {
+        name: port,
+        is_link: matches!(output.port, Port::Link(_)),
+        vcs,
+        pools,
+        idle_vcs: (0..vcs).filter(is_idle).collect(),
+        selects,
+    }
+}

@@ -1,0 +1,92 @@
+//! From a [`Network`] to Verilog files in memory: templates that loop and instantiate, over the
+//! hand-written blocks of `rtl/`.
+
+mod address;
+mod allocator;
+mod blocks;
+mod filters;
+mod manifest;
+pub mod names;
+mod route;
+mod router;
+mod top;
+
+use askama::Template;
+pub use blocks::{Blocks, UnknownBlock};
+use flitwise_network::{Network, RouterId};
+pub use manifest::{FILE_LIST, MANIFEST, Manifest};
+
+use crate::{address::Address, allocator::Allocator, route::Route, router::Router, top::Top};
+
+/// A text file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Its path, relative to the design's folder.
+    pub name: String,
+    /// Its contents.
+    pub text: String,
+}
+
+impl File {
+    fn render(module: &str, template: &impl Template) -> Self {
+        let text = template.render().expect("the templates only print numbers and names");
+        File { name: format!("{module}.v"), text }
+    }
+}
+
+/// Whether a file is one that others include, so that no tool is to be given it directly.
+pub fn is_header(name: &str) -> bool {
+    name.ends_with(".vh") || name.ends_with(".svh")
+}
+
+/// The synthesizable source of a design.
+#[derive(Clone, Debug)]
+pub struct Verilog {
+    /// The top module.
+    pub top: String,
+    /// The files, one module in each.
+    pub files: Vec<File>,
+}
+
+impl Verilog {
+    /// Generates a whole network.
+    pub fn generate(network: &Network, blocks: &Blocks) -> Self {
+        let address = Address::new(network);
+        let mut files = vec![File::render(&format!("{}_address", network.name()), &address)];
+        for (number, shape) in network.shapes().iter().enumerate() {
+            let module = names::router_module(network, number);
+            let route = Route::new(network, shape, &module);
+            let allocator = Allocator::new(network, shape, &module);
+            files.push(File::render(&format!("{module}_route"), &route));
+            files.push(File::render(&format!("{module}_allocator"), &allocator));
+            files.push(File::render(&module, &Router::new(network, shape, &module, &address)));
+        }
+        files.splice(0..0, blocks.used_by(&files, network.name()));
+        files.push(File::render(network.name(), &Top::whole(network)));
+        Verilog { top: network.name().into(), files }
+    }
+
+    /// The same source under a new top module, which holds one router with its links as ports.
+    /// There is none for a router that no packet visits.
+    pub fn with_one_router(mut self, network: &Network, router: RouterId) -> Option<Self> {
+        let top = Top::one_router(network, router)?;
+        self.files.push(File::render(&top.module, &top));
+        self.top = top.module;
+        Some(self)
+    }
+
+    /// The names of the files that a tool is given.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str()).filter(|name| !is_header(name))
+    }
+
+    /// A hash of the files' names and contents.
+    pub fn hash(&self) -> String {
+        let hashes = self.files.iter().map(|file| hash(&file.name) + &hash(&file.text));
+        hash(hashes.collect::<String>())
+    }
+}
+
+fn hash(bytes: impl AsRef<[u8]>) -> String {
+    blake3::hash(bytes.as_ref()).to_hex()[..32].into()
+}

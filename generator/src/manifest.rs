@@ -1,0 +1,92 @@
+//! The two files beside the Verilog: its list, and the record of what made it.
+
+use std::collections::BTreeMap;
+
+use flitwise_network::Network;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{File, Verilog, hash};
+
+/// The list of synthesizable files, one a line.
+pub const FILE_LIST: &str = "files.f";
+/// The file that holds the [`Manifest`].
+pub const MANIFEST: &str = "manifest.json";
+
+/// What a folder was generated from, and the hash of each file as it was written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u32,
+    license: String,
+    top: String,
+    settings: Map<String, Value>,
+    files: BTreeMap<String, String>,
+    /// Of the manifest with this field empty, so that an edit to it shows too.
+    checksum: String,
+}
+
+fn settings_of(network: &Network) -> Map<String, Value> {
+    let settings = network.settings().iter();
+    settings.map(|(key, value)| (key.name.into(), serde_json::json!(value))).collect()
+}
+
+impl Verilog {
+    /// All that `generate` writes. The manifest comes last.
+    pub fn into_folder(self, network: &Network) -> Vec<File> {
+        let mut files = self.files;
+        let list = files.iter().map(|file| format!("{}\n", file.name)).collect();
+        files.push(File { name: FILE_LIST.into(), text: list });
+        let manifest = Manifest {
+            format: 1,
+            license: env!("CARGO_PKG_LICENSE").into(),
+            top: self.top,
+            settings: settings_of(network),
+            files: files.iter().map(|file| (file.name.clone(), hash(&file.text))).collect(),
+            checksum: String::new(),
+        };
+        files.push(File { name: MANIFEST.into(), text: manifest.text() });
+        files
+    }
+}
+
+impl Manifest {
+    /// Reads a manifest.
+    pub fn parse(text: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(text)
+    }
+
+    fn text(&self) -> String {
+        let with = |checksum| {
+            let manifest = Manifest { checksum, ..self.clone() };
+            serde_json::to_string_pretty(&manifest).expect("all keys are text") + "\n"
+        };
+        with(hash(with(String::new())))
+    }
+
+    /// The files that were written with the manifest.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    /// Whether a file is still as it was written.
+    pub fn vouches_for(&self, name: &str, bytes: &[u8]) -> bool {
+        match name {
+            MANIFEST => bytes == self.text().as_bytes(),
+            _ => self.files.get(name) == Some(&hash(bytes)),
+        }
+    }
+
+    /// The settings on which a network differs from the one that was generated, a line each.
+    pub fn differences(&self, network: &Network) -> Vec<String> {
+        let ours = settings_of(network);
+        let only_theirs = self.settings.keys().filter(|key| !ours.contains_key(*key));
+        let show = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
+        (ours.keys().chain(only_theirs))
+            .filter(|&key| ours.get(key) != self.settings.get(key))
+            .map(|key| {
+                let (ours, theirs) = (show(ours.get(key)), show(self.settings.get(key)));
+                format!("`{key}` is {ours} in the config, but {theirs} in the manifest")
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,29 @@
+//! The names by which other tools find things in the generated hierarchy.
+
+use flitwise_network::{Network, RouterId};
+
+/// The module of the routers of one of [`Network::shapes`]: `noc_router_a`, and so on.
+pub fn router_module(network: &Network, shape: usize) -> String {
+    let mut letters = String::new();
+    let mut rest = shape + 1;
+    while rest > 0 {
+        letters.insert(0, char::from(b'a' + ((rest - 1) % 26) as u8));
+        rest = (rest - 1) / 26;
+    }
+    format!("{}_router_{letters}", network.name())
+}
+
+/// A router's instance in the top module.
+pub fn router_instance(router: RouterId) -> String {
+    format!("router_{router}")
+}
+
+/// The input of a router's module on which the flits of a port arrive.
+pub fn link_input(port: &str) -> String {
+    format!("{port}_link_i")
+}
+
+/// The input of a router's module on which the credits of a port come back.
+pub fn credit_input(port: &str) -> String {
+    format!("{port}_credit_i")
+}

@@ -1,0 +1,48 @@
+//! What can go wrong with files and tools.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+/// A fault of the input or the set-up.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("cannot {action} `{}`: {source}", path.display())]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+
+    #[error("`{}` is past the limit of {} MiB", path.display(), limit >> 20)]
+    TooLarge { path: PathBuf, limit: u64 },
+
+    #[error("`{}` is also an input, so it is not replaced", .0.display())]
+    OutputIsInput(PathBuf),
+
+    #[error(
+        "nothing was written, since `{}` has files that flitwise did not write, or that were \
+         edited since: {}\nhelp: move them away, or pass --force to lose them",
+        folder.display(), names.join(", ")
+    )]
+    Foreign { folder: PathBuf, names: Vec<String> },
+
+    #[error("{name} was not found{passed_over}\nhelp: {install}")]
+    MissingTool { name: &'static str, passed_over: String, install: &'static str },
+
+    #[error("{name} failed ({status}):\n{excerpt}\nhelp: the whole log is `{}`", log.display())]
+    ToolFailed { name: &'static str, status: String, excerpt: String, log: PathBuf },
+
+    #[error("this user has no cache folder\nhelp: name one in FLITWISE_CACHE")]
+    NoCache,
+}
+
+/// Names the file in an I/O error.
+pub trait IoContext<T> {
+    /// Gives an error that reads "cannot `action` `path`", and the cause.
+    fn doing(self, action: &'static str, path: &Path) -> Result<T, Error>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn doing(self, action: &'static str, path: &Path) -> Result<T, Error> {
+        self.map_err(|source| Error::Io { action, path: path.into(), source })
+    }
+}

@@ -1,0 +1,60 @@
+//! Tells the user, on standard error, that long work is going on.
+
+use std::{
+    io::{Write, stderr},
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+const LINE_EVERY: Duration = Duration::from_secs(5);
+
+/// A live line on a terminal; elsewhere, a plain line now and then.
+pub struct Progress {
+    bar: ProgressBar,
+    last_line: Mutex<Instant>,
+}
+
+impl Progress {
+    /// Work that is known to take a while, and is announced at once.
+    pub fn step(label: impl Into<String>) -> Self {
+        let progress = Progress::new(label.into(), None, "{spinner} {msg} ({elapsed})");
+        if progress.bar.is_hidden() {
+            let _ = writeln!(stderr(), "{}", progress.bar.message());
+        }
+        progress.bar.enable_steady_tick(Duration::from_millis(200));
+        progress
+    }
+
+    /// Work that is counted towards `total`, and may well be over at once.
+    pub fn counted(label: impl Into<String>, total: u64) -> Self {
+        Progress::new(label.into(), Some(total), "{msg} {pos}/{len} {wide_bar} ({elapsed})")
+    }
+
+    fn new(label: String, total: Option<u64>, template: &str) -> Self {
+        let style = ProgressStyle::with_template(template).expect("the templates are fixed");
+        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        let bar = bar.with_style(style).with_message(label);
+        Progress { bar, last_line: Mutex::new(Instant::now()) }
+    }
+
+    /// Notes that `more` of the total is done.
+    pub fn advance(&self, more: u64) {
+        self.bar.inc(more);
+        if let Ok(mut last_line) = self.last_line.try_lock()
+            && self.bar.is_hidden()
+            && last_line.elapsed() >= LINE_EVERY
+        {
+            *last_line = Instant::now();
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            let _ = writeln!(stderr(), "{} {done}/{total}", self.bar.message());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

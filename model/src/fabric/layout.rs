@@ -1,0 +1,101 @@
+//! How lanes are numbered: those of the channels, then each endpoint's input, then its output.
+//! Every port has the same power of two of numbers, so a lane's port and VC are its bits.
+
+use flitwise_network::{ChannelId, EndpointId, Network, Port, RouterId, Vc};
+
+use super::LaneId;
+
+pub(super) struct Layout<'a> {
+    pub network: &'a Network,
+    pub vc_bits: u32,
+    first_ingress: LaneId,
+    first_egress: LaneId,
+    /// The router and port at the far end of each channel and each endpoint's input.
+    inputs: Vec<(RouterId, Port)>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(network: &'a Network) -> Self {
+        let topology = network.topology();
+        let vc_bits = network.vcs().next_power_of_two().ilog2();
+        let links = topology.channels.iter().map(|channel| (channel.to, Port::Link(channel.direction)));
+        let senders = topology.attachments.iter().map(|at| (at.router, Port::Local(at.rank)));
+        let inputs: Vec<_> = links.chain(senders).collect();
+        Layout {
+            network,
+            vc_bits,
+            first_ingress: (topology.channels.len() as LaneId) << vc_bits,
+            first_egress: (inputs.len() as LaneId) << vc_bits,
+            inputs,
+        }
+    }
+
+    pub fn lanes(&self) -> usize {
+        (self.inputs.len() + self.network.endpoints()) << self.vc_bits
+    }
+
+    #[inline]
+    pub fn is_link(&self, lane: LaneId) -> bool {
+        lane < self.first_ingress
+    }
+
+    #[inline]
+    pub fn ingress(&self, endpoint: EndpointId) -> LaneId {
+        self.first_ingress + (LaneId::from(endpoint.0) << self.vc_bits)
+    }
+
+    #[inline]
+    pub fn egress(&self, endpoint: EndpointId) -> LaneId {
+        self.first_egress + (LaneId::from(endpoint.0) << self.vc_bits)
+    }
+
+    #[inline]
+    pub fn vc(&self, lane: LaneId) -> Vc {
+        Vc((lane & ((1 << self.vc_bits) - 1)) as u8)
+    }
+
+    /// The channel of a link's lane.
+    pub fn channel(&self, lane: LaneId) -> ChannelId {
+        ChannelId(lane >> self.vc_bits)
+    }
+
+    /// Where a lane's FIFO is.
+    #[inline]
+    pub fn input_of(&self, lane: LaneId) -> (RouterId, Port) {
+        self.inputs[(lane >> self.vc_bits) as usize]
+    }
+
+    /// A lane's place in its router's lane order.
+    #[inline]
+    pub fn order(&self, lane: LaneId) -> u16 {
+        let port = match self.input_of(lane).1 {
+            Port::Link(direction) => u16::from(direction.0),
+            Port::Local(rank) => 256 + u16::from(rank),
+        };
+        port << 4 | u16::from(self.vc(lane).0)
+    }
+
+    /// Lane 0 of a router's input.
+    pub fn input(&self, router: RouterId, port: Port) -> LaneId {
+        let topology = self.network.topology();
+        match port {
+            Port::Link(direction) => self.link(topology.arriving(router, direction)),
+            Port::Local(rank) => self.ingress(topology.endpoints_at(router)[usize::from(rank)]),
+        }
+    }
+
+    /// VC 0 of a router's output.
+    #[inline]
+    pub fn output(&self, router: RouterId, port: Port) -> LaneId {
+        let topology = self.network.topology();
+        match port {
+            Port::Link(direction) => self.link(topology.leaving(router, direction)),
+            Port::Local(rank) => self.egress(topology.endpoints_at(router)[usize::from(rank)]),
+        }
+    }
+
+    #[inline]
+    fn link(&self, channel: Option<ChannelId>) -> LaneId {
+        channel.expect("shapes and routes follow channels").0 << self.vc_bits
+    }
+}

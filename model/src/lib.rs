@@ -1,0 +1,16 @@
+//! The cycle-accurate golden model of `docs/timing.md`, and the traffic, driver and statistics
+//! that every simulation shares. Nothing here does I/O or knows any Verilog.
+
+mod driver;
+mod engine;
+mod fabric;
+mod model;
+mod statistics;
+mod streams;
+pub mod traffic;
+
+pub use driver::{Ending, Run, drive};
+pub use engine::{Beat, Engine, Inputs, Outputs};
+pub use fabric::{LinkCredit, LinkFlit, Wait};
+pub use model::Model;
+pub use statistics::{LogRow, Statistics};

@@ -1,0 +1,93 @@
+//! The figures of a run.
+
+use std::collections::BTreeMap;
+
+use crate::traffic::Packet;
+
+/// Latencies below this are counted in an array, and the rest in a map.
+const COMMON_LATENCY: usize = 1024;
+
+/// A packet that entered the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LogRow {
+    /// The packet.
+    pub packet: Packet,
+    /// The cycle in which its last flit was taken; none if it was discarded, or is stuck.
+    pub delivered: Option<u64>,
+}
+
+/// What was sent and what arrived.
+#[derive(Clone, Debug, Default)]
+pub struct Statistics {
+    /// Packets that entered the network, less those that `bad_dest` or a reset discarded.
+    pub packets_sent: u64,
+    /// Packets that arrived whole.
+    pub packets_delivered: u64,
+    /// Packets that `bad_dest` or a reset discarded.
+    pub packets_discarded: u64,
+    /// Flits that receivers took.
+    pub flits_delivered: u64,
+    /// Flits taken for each endpoint and cycle, after the warm-up and before the drain.
+    pub accepted_load: f64,
+    /// Whether the senders' queues grow without bound.
+    pub saturated: bool,
+    measured: u64,
+    latency_sum: u128,
+    routers_sum: u64,
+    common: Vec<u64>,
+    rare: BTreeMap<u64, u64>,
+}
+
+impl Statistics {
+    /// Counts a packet that was created after the warm-up.
+    #[inline]
+    pub(crate) fn measure(&mut self, latency: u64, routers: u16) {
+        self.measured += 1;
+        self.latency_sum += u128::from(latency);
+        self.routers_sum += u64::from(routers);
+        if latency < COMMON_LATENCY as u64 {
+            self.common.resize(COMMON_LATENCY, 0);
+            self.common[latency as usize] += 1;
+        } else {
+            *self.rare.entry(latency).or_default() += 1;
+        }
+    }
+
+    fn mean(&self, sum: f64) -> Option<f64> {
+        (self.measured > 0).then(|| sum / self.measured as f64)
+    }
+
+    /// The mean latency; none when saturated, or when nothing was measured.
+    pub fn mean_latency(&self) -> Option<f64> {
+        self.mean(self.latency_sum as f64).filter(|_| !self.saturated)
+    }
+
+    /// The lowest latency that `percent` of the packets stay within; none when the mean is none.
+    pub fn latency_percentile(&self, percent: u64) -> Option<u64> {
+        self.mean_latency()?;
+        let rare = self.rare.iter().map(|(&latency, count)| (latency, count));
+        let mut seen = 0;
+        let reached = (0..).zip(&self.common).chain(rare).find(|(_, count)| {
+            seen += *count;
+            seen * 100 >= self.measured * percent
+        });
+        reached.map(|(latency, _)| latency)
+    }
+
+    /// The mean number of routers that a packet crossed.
+    pub fn mean_routers(&self) -> Option<f64> {
+        self.mean(self.routers_sum as f64)
+    }
+}
+
+/// Whether queues grow without bound, given each sender's packets created and still queued, at
+/// the start and the end of the measurement.
+///
+/// A queue that keeps up, however long it is, changes by no more than chance: about the square
+/// root of the packets created. One that does not grows in proportion to them.
+pub(crate) fn queues_grow(before: &[(u64, u64)], after: &[(u64, u64)]) -> bool {
+    let changes = before.iter().zip(after).map(|(a, b)| ((b.0 - a.0) as f64, b.1 as f64 - a.1 as f64));
+    let is_beyond = |deviations: f64, (created, growth): (f64, f64)| growth > deviations * created.sqrt();
+    let total = changes.clone().fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+    is_beyond(2.0, total) || changes.into_iter().any(|one| is_beyond(4.0, one))
+}

@@ -1,0 +1,85 @@
+//! The endpoints' AXI4-Stream stages.
+
+use flitwise_network::EndpointId;
+
+use crate::{Beat, Inputs, Outputs, fabric::Fabric};
+
+#[derive(Clone, Default)]
+struct Stream {
+    /// The `tdest` of the packet that the sender has begun.
+    open_to: Option<EndpointId>,
+    /// A beat is waiting for the receiver to take it.
+    is_stalled: bool,
+    /// The beat that was sent as the stall began.
+    behind: Option<Beat>,
+}
+
+pub(crate) struct Streams {
+    streams: Vec<Stream>,
+    /// What is presented in the next cycle.
+    presenting: Vec<Beat>,
+    /// The receivers whose credit changes with the next cycle.
+    changed: Vec<EndpointId>,
+    bad_dest: Vec<EndpointId>,
+}
+
+impl Streams {
+    pub fn new(endpoints: usize) -> Self {
+        let streams = vec![Stream::default(); endpoints];
+        Streams { streams, presenting: Vec::new(), changed: Vec::new(), bad_dest: Vec::new() }
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.presenting.is_empty() && self.bad_dest.is_empty()
+    }
+
+    /// Gives this cycle's outputs towards the receivers.
+    #[inline]
+    pub fn present(&mut self, inputs: &Inputs, outputs: &mut Outputs) {
+        outputs.bad_dest.append(&mut self.bad_dest);
+        self.presenting.retain_mut(|beat| {
+            let stream = &mut self.streams[beat.destination.index()];
+            let is_taken = (inputs.is_ready)(beat.destination);
+            outputs.presented.push((*beat, is_taken));
+            if stream.is_stalled == is_taken {
+                stream.is_stalled = !is_taken;
+                self.changed.push(beat.destination);
+            }
+            !is_taken || stream.behind.take().map(|next| *beat = next).is_some()
+        });
+    }
+
+    /// Takes a flit that the fabric sends to an endpoint in this cycle.
+    #[inline]
+    pub fn receive(&mut self, beat: Beat) {
+        let stream = &mut self.streams[beat.destination.index()];
+        if stream.is_stalled {
+            stream.behind = Some(beat);
+        } else {
+            self.presenting.push(beat);
+        }
+    }
+
+    /// Ends the cycle: takes the offers that there is room for.
+    #[inline]
+    pub fn take(&mut self, inputs: &Inputs, outputs: &mut Outputs, fabric: &mut Fabric) {
+        for endpoint in self.changed.drain(..) {
+            fabric.set_credit(endpoint, !self.streams[endpoint.index()].is_stalled);
+        }
+        for offer in inputs.offers {
+            let is_taken = fabric.has_room(offer.source);
+            outputs.taken.push(is_taken);
+            if !is_taken {
+                continue;
+            }
+            let open_to = &mut self.streams[offer.source.index()].open_to;
+            let destination = open_to.unwrap_or(offer.destination);
+            *open_to = (!offer.last).then_some(destination);
+            if destination.index() < self.streams.len() {
+                fabric.inject(Beat { destination, ..*offer });
+            } else if offer.last {
+                self.bad_dest.push(offer.source);
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What a run sends, and when its senders and receivers stall.
+//!
+//! Each stream has seeded sources of its own for packets and for stalls, so that no stream's
+//! stimulus depends on another's, and the same seed gives the same run on every machine.
+
+mod feed;
+mod pattern;
+pub mod trace;
+
+pub(crate) use feed::Feed;
+use flitwise_network::EndpointId;
+pub use pattern::{Pattern, PatternError};
+
+/// The most flits in a packet that a simulation sends. The hardware has no such limit.
+pub const MAX_PACKET_FLITS: u32 = 1 << 24;
+/// The most cycles that a flag or a trace can name.
+pub const MAX_CYCLES: u64 = 1 << 40;
+
+/// A packet to send.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Packet {
+    /// Unique in its run; for a trace, its row, counted from 0.
+    pub number: u64,
+    /// When it joins its sender's queue.
+    pub cycle: u64,
+    /// Its sender.
+    pub source: EndpointId,
+    /// Its `tdest`.
+    pub destination: EndpointId,
+    /// Its length.
+    pub flits: u32,
+}
+
+/// Where a run's packets come from.
+#[derive(Clone, Debug)]
+pub enum Packets {
+    /// Each endpoint creates a packet in each cycle with the same chance.
+    Random {
+        /// Where they go.
+        pattern: Pattern,
+        /// Flits for each endpoint and cycle, from 0 to 1.
+        load: f64,
+        /// The shortest and the longest; each length between is as likely.
+        flits: (u32, u32),
+    },
+    /// Exactly these.
+    Trace(Vec<Packet>),
+}
+
+/// The whole stimulus of a run.
+#[derive(Clone, Debug)]
+pub struct Traffic {
+    /// What is sent.
+    pub packets: Packets,
+    /// Cycles before the measurement starts.
+    pub warmup: u64,
+    /// Cycles after those in which random packets are created. A trace runs at least this long.
+    pub cycles: u64,
+    /// The chance, below 1, that a sender holds back its next beat for a cycle.
+    pub source_stall: f64,
+    /// The chance, below 1, that a receiver is not ready in a cycle.
+    pub sink_stall: f64,
+    /// The cycles in which `rst` is high.
+    pub resets: Vec<u64>,
+    /// The seed of all that is random.
+    pub seed: u64,
+}
+
+impl Traffic {
+    /// The cycles until the last packet is created.
+    pub fn injection_cycles(&self) -> u64 {
+        let traced = match &self.packets {
+            Packets::Random { .. } => None,
+            Packets::Trace(packets) => packets.iter().map(|packet| packet.cycle + 1).max(),
+        };
+        traced.unwrap_or(0).max(self.warmup + self.cycles)
+    }
+}
+
+/// The finaliser of SplitMix64: a well-mixed word from any other.
+#[inline]
+pub fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+/// A chance as the number of 64-bit words that count as a hit.
+fn threshold(chance: f64) -> u64 {
+    (chance * (u64::MAX as f64)) as u64
+}
+
+/// Stalls as a function of stream and cycle, so that idle streams cost nothing.
+pub(crate) struct Stalls {
+    key: u64,
+    threshold: u64,
+}
+
+impl Stalls {
+    pub fn of_sources(traffic: &Traffic) -> Self {
+        Stalls { key: mix(mix(traffic.seed) ^ 1), threshold: threshold(traffic.source_stall) }
+    }
+
+    pub fn of_sinks(traffic: &Traffic) -> Self {
+        Stalls { key: mix(mix(traffic.seed) ^ 2), threshold: threshold(traffic.sink_stall) }
+    }
+
+    #[inline]
+    pub fn at(&self, stream: EndpointId, cycle: u64) -> bool {
+        self.threshold > 0 && mix(self.key ^ (cycle << 16 | u64::from(stream.0))) < self.threshold
+    }
+}

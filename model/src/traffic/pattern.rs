@@ -1,0 +1,102 @@
+//! Who sends to whom.
+
+use flitwise_network::{
+    EndpointId, Network,
+    config::{choice_hint, plain_word},
+};
+
+use super::threshold;
+
+const NAMES: [&str; 5] = ["uniform", "transpose", "bitcomp", "tornado", "hotspot"];
+const HOT_SHARE: f64 = 0.2;
+
+/// A traffic pattern that does not exist, or does not suit the network.
+#[derive(Debug, thiserror::Error)]
+#[error("--traffic {name}: {cause}")]
+pub struct PatternError {
+    name: String,
+    cause: String,
+}
+
+/// A traffic pattern, for one network.
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// Every endpoint is as likely, the sender included.
+    Uniform,
+    /// Each sender has one receiver.
+    Fixed(Vec<EndpointId>),
+    /// A share of the packets goes to one endpoint, and the rest are uniform.
+    Hotspot(EndpointId, f64),
+}
+
+impl Pattern {
+    /// The pattern of a name, as `--traffic` takes it.
+    pub fn parse(text: &str, network: &Network) -> Result<Self, PatternError> {
+        let word = plain_word(text);
+        let parts: Vec<_> = word.split(':').collect();
+        let endpoints = network.endpoints() as u32;
+        // Endpoints that are placed freely have no coordinates, and count as one ring.
+        let sides = match network.topology() {
+            topology if topology.has_default_endpoints() => {
+                topology.grid.axes.iter().map(|axis| axis.side).collect()
+            }
+            _ => vec![endpoints],
+        };
+        let fixed = |to: &dyn Fn(u32) -> u32| {
+            Pattern::Fixed((0..endpoints).map(|from| EndpointId(to(from) as u16)).collect())
+        };
+        let root = endpoints.isqrt();
+        let is_square = sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
+        match parts[..] {
+            ["uniform"] => Ok(Pattern::Uniform),
+            ["transpose"] if is_square => Ok(fixed(&|from| from % root * root + from / root)),
+            ["transpose"] => Err(format!(
+                "it needs a square grid, or a power of 4 of endpoints, and there are {endpoints}"
+            )),
+            ["bitcomp"] if endpoints.is_power_of_two() => Ok(fixed(&|from| endpoints - 1 - from)),
+            ["bitcomp"] => Err(format!("it needs a power of 2 of endpoints, and there are {endpoints}")),
+            ["tornado"] => Ok(fixed(&|from| tornado(from, &sides))),
+            ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
+            ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), endpoints),
+            ["hotspot", spot, share] => hotspot(spot, share.parse().ok(), endpoints),
+            _ => Err(format!("no such pattern; {}", choice_hint(parts[0], &NAMES))),
+        }
+        .map_err(|cause| PatternError { name: text.into(), cause })
+    }
+
+    /// A packet's destination, given a source of random words.
+    #[inline]
+    pub(super) fn destination(
+        &self,
+        source: EndpointId,
+        endpoints: u32,
+        mut random: impl FnMut() -> u64,
+    ) -> EndpointId {
+        match self {
+            Pattern::Fixed(table) => table[source.index()],
+            Pattern::Hotspot(spot, share) if random() <= threshold(*share) => *spot,
+            _ => EndpointId(super::feed::below(endpoints, random()) as u16),
+        }
+    }
+}
+
+/// Just under halfway round in every dimension.
+fn tornado(from: u32, sides: &[u32]) -> u32 {
+    let mut stride = 1;
+    let term = |&side: &u32| {
+        let moved = (from / stride + side.div_ceil(2) - 1) % side * stride;
+        stride *= side;
+        moved
+    };
+    sides.iter().map(term).sum()
+}
+
+fn hotspot(spot: &str, share: Option<f64>, endpoints: u32) -> Result<Pattern, String> {
+    let spot = spot.parse::<u16>().ok().filter(|&spot| u32::from(spot) < endpoints);
+    match (spot, share.filter(|share| (0.0..=1.0).contains(share))) {
+        (Some(spot), Some(share)) => Ok(Pattern::Hotspot(EndpointId(spot), share)),
+        _ => Err(format!(
+            "write hotspot:ENDPOINT:SHARE, with an endpoint below {endpoints} and a share from 0 to 1"
+        )),
+    }
+}

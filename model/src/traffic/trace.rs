@@ -1,0 +1,109 @@
+//! The CSV files of `--replay` and `--log`.
+
+use std::io;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+use flitwise_network::{EndpointId, Network};
+
+use super::{MAX_CYCLES, MAX_PACKET_FLITS, Packet};
+use crate::LogRow;
+
+/// The largest trace file.
+pub const MAX_TRACE_BYTES: u64 = 1 << 30;
+const COLUMNS: [&str; 4] = ["cycle", "source", "destination", "flits"];
+/// The header is looked for this far down, since spreadsheets often have a title above it.
+const HEADER_LINES: usize = 20;
+
+/// A mistake in a trace.
+#[derive(Debug, thiserror::Error)]
+#[error("{name}:{line}: {cause}")]
+pub struct TraceError {
+    name: String,
+    line: u64,
+    cause: String,
+}
+
+fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
+    builder.from_reader(text.as_bytes())
+}
+
+/// Where the header has each of [`COLUMNS`], if it has each exactly once.
+fn find_columns(header: &StringRecord) -> Option<Vec<usize>> {
+    let find = |name: &&str| {
+        let mut places = (0..header.len()).filter(|&at| header[at].eq_ignore_ascii_case(name));
+        places.next().filter(|_| places.next().is_none())
+    };
+    COLUMNS.iter().map(find).collect()
+}
+
+/// Reads the packets of a trace. `name` is what error messages call it.
+pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, TraceError> {
+    let error = |line, cause| TraceError { name: name.into(), line, cause };
+    let header = [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
+        let mut reader = records(text, delimiter);
+        let mut top = reader.records().take(HEADER_LINES).flatten();
+        let (columns, width) = top.find_map(|row| Some((find_columns(&row)?, row.len())))?;
+        Some((reader, columns, width))
+    });
+    let Some((mut reader, columns, width)) = header else {
+        let cause = format!("no header that names each of `{}` once", COLUMNS.join(","));
+        return Err(error(1, cause));
+    };
+
+    let ranges = [
+        (0, MAX_CYCLES),
+        (0, network.endpoints() as u64 - 1),
+        (0, (1 << network.id_width()) - 1),
+        (1, MAX_PACKET_FLITS.into()),
+    ];
+    let mut packets = Vec::new();
+    let mut row = StringRecord::new();
+    while reader.read_record(&mut row).map_err(|cause| error(1, cause.to_string()))? {
+        // The reader's own count of lines is off after a blank line, and with CRLF.
+        let line = || {
+            let start = row.position().map_or(0, |position| position.byte() as usize);
+            let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
+            text[..start].matches('\n').count() as u64 + 1
+        };
+        if row.iter().all(str::is_empty) || row[0].starts_with('#') {
+            continue;
+        } else if row.iter().skip(width).any(|field| !field.is_empty()) {
+            return Err(error(line(), "the row has more fields than the header".into()));
+        }
+        let field = |column: usize| {
+            let (text, (min, max)) = (row.get(columns[column]).unwrap_or(""), ranges[column]);
+            whole_number(text).filter(|number| (min..=max).contains(number)).ok_or_else(|| {
+                let name = COLUMNS[column];
+                error(line(), format!("`{name}` must be a whole number from {min} to {max}, not `{text}`"))
+            })
+        };
+        packets.push(Packet {
+            number: packets.len() as u64,
+            cycle: field(0)?,
+            source: EndpointId(field(1)? as u16),
+            destination: EndpointId(field(2)? as u16),
+            flits: field(3)? as u32,
+        });
+    }
+    Ok(packets)
+}
+
+/// `12`, or a spreadsheet's `12.0` or `12,00`. `1.000` could be a thousand, and is not taken.
+fn whole_number(text: &str) -> Option<u64> {
+    match text.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) => whole.parse().ok(),
+        _ => text.parse().ok(),
+    }
+}
+
+/// Writes a log, which [`parse`] can read back.
+pub fn write_log(rows: &[LogRow], file: impl io::Write) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(file);
+    writer.write_record(COLUMNS.into_iter().chain(["delivered"]))?;
+    for LogRow { packet, delivered } in rows {
+        writer.serialize((packet.cycle, packet.source, packet.destination, packet.flits, delivered))?;
+    }
+    writer.flush()
+}

@@ -1,0 +1,64 @@
+//! Errors that point at a place in a config.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// A config file, or one `--set` argument.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// A mistake in a config. It displays as the cause, the line and a hint.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(String);
+
+impl Source {
+    pub fn error(&self, span: Option<Range<usize>>, cause: &str, hint: Option<&str>) -> ConfigError {
+        let title = Level::ERROR.no_name();
+        let mut group = match span {
+            Some(span) => title.primary_title(cause).element(
+                Snippet::source(&self.text)
+                    .path(&self.name)
+                    .annotation(AnnotationKind::Primary.span(span)),
+            ),
+            None => Group::with_title(title.primary_title(format!("{}: {cause}", self.name))),
+        };
+        if let Some(hint) = hint {
+            group = group.element(Level::HELP.message(hint));
+        }
+        ConfigError(Renderer::plain().render(&[group]))
+    }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |candidate: &str| {
+        let spelling = strsim::normalized_damerau_levenshtein(&word, candidate);
+        let is_part = word.len() > 2 && candidate.contains(&word);
+        if is_part { spelling.max(0.6) } else { spelling }
+    };
+    candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate))
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+/// A hint that names the nearest of `choices`, or all of them when none is near.
+pub fn choice_hint(word: &str, choices: &[&str]) -> String {
+    match nearest(word, choices.iter().copied()) {
+        Some(choice) => format!("did you mean `{choice}`?"),
+        None => format!("the choices are `{}`", choices.join("`, `")),
+    }
+}
+
+/// A word as it is compared: letter case is ignored, and `_` equals `-`.
+pub fn plain_word(word: &str) -> String {
+    word.trim().to_lowercase().replace('_', "-")
+}

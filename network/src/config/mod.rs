@@ -1,0 +1,204 @@
+//! Reads a config: each value is checked alone here, and against the others by [`crate::Network`].
+
+mod error;
+mod identifier;
+pub mod keys;
+mod starter;
+mod value;
+
+use std::{collections::HashMap, ops::Range};
+
+pub use error::{ConfigError, choice_hint, nearest, plain_word};
+use serde::{Serialize, Serializer};
+pub use starter::starter;
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+pub use value::Value;
+
+use self::{error::Source, keys::Key, value::Reader};
+
+const TABLES: [&str; 3] = ["topology", "router", "routing"];
+
+#[derive(Clone, Debug)]
+struct Setting {
+    value: Value,
+    source: usize,
+    span: Range<usize>,
+}
+
+/// The keys that a user wrote, each with the place where it was written.
+#[derive(Clone, Debug)]
+pub struct Config {
+    sources: Vec<Source>,
+    settings: HashMap<&'static str, Setting>,
+}
+
+impl Config {
+    /// Reads TOML text. `name` is what error messages call it.
+    pub fn parse(name: &str, text: &str) -> Result<Self, ConfigError> {
+        let source = Source { name: name.into(), text: text.into() };
+        let root = DeTable::parse(text).map_err(|error| {
+            source.error(error.span(), &format!("not valid TOML: {}", error.message()), None)
+        })?;
+        let mut config = Config { sources: vec![source], settings: HashMap::new() };
+        for (name, value) in root.get_ref() {
+            match (TABLES.contains(&name.get_ref().as_ref()), value.get_ref()) {
+                (true, DeValue::Table(table)) => {
+                    for (inner, value) in table {
+                        let key = config.key(&format!("{name}.{inner}"), inner.span())?;
+                        config.store(key, value, 0)?;
+                    }
+                }
+                (true, _) => {
+                    let hint = format!("write `[{name}]` on a line of its own, above its keys");
+                    let cause = format!("`{name}` must be a table");
+                    return Err(config.sources[0].error(Some(name.span()), &cause, Some(&hint)));
+                }
+                (false, _) => config.store(config.key(name.get_ref(), name.span())?, value, 0)?,
+            }
+        }
+        Ok(config)
+    }
+
+    /// Applies a `KEY=VALUE` of `--set`. A word needs no quotes.
+    pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
+        let source = Source { name: "--set".into(), text: assignment.into() };
+        let Some((name, text)) = assignment.split_once('=') else {
+            let hint = "for example `--set router.buffer_depth=8`";
+            return Err(source.error(Some(0..assignment.len()), "expected KEY=VALUE", Some(hint)));
+        };
+        self.sources.push(source);
+        let key = self.key(name.trim(), 0..name.len())?;
+        let offset = assignment.len() - text.trim_start().len();
+        let text = text.trim();
+        let value = DeValue::parse(text)
+            .unwrap_or_else(|_| Spanned::new(0..text.len(), DeValue::String(text.into())));
+        self.store(key, &value, offset)
+    }
+
+    /// Finds the key that the newest source names at `span`.
+    fn key(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
+        if let Some(key) = keys::ALL.iter().find(|key| key.name == name) {
+            return Ok(key);
+        }
+        let source = &self.sources[self.sources.len() - 1];
+        Err(source.error(Some(span), &format!("unknown key `{name}`"), Some(&key_hint(name))))
+    }
+
+    fn store(
+        &mut self,
+        key: &'static Key,
+        value: &Spanned<DeValue>,
+        offset: usize,
+    ) -> Result<(), ConfigError> {
+        let source = self.sources.len() - 1;
+        let reader = Reader { key, source: &self.sources[source], offset };
+        let setting = Setting { value: reader.read(value)?, source, span: reader.span(value) };
+        self.settings.insert(key.name, setting);
+        Ok(())
+    }
+
+    pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
+        self.settings.get(key.name).map(|setting| &setting.value)
+    }
+
+    /// An error at the value of `key`, or at the file when the key is not set.
+    pub(crate) fn error(&self, key: &Key, cause: &str, hint: Option<&str>) -> ConfigError {
+        match self.settings.get(key.name) {
+            Some(at) => self.sources[at.source].error(Some(at.span.clone()), cause, hint),
+            None => self.sources[0].error(None, cause, hint),
+        }
+    }
+}
+
+fn key_hint(name: &str) -> String {
+    let (table, leaf) = name.split_once('.').unwrap_or(("", name));
+    let names = keys::ALL.iter().map(|key| key.parts().1);
+    let found = nearest(leaf, names.chain(TABLES.into_iter().filter(|_| table.is_empty())));
+    match (found, keys::ALL.iter().find(|key| Some(key.parts().1) == found)) {
+        (_, Some(key)) if key.parts().0 == table => format!("did you mean `{}`?", key.name),
+        (_, Some(key)) if key.parts().0.is_empty() => {
+            format!("did you mean `{}`? It belongs above the first table", key.name)
+        }
+        (_, Some(key)) => {
+            format!("did you mean `{}`? It belongs under [{}]", key.name, key.parts().0)
+        }
+        (Some(table), None) => format!("did you mean `[{table}]`?"),
+        (None, None) => {
+            let inside = keys::ALL.iter().filter(|key| key.parts().0 == table);
+            let mut choices: Vec<_> = inside.map(|key| key.name).collect();
+            if !TABLES.contains(&table) {
+                choices.extend(TABLES);
+            }
+            format!("the choices are `{}`", choices.join("`, `"))
+        }
+    }
+}
+
+/// Settings as resolved, defaults included. They serialise as a map from dotted keys.
+#[derive(Clone, Debug, Default)]
+pub struct Settings(Vec<(&'static Key, Value)>);
+
+impl Settings {
+    /// Each key with its value, in the order of a config file.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static Key, &Value)> {
+        keys::ALL.iter().filter_map(|key| {
+            self.0.iter().find(|(known, _)| known.name == key.name).map(|(_, value)| (*key, value))
+        })
+    }
+}
+
+impl Serialize for Settings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(key, value)| (key.name, value)))
+    }
+}
+
+/// Takes values from a config, and notes each as resolved.
+pub(crate) struct Resolver<'a> {
+    pub config: &'a Config,
+    pub settings: Settings,
+}
+
+macro_rules! getter {
+    ($name:ident, $variant:ident, $type:ty) => {
+        /// The key's value, or `default`; an error when there is neither.
+        pub fn $name(
+            &mut self,
+            key: &'static Key,
+            default: Option<$type>,
+        ) -> Result<$type, ConfigError> {
+            let value = match self.config.get(key) {
+                Some(Value::$variant(value)) => value.to_owned(),
+                _ => default.ok_or_else(|| self.missing(key))?,
+            };
+            self.note(key, Value::$variant(value.to_owned()));
+            Ok(value)
+        }
+    };
+}
+
+impl Resolver<'_> {
+    getter!(flag, Flag, bool);
+    getter!(number, Number, u32);
+    getter!(numbers, Numbers, Vec<u32>);
+    getter!(text, Text, String);
+
+    pub fn note(&mut self, key: &'static Key, value: Value) {
+        self.settings.0.push((key, value));
+    }
+
+    fn missing(&self, key: &Key) -> ConfigError {
+        let (table, leaf) = key.parts();
+        let mut hint = format!("add `{leaf} = {}` under [{table}]", key.example);
+        let cause = if self.config.settings.is_empty() {
+            hint += ", or let `flitwise init` write a config";
+            format!("the config is empty, but `{}` is required", key.name)
+        } else {
+            format!("`{}` is missing", key.name)
+        };
+        self.config.error(keys::KIND, &cause, Some(&hint))
+    }
+}

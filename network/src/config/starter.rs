@@ -1,0 +1,34 @@
+//! The commented config that `init` writes.
+
+use super::{choice_hint, keys, plain_word};
+use crate::topology::{KINDS, is_key_of_other_kinds};
+
+/// A commented config for a kind of topology. The error names the kinds that exist.
+pub fn starter(kind: &str) -> Result<String, String> {
+    let word = plain_word(kind);
+    let Some(kind) = KINDS.iter().find(|kind| kind.name == word) else {
+        let names: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
+        return Err(format!("unknown kind `{word}`; {}", choice_hint(&word, &names)));
+    };
+    let mut text = String::from("# A flitwise network. Only [topology] is required.\n");
+    let mut table = "";
+    for key in keys::ALL.iter().filter(|key| !is_key_of_other_kinds(key, kind)) {
+        let (key_table, leaf) = key.parts();
+        if key_table != table {
+            table = key_table;
+            text += &format!("\n[{table}]\n");
+        }
+        let is = |other: &keys::Key| other.name == key.name;
+        let is_set = [keys::NAME, keys::KIND, kind.keys[0], keys::DATA_WIDTH].into_iter().any(is);
+        let value = match () {
+            _ if is(keys::KIND) => format!("\"{}\"", kind.name),
+            _ if is(keys::DIMENSION_ORDER) => {
+                format!("{:?}", Vec::from_iter(0..kind.example_dimensions))
+            }
+            _ => key.example.into(),
+        };
+        let line = format!("{}{leaf} = {value}", if is_set { "" } else { "# " });
+        text += &format!("{line:<33}# {}\n", key.help);
+    }
+    Ok(text)
+}

@@ -1,0 +1,111 @@
+//! Checks one TOML value against what its key accepts.
+
+use std::{fmt, ops::Range};
+
+use serde::Serialize;
+use toml::{Spanned, de::DeValue};
+
+use super::{
+    ConfigError,
+    error::{Source, choice_hint, plain_word},
+    identifier,
+    keys::{Accepts, Key},
+};
+use crate::topology::KINDS;
+
+/// The checked value of a key.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    /// `true` or `false`.
+    Flag(bool),
+    /// A whole number.
+    Number(u32),
+    /// A list of whole numbers.
+    Numbers(Vec<u32>),
+    /// A name, or a word in its plain spelling.
+    Text(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Value::Flag(flag) => flag.fmt(f),
+            Value::Number(number) => number.fmt(f),
+            Value::Numbers(numbers) => write!(f, "{numbers:?}"),
+            Value::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// Reads values for one key from one source.
+pub(super) struct Reader<'a> {
+    pub key: &'a Key,
+    pub source: &'a Source,
+    /// Where in the source the text that was parsed begins.
+    pub offset: usize,
+}
+
+impl Reader<'_> {
+    pub fn span(&self, value: &Spanned<DeValue>) -> Range<usize> {
+        value.span().start + self.offset..value.span().end + self.offset
+    }
+
+    pub fn read(&self, value: &Spanned<DeValue>) -> Result<Value, ConfigError> {
+        match (self.key.accepts, value.get_ref()) {
+            (Accepts::Flag, DeValue::Boolean(flag)) => Ok(Value::Flag(*flag)),
+            (Accepts::Flag, _) => Err(self.wrong_type(value, "must be true or false")),
+            (Accepts::Number(min, max), _) => self.number(value, min, max).map(Value::Number),
+            (Accepts::Numbers(min, max), DeValue::Array(items)) if !items.is_empty() => {
+                let numbers = items.iter().map(|item| self.number(item, min, max));
+                numbers.collect::<Result<_, _>>().map(Value::Numbers)
+            }
+            (Accepts::Numbers(..), _) => {
+                Err(self.wrong_type(value, "must be a list of one or more whole numbers"))
+            }
+            (Accepts::Identifier, DeValue::String(name)) => match identifier::fault(name) {
+                None => Ok(Value::Text(name.to_string())),
+                Some(fault) => Err(self.error(value, &fault, None)),
+            },
+            (Accepts::Word(words), DeValue::String(word)) => self.word(value, word, words),
+            (Accepts::Kind, DeValue::String(word)) => {
+                self.word(value, word, &KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>())
+            }
+            _ => Err(self.wrong_type(value, "must be text in quotes")),
+        }
+    }
+
+    fn number(&self, value: &Spanned<DeValue>, min: u32, max: u32) -> Result<u32, ConfigError> {
+        let Some(integer) = value.get_ref().as_integer() else {
+            return Err(self.wrong_type(value, "takes only whole numbers"));
+        };
+        let cause = match i128::from_str_radix(integer.as_str(), integer.radix()) {
+            Ok(number) if (min.into()..=max.into()).contains(&number) => return Ok(number as u32),
+            Ok(number) if number < min.into() => format!("must be at least {min}"),
+            _ => format!("is past its limit of {max}"),
+        };
+        Err(self.error(value, &cause, None))
+    }
+
+    fn word(
+        &self,
+        value: &Spanned<DeValue>,
+        word: &str,
+        words: &[&str],
+    ) -> Result<Value, ConfigError> {
+        let word = plain_word(word);
+        if words.contains(&word.as_str()) {
+            return Ok(Value::Text(word));
+        }
+        Err(self.error(value, "has an unknown value", Some(&choice_hint(&word, words))))
+    }
+
+    fn wrong_type(&self, value: &Spanned<DeValue>, cause: &str) -> ConfigError {
+        let hint = format!("for example `{} = {}`", self.key.parts().1, self.key.example);
+        self.error(value, cause, Some(&hint))
+    }
+
+    fn error(&self, value: &Spanned<DeValue>, cause: &str, hint: Option<&str>) -> ConfigError {
+        self.source.error(Some(self.span(value)), &format!("`{}` {cause}", self.key.name), hint)
+    }
+}

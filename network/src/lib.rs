@@ -1,0 +1,27 @@
+//! From a config to a checked [`Network`]: the graph, its routing rules, the proof that they
+//! cannot deadlock, and the shape of each router. Nothing here does I/O.
+
+pub mod config;
+mod ids;
+mod link;
+mod network;
+pub mod proof;
+pub mod routing;
+pub mod shape;
+pub mod topology;
+
+pub use config::{Config, ConfigError};
+pub use ids::{ChannelId, Direction, EndpointId, Port, RouterId, Vc};
+pub use link::{LinkField, LinkFieldKind};
+pub use network::{Error, Hop, Network};
+
+/// The bits that number `count` things; never less than one.
+pub fn index_width(count: usize) -> u32 {
+    count.next_power_of_two().trailing_zeros().max(1)
+}
+
+/// A number with its noun, in the plural where it must be.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -1,0 +1,58 @@
+//! The wires of a link. This one list drives the templates, the probes and the comparison.
+
+use crate::{Direction, Network};
+
+/// What a field of a link carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkFieldKind {
+    /// The payload.
+    Data,
+    /// The sending endpoint's number.
+    Source,
+    /// One of [`Routing::fields`](crate::routing::Routing::fields).
+    Header(usize),
+    /// Set on a packet's last flit.
+    Last,
+    /// One bit for each VC, set for the VC of the flit on the link.
+    Valid,
+}
+
+/// A slice of the vector that runs forward along a link. A credit for each VC runs back.
+#[derive(Clone, Debug)]
+pub struct LinkField {
+    /// What it carries.
+    pub kind: LinkFieldKind,
+    /// Its name in the Verilog and in reports.
+    pub name: String,
+    /// Its lowest bit.
+    pub offset: u32,
+    /// Its bits.
+    pub width: u32,
+}
+
+impl Network {
+    /// The bits of all of [`Network::link_fields`].
+    pub fn link_width(&self, direction: Direction) -> u32 {
+        self.link_fields(direction).iter().map(|field| field.width).sum()
+    }
+
+    /// The fields of the links of one direction, lowest bits first.
+    pub fn link_fields(&self, direction: Direction) -> Vec<LinkField> {
+        let header = self.carried[direction.index()].iter().map(|&number| {
+            let field = &self.routing().fields[number];
+            (LinkFieldKind::Header(number), field.name.as_str(), field.width)
+        });
+        let payload = [
+            (LinkFieldKind::Data, "data", self.data_width()),
+            (LinkFieldKind::Source, "source", self.id_width()),
+        ];
+        let control =
+            [(LinkFieldKind::Last, "last", 1), (LinkFieldKind::Valid, "valid", self.vcs().into())];
+        let mut end = 0;
+        let place = |(kind, name, width): (_, &str, u32)| {
+            end += width;
+            LinkField { kind, name: name.into(), offset: end - width, width }
+        };
+        payload.into_iter().chain(header).chain(control).map(place).collect()
+    }
+}

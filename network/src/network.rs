@@ -1,0 +1,274 @@
+//! The checked description that the generator and the model share.
+
+use std::ops::Range;
+
+use crate::{
+    ChannelId, Config, ConfigError, EndpointId, Port, RouterId, Vc,
+    config::{
+        Resolver, Settings, Value,
+        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS},
+    },
+    counted, index_width,
+    proof::{Attempt, CycleStep, Deadlock, Safety},
+    routing::{Routing, VcPolicy, dimension_order},
+    shape::{self, Fields, Shape},
+    topology::{Grid, Topology},
+};
+
+/// Why a config gives no network.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// The config is wrong.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// The network can deadlock.
+    #[error(transparent)]
+    Deadlock(Box<Deadlock>),
+}
+
+/// Where a packet goes from a router.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hop {
+    /// The output port.
+    pub port: Port,
+    /// The VCs of that port that it may take.
+    pub vcs: Range<u8>,
+}
+
+/// A network that has passed its checks. Nothing downstream validates it again.
+#[derive(Clone, Debug)]
+pub struct Network {
+    settings: Settings,
+    name: String,
+    data_width: u32,
+    buffer_depth: u32,
+    vcs: u8,
+    topology: Topology,
+    routing: Routing,
+    policy: VcPolicy,
+    shapes: Vec<Shape>,
+    shape_of: Vec<Option<u32>>,
+    /// The header fields on the links of each direction.
+    pub(crate) carried: Vec<Fields>,
+    safety: Safety,
+}
+
+impl Network {
+    /// Checks a config and proves it free of deadlock.
+    pub fn new(config: &Config) -> Result<Self, Error> {
+        let network = Self::for_simulation(config)?;
+        match network.safety {
+            Safety::Cyclic(deadlock) => Err(Error::Deadlock(deadlock)),
+            _ if allows_deadlock(config) => {
+                let cause = "only `simulate` and `cosim` accept `routing.deadlock = \"allow\"`";
+                let hint = "this network cannot deadlock, so leave the key out";
+                Err(config.error(keys::DEADLOCK, cause, Some(hint)).into())
+            }
+            _ => Ok(network),
+        }
+    }
+
+    /// The same, but `routing.deadlock = "allow"` lets a cycle pass, to watch it lock up.
+    pub fn for_simulation(config: &Config) -> Result<Self, Error> {
+        let mut resolver = Resolver { config, settings: Settings::default() };
+        let grid = Topology::read_grid(&mut resolver)?;
+        let name = resolver.text(keys::NAME, Some("noc".into()))?;
+        let data_width = resolver.number(keys::DATA_WIDTH, Some(32))?;
+        let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(FULL_RATE_DEPTH))?;
+        let in_order = resolver.flag(keys::IN_ORDER, Some(true))?;
+        resolver.text(keys::SWITCHING, Some("wormhole".into()))?;
+        resolver.text(keys::ARBITER, Some("round-robin".into()))?;
+        resolver.text(keys::ALGORITHM, Some("dimension-order".into()))?;
+        resolver.text(keys::DEADLOCK, Some("avoid".into()))?;
+        let given_vcs = match config.get(keys::VIRTUAL_CHANNELS) {
+            Some(Value::Number(vcs)) => Some(*vcs),
+            _ => None,
+        };
+        let bits_per_vc = u64::from(data_width * buffer_depth);
+        check_buffer_bits(config, &grid, bits_per_vc * u64::from(given_vcs.unwrap_or(1)))?;
+
+        let axes = dimension_order::read_order(&grid, &mut resolver)?;
+        let topology = Topology::new(grid, &mut resolver)?;
+        let route = |cyclic: &[_]| dimension_order::routing(&topology, &axes, cyclic);
+        let plain = Attempt::new(&topology, route(&[]));
+        let mended = plain.mended(&topology, route);
+        let needed = mended.as_ref().unwrap_or(&plain).routing.vcs_needed();
+        let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed.into()))? as u8;
+        check_buffer_bits(config, &topology.grid, bits_per_vc * u64::from(vcs))?;
+
+        let Attempt { routing, trace, cycle } = mended.filter(|_| vcs >= needed).unwrap_or(plain);
+        let safety = match cycle {
+            None => trace.acyclic(),
+            Some(cycle) => {
+                let deadlock = Box::new(Deadlock {
+                    figures: topology.figures(),
+                    virtual_channels: vcs,
+                    buffer_depth,
+                    cycle: cycle.into_iter().map(|id| cycle_step(&topology, id)).collect(),
+                    mend: format!("{}={needed}", keys::VIRTUAL_CHANNELS.name),
+                });
+                if !allows_deadlock(config) {
+                    return Err(Error::Deadlock(deadlock));
+                }
+                Safety::Cyclic(deadlock)
+            }
+        };
+
+        let policy = VcPolicy::new(&topology, &routing, vcs, in_order);
+        let mut shapes = shape::shapes(&topology, &routing, &policy, &trace.firings);
+        let carried = shape::prune_fields(&mut shapes, topology.directions());
+        let mut shape_of = vec![None; topology.routers()];
+        for (number, shape) in (0..).zip(&shapes) {
+            shape.routers.iter().for_each(|router| shape_of[router.index()] = Some(number));
+        }
+        Ok(Network {
+            settings: resolver.settings,
+            name,
+            data_width,
+            buffer_depth,
+            vcs,
+            topology,
+            routing,
+            policy,
+            shapes,
+            shape_of,
+            carried,
+            safety,
+        })
+    }
+
+    /// Every setting as resolved.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The network in one line, such as `4x4 mesh, 16 endpoints, 32 data bits, 1 VC of 4 flits`.
+    pub fn summary(&self) -> String {
+        format!(
+            "{}, {}, {}, {} of {}",
+            self.topology.grid.title(),
+            counted(self.endpoints(), "endpoint"),
+            counted(self.data_width, "data bit"),
+            counted(self.vcs, "VC"),
+            counted(self.buffer_depth, "flit")
+        )
+    }
+
+    /// The top module's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Payload bits in a flit.
+    pub fn data_width(&self) -> u32 {
+        self.data_width
+    }
+
+    /// Flits in each VC of each link.
+    pub fn buffer_depth(&self) -> u32 {
+        self.buffer_depth
+    }
+
+    /// VCs on each link.
+    pub fn vcs(&self) -> u8 {
+        self.vcs
+    }
+
+    /// The number of endpoints.
+    pub fn endpoints(&self) -> usize {
+        self.topology.attachments.len()
+    }
+
+    /// The bits of `tdest` and `tid`.
+    pub fn id_width(&self) -> u32 {
+        index_width(self.endpoints())
+    }
+
+    /// The graph.
+    pub fn topology(&self) -> &Topology {
+        &self.topology
+    }
+
+    /// The routing rules.
+    pub fn routing(&self) -> &Routing {
+        &self.routing
+    }
+
+    /// How VCs are chosen.
+    pub fn policy(&self) -> &VcPolicy {
+        &self.policy
+    }
+
+    /// The outcome of the deadlock proof.
+    pub fn safety(&self) -> &Safety {
+        &self.safety
+    }
+
+    /// The different kinds of router.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// Each router that some packet visits, with its place in [`Network::shapes`].
+    pub fn built_routers(&self) -> impl Iterator<Item = (RouterId, usize)> {
+        let numbered = RouterId::all(self.shape_of.len()).zip(&self.shape_of);
+        numbered.filter_map(|(router, shape)| Some((router, (*shape)? as usize)))
+    }
+
+    /// The channels that carry packets, in order of their sending router.
+    pub fn built_channels(&self) -> impl Iterator<Item = ChannelId> {
+        self.built_routers().flat_map(move |(router, shape)| {
+            let outputs = self.shapes[shape].outputs.iter();
+            outputs.filter_map(move |output| self.topology.leaving(router, output.port.direction()?))
+        })
+    }
+
+    /// Where a packet goes that came into a router by a port and a VC.
+    #[inline]
+    pub fn hop(&self, router: RouterId, input: Port, vc: Vc, destination: EndpointId) -> Hop {
+        let rule = self.routing.decide(router, input, self.routing.addresses[destination.index()]);
+        let exit = self.routing.rules(input)[rule].exit;
+        let arrived = match input {
+            Port::Link(_) => vc,
+            Port::Local(_) => self.policy.plane(destination),
+        };
+        Hop { port: exit.port, vcs: self.policy.pool(exit, arrived) }
+    }
+
+    /// The routers that a packet visits, both ends included, each with the way out of it.
+    pub fn path(&self, source: EndpointId, destination: EndpointId) -> Vec<(RouterId, Hop)> {
+        let start = self.topology.attachments[source.index()];
+        let (mut router, mut input, mut vc) = (start.router, Port::Local(start.rank), Vc(0));
+        let mut path = Vec::new();
+        loop {
+            let hop = self.hop(router, input, vc, destination);
+            (input, vc) = (hop.port, Vc(hop.vcs.start));
+            path.push((router, hop));
+            let Port::Link(direction) = input else { return path };
+            let channel = self.topology.leaving(router, direction).expect("rules follow channels");
+            router = self.topology.channels[channel.index()].to;
+        }
+    }
+}
+
+fn allows_deadlock(config: &Config) -> bool {
+    matches!(config.get(keys::DEADLOCK), Some(Value::Text(word)) if word == "allow")
+}
+
+fn cycle_step(topology: &Topology, channel: ChannelId) -> CycleStep {
+    let channel = topology.channels[channel.index()];
+    let port = topology.output_name(Port::Link(channel.direction));
+    CycleStep { from: channel.from, to: channel.to, port, vc: Vc(0) }
+}
+
+fn check_buffer_bits(config: &Config, grid: &Grid, per_channel: u64) -> Result<(), ConfigError> {
+    let bits = grid.channel_count() * per_channel;
+    if bits <= MAX_BUFFER_BITS {
+        return Ok(());
+    }
+    let factors = [keys::BUFFER_DEPTH, keys::DATA_WIDTH, keys::VIRTUAL_CHANNELS];
+    let key = factors.into_iter().find(|key| config.get(key).is_some()).unwrap_or(grid.size_key);
+    let cause = format!("{bits} bits of buffers in all are past the limit of 2^32");
+    let hint = "that is channels x virtual_channels x buffer_depth x data_width";
+    Err(config.error(key, &cause, Some(hint)))
+}

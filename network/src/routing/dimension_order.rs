@@ -1,0 +1,161 @@
+//! Dimension-order routing on a grid (XY, XYZ, e-cube), with datelines on the rings that need one.
+
+use super::{
+    Address, Class,
+    Comparison::{self, Equal, Greater, Less, Unequal},
+    Constant, Exit, Field, Guard, Operand, Routing, Rule,
+};
+use crate::{
+    ConfigError, Direction, Port, RouterId,
+    config::{Resolver, keys},
+    index_width,
+    topology::{Attachment, Axis, Grid, Topology, Wrap},
+};
+
+/// Reads `routing.dimension_order`, and gives the axes in that order.
+pub(crate) fn read_order(grid: &Grid, resolver: &mut Resolver) -> Result<Vec<Axis>, ConfigError> {
+    let dimensions = grid.sides.len();
+    let lowest_first = Vec::from_iter(0..dimensions as u32);
+    let order = resolver.numbers(keys::DIMENSION_ORDER, Some(lowest_first.clone()))?;
+    let mut sorted = order.clone();
+    sorted.sort_unstable();
+    if sorted != lowest_first {
+        let cause = format!(
+            "`routing.dimension_order` must name each of the {dimensions} dimensions once, \
+             counting from 0"
+        );
+        return Err(resolver.config.error(keys::DIMENSION_ORDER, &cause, None));
+    }
+    let mut axes = grid.axes.clone();
+    axes.sort_by_cached_key(|axis| order.iter().position(|&d| d as usize == axis.dimension));
+    Ok(axes)
+}
+
+/// The rules that correct `axes` in order. An axis has a dateline when one of its directions
+/// is in `cyclic`.
+pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) -> Routing {
+    let ranks = topology.attachments.iter().map(|at| at.rank).max().unwrap_or(0) + 1;
+    let mut names: Vec<_> =
+        axes.iter().map(|axis| (format!("dest_{}", axis.name), axis.side as usize)).collect();
+    names.push(("dest_local".into(), ranks.into()));
+    let fields = Field::pack(names);
+    let address = |at: &Attachment| {
+        let values = axes.iter().map(|axis| axis.coordinate(at.router)).chain([at.rank.into()]);
+        Address(values.zip(&fields).map(|(value, field)| u64::from(value) << field.shift).sum())
+    };
+
+    let mut routing = Routing {
+        addresses: topology.attachments.iter().map(address).collect(),
+        fields,
+        constants: Vec::new(),
+        rules: vec![Vec::new(); topology.directions()],
+        classes: vec![1; topology.directions()],
+    };
+    // Built from the last step back, since each list ends with the rules of the later axes.
+    let mut rest = delivery_rules(axes.len(), ranks);
+    for (field, axis) in axes.iter().enumerate().rev() {
+        let has_dateline = directions(axis).any(|direction| cyclic.contains(&direction));
+        let mut writer = AxisRules { topology, axis, field, has_dateline, routing: &mut routing };
+        let here = writer.constant("here", |here| here);
+        let entering = writer.entering(here);
+        for direction in directions(axis) {
+            let mut rules = match axis.wrap {
+                _ if axis.side == 2 => Vec::new(),
+                Wrap::OneWay => entering.clone(),
+                _ => vec![writer.rule("go", Unequal, here, direction, Class::Kept)],
+            };
+            rules.extend_from_slice(&rest);
+            writer.routing.rules[direction.index()] = rules;
+            writer.routing.classes[direction.index()] = 1 + u8::from(has_dateline);
+        }
+        rest.splice(0..0, entering);
+    }
+    routing.rules.push(rest);
+    routing
+}
+
+fn directions(axis: &Axis) -> impl Iterator<Item = Direction> {
+    [axis.forward, axis.backward()].into_iter().take(if axis.wrap == Wrap::OneWay { 1 } else { 2 })
+}
+
+fn delivery_rules(field: usize, ranks: u8) -> Vec<Rule> {
+    let rule = |rank: u8| Rule {
+        name: format!("go_local{rank}"),
+        guard: (rank + 1 < ranks).then_some(Guard {
+            field,
+            comparison: Equal,
+            operand: Operand::Literal(rank.into()),
+        }),
+        exit: Exit { port: Port::Local(rank), class: Class::Fixed(0) },
+    };
+    (0..ranks).map(rule).collect()
+}
+
+/// Writes the rules and constants of one axis.
+struct AxisRules<'a> {
+    topology: &'a Topology,
+    axis: &'a Axis,
+    field: usize,
+    has_dateline: bool,
+    routing: &'a mut Routing,
+}
+
+impl AxisRules<'_> {
+    /// The rules for a flit that has not yet moved along this axis.
+    fn entering(&mut self, here: Operand) -> Vec<Rule> {
+        let axis = self.axis;
+        let (forward, backward) = (axis.forward, axis.backward());
+        let (plain, crossing) = (Class::Fixed(0), Class::Fixed(self.has_dateline.into()));
+        match axis.wrap {
+            Wrap::None => vec![
+                self.rule("go", Greater, here, forward, plain),
+                self.rule("go", Less, here, backward, plain),
+            ],
+            // A minimal route keeps one class all the way: no route that crosses the dateline
+            // passes the router opposite it, so that class has no cycle either.
+            Wrap::TwoWay => {
+                let last = axis.side - 1;
+                let below = self.constant("wrap_below", |at| (at + axis.reach(at).0).saturating_sub(last));
+                let above = self.constant("wrap_above", |at| last.min(last + at - axis.reach(at).1));
+                vec![
+                    self.rule("wrap", Less, below, forward, crossing),
+                    self.rule("wrap", Greater, above, backward, crossing),
+                    self.rule("go", Greater, here, forward, plain),
+                    self.rule("go", Less, here, backward, plain),
+                ]
+            }
+            // Routes may go nearly all the way round, so they change class at the dateline.
+            Wrap::OneWay if self.has_dateline => vec![
+                self.rule("wrap", Less, here, forward, crossing),
+                self.rule("go", Greater, here, forward, plain),
+            ],
+            Wrap::OneWay => vec![self.rule("go", Unequal, here, forward, plain)],
+        }
+    }
+
+    fn constant(&mut self, stem: &str, of_coordinate: impl Fn(u32) -> u32) -> Operand {
+        let routers = RouterId::all(self.topology.routers());
+        self.routing.constants.push(Constant {
+            name: format!("{stem}_{}", self.axis.name),
+            width: index_width(self.axis.side as usize),
+            values: routers.map(|router| of_coordinate(self.axis.coordinate(router))).collect(),
+        });
+        Operand::Constant(self.routing.constants.len() - 1)
+    }
+
+    fn rule(
+        &self,
+        verb: &str,
+        comparison: Comparison,
+        operand: Operand,
+        direction: Direction,
+        class: Class,
+    ) -> Rule {
+        let port = Port::Link(direction);
+        Rule {
+            name: format!("{verb}_{}", self.topology.output_name(port)),
+            guard: Some(Guard { field: self.field, comparison, operand }),
+            exit: Exit { port, class },
+        }
+    }
+}

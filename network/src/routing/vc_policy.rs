@@ -1,0 +1,83 @@
+//! Picks the VC within the class that the rules chose.
+
+use std::ops::Range;
+
+use super::{Exit, Routing};
+use crate::{EndpointId, Port, Vc, topology::Topology};
+
+/// Shares a link's VCs among the classes, and says which of them a packet may take.
+///
+/// Order is kept when a packet's VCs depend on nothing but its route: it starts on its
+/// destination's *plane*, a VC number, and stays as close to that as the classes allow.
+#[derive(Clone, Debug)]
+pub struct VcPolicy {
+    vcs: u8,
+    in_order: bool,
+    classes: Vec<u8>,
+    planes: Vec<Vc>,
+}
+
+impl VcPolicy {
+    pub(crate) fn new(topology: &Topology, routing: &Routing, vcs: u8, in_order: bool) -> Self {
+        // Weights that share no factor with the VC count spread every row and every column of
+        // destinations over all planes. With two VCs the plane is the parity of x + y.
+        let vcs_wide = u32::from(vcs);
+        let is_coprime =
+            |n: &u32| (2..=vcs_wide).all(|d| !n.is_multiple_of(d) || !vcs_wide.is_multiple_of(d));
+        let mut weights = vec![1];
+        for axis in &topology.grid.axes {
+            let at_least = weights[weights.len() - 1] * axis.side % vcs_wide;
+            weights.extend((at_least..).find(is_coprime));
+        }
+        let planes = topology.attachments.iter().map(|at| {
+            let coordinates = topology.grid.axes.iter().map(|axis| axis.coordinate(at.router));
+            let terms = coordinates.chain([at.rank.into()]).zip(&weights).map(|(c, w)| c * w);
+            Vc((terms.sum::<u32>() % vcs_wide) as u8)
+        });
+        VcPolicy { vcs, in_order, classes: routing.classes.clone(), planes: planes.collect() }
+    }
+
+    /// The VCs of a port. An endpoint has one: it sends and receives one packet at a time.
+    pub fn vcs(&self, port: Port) -> u8 {
+        match port {
+            Port::Link(_) => self.vcs,
+            Port::Local(_) => 1,
+        }
+    }
+
+    /// The VC that packets for an endpoint count as having arrived on at their first router.
+    pub fn plane(&self, destination: EndpointId) -> Vc {
+        self.planes[destination.index()]
+    }
+
+    /// Whether a packet ever has a choice of VCs, and so can overtake another.
+    pub fn allows_overtaking(&self) -> bool {
+        !self.in_order && self.classes.iter().any(|&classes| self.vcs > classes)
+    }
+
+    /// The VCs of one class of a port. The lower class has the odd one.
+    pub(crate) fn class_vcs(&self, port: Port, class: u8) -> Range<u8> {
+        match port {
+            Port::Link(direction) => {
+                let start = |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
+                start(class)..start(class + 1)
+            }
+            Port::Local(_) => 0..1,
+        }
+    }
+
+    /// The VCs that a packet may take at an exit, given the VC that it arrived on.
+    #[inline]
+    pub fn pool(&self, exit: Exit, arrived: Vc) -> Range<u8> {
+        let arrived_class = u8::from(!self.class_vcs(exit.port, 0).contains(&arrived.0));
+        let class = self.class_vcs(exit.port, exit.class.after(arrived_class));
+        match () {
+            _ if !self.in_order => class,
+            _ if class.contains(&arrived.0) => arrived.0..arrived.0 + 1,
+            _ => {
+                let vc = class.start + arrived.0 % (class.end - class.start);
+                vc..vc + 1
+            }
+        }
+    }
+}

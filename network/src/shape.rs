@@ -1,0 +1,235 @@
+//! What a router is made of, once the turns and fields that it never uses are pruned.
+//!
+//! Routers with the same turns between ports share a shape, and so one Verilog module. Turns
+//! between VCs are pooled over a shape's routers, or a torus would have dozens of shapes.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    ops::Range,
+};
+
+use crate::{
+    Port, RouterId, Vc,
+    proof::Firing,
+    routing::{Exit, Guard, Routing, VcPolicy},
+    topology::Topology,
+};
+
+/// Some of [`Routing::fields`], in order.
+pub type Fields = BTreeSet<usize>;
+
+/// One step of an input's route unit: a rule that takes some packet in a router of this shape.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// The rule's name.
+    pub name: String,
+    /// Its guard. The last decision needs none.
+    pub guard: Option<Guard>,
+    /// One of [`Input::exits`].
+    pub exit: usize,
+}
+
+/// One bit of the one-hot request that a flit makes.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// One of [`Input::exits`].
+    pub exit: usize,
+    /// At an endpoint's input, the planes that make this request, unless all do.
+    pub planes: Option<Vec<Vc>>,
+}
+
+/// An input port, with a lane for each of its VCs.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// Which port.
+    pub port: Port,
+    /// Its route unit, in order.
+    pub decisions: Vec<Decision>,
+    /// Where its flits can go.
+    pub exits: Vec<Exit>,
+    /// What a flit can ask for.
+    pub requests: Vec<Request>,
+    /// The header fields that its route unit reads.
+    pub tested: Fields,
+    /// The header fields that its buffer keeps for later routers.
+    pub kept: Fields,
+}
+
+/// A lane that can ask for a pool of VCs.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// One of [`Shape::inputs`].
+    pub input: usize,
+    /// The lane of that input.
+    pub lane: Vc,
+    /// One of that input's [`Input::requests`].
+    pub request: usize,
+}
+
+/// Output VCs that one arbiter gives out.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    /// The VCs; a single one wherever order is kept.
+    pub vcs: Range<u8>,
+    /// The lanes that ask for them, in round-robin order: by input, then by lane.
+    pub turns: Vec<Turn>,
+}
+
+/// An output port.
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// Which port.
+    pub port: Port,
+    /// Those of [`Shape::inputs`] that its crossbar column serves.
+    pub inputs: Vec<usize>,
+    /// Its VCs that carry packets, in order.
+    pub pools: Vec<Pool>,
+}
+
+/// The ports and turns of a set of like routers. Links come first, then endpoints.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// The routers of this shape.
+    pub routers: Vec<RouterId>,
+    /// The inputs that carry packets.
+    pub inputs: Vec<Input>,
+    /// The outputs that carry packets.
+    pub outputs: Vec<Output>,
+}
+
+/// Sorts routers into shapes. A router that no packet visits has none.
+pub(crate) fn shapes(
+    topology: &Topology,
+    routing: &Routing,
+    policy: &VcPolicy,
+    firings: &[Vec<Firing>],
+) -> Vec<Shape> {
+    let mut by_turns = HashMap::new();
+    let mut groups: Vec<(Vec<RouterId>, BTreeSet<Firing>)> = Vec::new();
+    // Most routers fire exactly as an earlier one did, and are placed by this alone.
+    let mut by_firings = HashMap::new();
+    for (router, firings) in RouterId::all(firings.len()).zip(firings) {
+        if firings.is_empty() {
+            continue;
+        }
+        let group = *by_firings.entry(firings).or_insert_with(|| {
+            let output = |at: &Firing| routing.rules(at.input)[usize::from(at.rule)].exit.port;
+            let turns: BTreeSet<_> = firings.iter().map(|at| (at.input, output(at))).collect();
+            let group = *by_turns.entry(turns).or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Default::default);
+            groups[group].1.extend(firings);
+            group
+        });
+        groups[group].0.push(router);
+    }
+    let shape = |(routers, firings): (Vec<RouterId>, BTreeSet<Firing>)| {
+        let endpoints = topology.endpoints_at(routers[0]).len() as u8;
+        let mut builder = Builder { routing, policy, inputs: Vec::new(), pools: BTreeMap::new() };
+        for same_input in Vec::from_iter(firings).chunk_by(|a, b| a.input == b.input) {
+            match same_input[0].input {
+                Port::Local(_) => {
+                    (0..endpoints).for_each(|rank| builder.add(Port::Local(rank), same_input));
+                }
+                link => builder.add(link, same_input),
+            }
+        }
+        builder.finish(routers)
+    };
+    groups.into_iter().map(shape).collect()
+}
+
+struct Builder<'a> {
+    routing: &'a Routing,
+    policy: &'a VcPolicy,
+    inputs: Vec<Input>,
+    /// By output port and first VC.
+    pools: BTreeMap<(Port, u8), Pool>,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, port: Port, firings: &[Firing]) {
+        let rule = |number: u8| &self.routing.rules(port)[usize::from(number)];
+        let fired: BTreeSet<_> = firings.iter().map(|firing| firing.rule).collect();
+        let exits = Vec::from_iter(fired.iter().map(|&n| rule(n).exit).collect::<BTreeSet<_>>());
+        let exit_of = |number: u8| exits.partition_point(|exit| *exit < rule(number).exit);
+        let decision = |&number: &u8| Decision {
+            name: rule(number).name.clone(),
+            guard: rule(number).guard.filter(|_| Some(&number) != fired.last()),
+            exit: exit_of(number),
+        };
+        // With a single exit there is nothing to decide.
+        let skipped = if exits.len() == 1 { fired.len() - 1 } else { 0 };
+        let decisions: Vec<_> = fired.iter().skip(skipped).map(decision).collect();
+
+        let requests = match port {
+            Port::Local(_) => self.add_endpoint_turns(&exits),
+            Port::Link(_) => {
+                let used: BTreeSet<_> = firings.iter().map(|at| (at.class, exit_of(at.rule))).collect();
+                for (class, exit) in used {
+                    for lane in self.policy.class_vcs(port, class).map(Vc) {
+                        self.add_turn(exits[exit].port, self.policy.pool(exits[exit], lane), lane, exit);
+                    }
+                }
+                (0..exits.len()).map(|exit| Request { exit, planes: None }).collect()
+            }
+        };
+        let tested = decisions.iter().filter_map(|step| Some(step.guard?.field)).collect();
+        self.inputs.push(Input { port, decisions, exits, requests, tested, kept: Fields::new() });
+    }
+
+    /// An endpoint has one lane for packets of every plane, so it asks for each VC separately.
+    fn add_endpoint_turns(&mut self, exits: &[Exit]) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for (number, &exit) in exits.iter().enumerate() {
+            let mut planes_by_pool = BTreeMap::<_, Vec<Vc>>::new();
+            for plane in Vc::all(self.policy.vcs(exit.port).into()) {
+                let vcs = self.policy.pool(exit, plane);
+                planes_by_pool.entry((vcs.start, vcs.end)).or_default().push(plane);
+            }
+            let is_split = planes_by_pool.len() > 1;
+            for ((start, end), planes) in planes_by_pool {
+                self.add_turn(exit.port, start..end, Vc(0), requests.len());
+                requests.push(Request { exit: number, planes: is_split.then_some(planes) });
+            }
+        }
+        requests
+    }
+
+    fn add_turn(&mut self, output: Port, vcs: Range<u8>, lane: Vc, request: usize) {
+        let pool = self.pools.entry((output, vcs.start)).or_insert(Pool { vcs, turns: Vec::new() });
+        pool.turns.push(Turn { input: self.inputs.len(), lane, request });
+    }
+
+    fn finish(self, routers: Vec<RouterId>) -> Shape {
+        let pools = Vec::from_iter(self.pools);
+        let output = |same_port: &[((Port, u8), Pool)]| {
+            let pools: Vec<_> = same_port.iter().map(|(_, pool)| pool.clone()).collect();
+            let inputs: BTreeSet<_> = pools.iter().flat_map(|p| &p.turns).map(|t| t.input).collect();
+            Output { port: same_port[0].0.0, inputs: Vec::from_iter(inputs), pools }
+        };
+        let outputs = pools.chunk_by(|a, b| a.0.0 == b.0.0).map(output).collect();
+        Shape { routers, inputs: self.inputs, outputs }
+    }
+}
+
+/// Finds the header fields that the links of each direction must carry, and sets what each
+/// buffer keeps: a flit that goes north under XY has no more use for its x.
+pub(crate) fn prune_fields(shapes: &mut [Shape], directions: usize) -> Vec<Fields> {
+    let mut carried = vec![Fields::new(); directions];
+    loop {
+        let before = carried.clone();
+        for input in shapes.iter_mut().flat_map(|shape| shape.inputs.iter_mut().rev()) {
+            for exit in &input.exits {
+                if let Port::Link(direction) = exit.port {
+                    input.kept.extend(&carried[direction.index()]);
+                }
+            }
+            if let Port::Link(direction) = input.port {
+                carried[direction.index()].extend(input.tested.union(&input.kept));
+            }
+        }
+        if carried == before {
+            return carried;
+        }
+    }
+}

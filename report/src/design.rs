@@ -1,0 +1,56 @@
+//! The reports of `init` and `generate`.
+
+use std::fmt::{Display, Formatter, Result};
+
+use flitwise_network::{config::Settings, counted};
+use serde::Serialize;
+
+use crate::{Report, text};
+
+/// A config that was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Initialised {
+    /// Its path.
+    pub config: String,
+}
+
+impl Report for Initialised {}
+
+impl Display for Initialised {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        writeln!(f, "wrote {}; try `flitwise analyze` or `flitwise cosim` on it", self.config)
+    }
+}
+
+/// Verilog that was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Generated {
+    /// The top module.
+    pub top: String,
+    /// The network in one line.
+    pub network: String,
+    /// Where the files are.
+    pub folder: String,
+    /// The Verilog files, as `files.f` lists them.
+    pub files: Vec<String>,
+    /// Files of an earlier run that this network has no use for.
+    pub removed: Vec<String>,
+    /// The hash of the Verilog.
+    pub rtl_hash: String,
+    /// The config as resolved.
+    pub settings: Settings,
+}
+
+impl Report for Generated {}
+
+impl Display for Generated {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        writeln!(f, "{}: {}", self.top, self.network)?;
+        let files = counted(self.files.len(), "Verilog file");
+        writeln!(f, "wrote {files}, files.f and manifest.json to {}", self.folder)?;
+        if !self.removed.is_empty() {
+            writeln!(f, "removed from an earlier run: {}", text::shortened(&self.removed))?;
+        }
+        text::settings(f, &self.settings)
+    }
+}

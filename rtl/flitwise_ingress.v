@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// The input buffer of an endpoint: takes an AXI4-Stream into one register. The sender holds the
+// rest of its packet anyway, so a FIFO here would cost LUTs and carry nothing more.
+// Every beat gets the route of its packet's first, and packets for no endpoint are discarded.
+module flitwise_ingress #(
+    parameter DATA_WIDTH   = 32,
+    parameter HEADER_WIDTH = 4,
+    parameter EXITS        = 5
+) (
+    input  wire                    clk,
+    input  wire                    rst,
+    input  wire                    tvalid_i,
+    output wire                    tready_o,    // from flip-flops and rst alone
+    input  wire                    tlast_i,
+    input  wire [  DATA_WIDTH-1:0] tdata_i,
+    output wire                    bad_dest_o,
+    // From tdest, and read on a packet's first beat only
+    input  wire                    known_i,
+    input  wire [HEADER_WIDTH-1:0] header_i,
+    input  wire [       EXITS-1:0] exit_i,      // one-hot
+    // To and from the allocator
+    output wire [       EXITS-1:0] request_o,
+    output wire                    last_o,
+    input  wire                    pop_i,
+    // To the crossbar
+    output wire [HEADER_WIDTH-1:0] header_o,
+    output wire [  DATA_WIDTH-1:0] data_o
+);
+
+  reg                    first_q;  // the last beat taken ended its packet
+  reg                    known_q;
+  reg                    bad_dest_q;
+  reg [       EXITS-1:0] exit_q;
+  reg [HEADER_WIDTH-1:0] header_q;
+  reg [  DATA_WIDTH-1:0] data_q;
+
+  wire             known = first_q ? known_i : known_q;
+  wire [EXITS-1:0] route = first_q ? exit_i : exit_q;
+  wire             valid = tvalid_i && known;
+  wire             load;
+  wire             unused_occupied;
+
+  flitwise_front #(.EXITS(EXITS)) front (
+      .clk         (clk),
+      .rst         (rst),
+      .next_valid_i(valid),
+      .next_exit_i (route & {EXITS{valid}}),
+      .pop_i       (pop_i),
+      .load_o      (load),
+      .occupied_o  (unused_occupied),
+      .request_o   (request_o)
+  );
+
+  always @(posedge clk) begin
+    if (rst) first_q <= 1'b1;
+    else if (load && tvalid_i) first_q <= tlast_i;
+
+    bad_dest_q <= !rst && load && tvalid_i && tlast_i && !known;
+
+    if (first_q) begin
+      known_q <= known_i;
+      exit_q  <= exit_i;
+    end
+    if (load && first_q) header_q <= header_i;
+    if (load) data_q <= tdata_i;
+  end
+
+  assign tready_o   = load && !rst;
+  assign bad_dest_o = bad_dest_q && !rst;
+  assign last_o     = first_q;
+  assign header_o   = header_q;
+  assign data_o     = data_q;
+
+endmodule
