@@ -43,20 +43,20 @@ module flitwise_arbiter #(
       .pick_o   (next_grant)
   );
 
-  wire owner_wants = |(wants_i & grant);
-  wire owner_last  = |(last_i & grant);
-  wire tail        = send_o && owner_last;
+  wire owner_asks = |(request_i & grant);
+  wire owner_last = |(last_i & grant);
+  wire tail       = send_o && owner_last;
 
   assign connect_o = grant & {LANES{vc_turn_i}};
   assign offer_o   = connect_o & request_i & {LANES{credit_i}};
-  assign send_o    = |(offer_o & lane_turn_i);
+  assign send_o    = vc_turn_i && credit_i && |(grant & request_i & lane_turn_i);
   assign hold_o    = |offer_o && !tail;
-  assign wanted_o  = closed_q ? |wants_i : owner_wants;
+  assign wanted_o  = |(wants_i & (grant | {LANES{closed_q}}));
   assign closed_o  = closed_q;
 
   always @(posedge clk) begin
     if (rst || LANES == 1) withheld_q <= ~FIRST_LANE;
-    else if (tail || (closed_q && !owner_wants && |wants_i)) withheld_q <= ~next_grant;
+    else if (tail || (closed_q && !owner_asks && |wants_i)) withheld_q <= ~next_grant;
 
     if (rst) closed_q <= 1'b1;
     else if (send_o) closed_q <= owner_last;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Counts the free slots of one VC's buffer at the far end of a link.
+// Knows whether one VC's buffer at the far end of a link has a free slot. It follows that
+// buffer's two pointers, which takes fewer LUTs than counting up and down.
 module flitwise_credit_counter #(
     parameter DEPTH = 4
 ) (
@@ -10,45 +11,32 @@ module flitwise_credit_counter #(
     output wire credit_o   // straight from a flip-flop
 );
 
-  generate
-    if (DEPTH <= 4) begin : thermometer
-      localparam [DEPTH-1:0] ONE = 1;
+  localparam BITS = DEPTH > 1 ? $clog2(DEPTH) : 1;
 
-      reg [DEPTH-1:0] credits_q;
+  wire [BITS-1:0] first_free, last_free, unused_next_first, unused_next_last;
+  reg             credit_q;
 
-      always @(posedge clk) begin
-        if (rst) credits_q <= {DEPTH{1'b1}};
-        else if (spend_i != refund_i) credits_q <= refund_i ? credits_q << 1 | ONE : credits_q >> 1;
-      end
+  flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(BITS), .BEHIND(0)) spent (
+      .clk   (clk),
+      .rst   (rst),
+      .step_i(spend_i),
+      .slot_o(first_free),
+      .next_o(unused_next_first)
+  );
 
-      assign credit_o = credits_q[0];
-    end else begin : binary
-      // Holds the credits less one, so the sign says that there are none.
-      localparam BITS = $clog2(DEPTH) + 1;
-      localparam integer FULL = DEPTH - 1;
+  flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(BITS), .BEHIND(1)) refunded (
+      .clk   (clk),
+      .rst   (rst),
+      .step_i(refund_i),
+      .slot_o(last_free),
+      .next_o(unused_next_last)
+  );
 
-      // Gates in place of an adder: a carry chain costs more than a few bits are worth.
-      function [BITS-1:0] count(input [BITS-1:0] value, input up);
-        integer i;
-        reg carry;
-        begin
-          carry = 1'b1;
-          for (i = 0; i < BITS; i = i + 1) begin
-            count[i] = value[i] ^ carry;
-            carry = carry & (value[i] == up);
-          end
-        end
-      endfunction
+  always @(posedge clk) begin
+    if (rst) credit_q <= 1'b1;
+    else credit_q <= refund_i || (credit_q && !(spend_i && first_free == last_free));
+  end
 
-      reg [BITS-1:0] spare_q;
-
-      always @(posedge clk) begin
-        if (rst) spare_q <= FULL[BITS-1:0];
-        else if (spend_i != refund_i) spare_q <= count(spare_q, refund_i);
-      end
-
-      assign credit_o = !spare_q[BITS-1];
-    end
-  endgenerate
+  assign credit_o = credit_q;
 
 endmodule

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // One output of the crossbar, with its register: the selected flit appears a cycle later.
-// From three inputs up, the register is split into legs that a synchronous reset clears when
-// they are not selected. An OR joins the legs, so four inputs cost one 4-input LUT a bit.
+//
+// The register may be split into legs, which are zero unless selected and are joined by an OR.
+// A leg with one input is cleared by a synchronous reset and needs no LUT, so more legs trade
+// LUTs before the register for flip-flops and an OR behind it.
 module flitwise_crossbar_column #(
-    parameter INPUTS = 4,
-    parameter WIDTH  = 32
+    parameter INPUTS = 5,
+    parameter LEGS   = 3,  // from 1 to INPUTS; leg l serves the inputs l, l + LEGS, ...
+    parameter WIDTH  = 36
 ) (
     input  wire                    clk,
     input  wire                    enable_i,
@@ -13,34 +16,39 @@ module flitwise_crossbar_column #(
     output wire [       WIDTH-1:0] flit_o
 );
 
-  localparam LEGS = INPUTS <= 2 ? 1 : INPUTS <= 5 ? INPUTS : 4;
-
   genvar l, i;
   generate
     for (l = 0; l < LEGS; l = l + 1) begin : leg
-      localparam SHARERS = (INPUTS - l + LEGS - 1) / LEGS;  // inputs l, l + LEGS, ...
+      localparam SERVED = (INPUTS - l + LEGS - 1) / LEGS;
 
       reg  [WIDTH-1:0] flit_q;
       wire [WIDTH-1:0] joined;
 
-      for (i = 0; i < SHARERS; i = i + 1) begin : sharer
-        localparam INPUT = l + i * LEGS;
+      if (LEGS == 1 && INPUTS <= 2) begin : plain
+        wire unused = select_i[0];
 
-        wire [WIDTH-1:0] flit;
-        wire             selected;
-
-        if (i == 0) begin : first
-          assign flit     = flits_i[INPUT*WIDTH+:WIDTH];
-          assign selected = select_i[INPUT];
-        end else begin : later
-          assign flit     = select_i[INPUT] ? flits_i[INPUT*WIDTH+:WIDTH] : sharer[i-1].flit;
-          assign selected = select_i[INPUT] || sharer[i-1].selected;
+        always @(posedge clk) begin
+          if (enable_i && select_i[INPUTS-1]) flit_q <= flits_i[(INPUTS-1)*WIDTH+:WIDTH];
+          else if (enable_i) flit_q <= flits_i[0+:WIDTH];
         end
-      end
+      end else if (SERVED == 1) begin : cleared
+        always @(posedge clk) begin
+          if (enable_i && !select_i[l]) flit_q <= 0;
+          else if (enable_i) flit_q <= flits_i[l*WIDTH+:WIDTH];
+        end
+      end else begin : gated
+        for (i = 0; i < SERVED; i = i + 1) begin : from
+          wire [WIDTH-1:0] flit = select_i[l+i*LEGS] ? flits_i[(l+i*LEGS)*WIDTH+:WIDTH] : 0;
+          wire [WIDTH-1:0] so_far;
 
-      always @(posedge clk) begin
-        if (enable_i && LEGS > 1 && !sharer[SHARERS-1].selected) flit_q <= 0;
-        else if (enable_i) flit_q <= sharer[SHARERS-1].flit;
+          if (i == 0) begin : first
+            assign so_far = flit;
+          end else begin : later
+            assign so_far = flit | from[i-1].so_far;
+          end
+        end
+
+        always @(posedge clk) if (enable_i) flit_q <= from[SERVED-1].so_far;
       end
 
       if (l == 0) begin : first

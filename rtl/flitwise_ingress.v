@@ -17,6 +17,8 @@ module flitwise_ingress #(
     // From tdest, and read on a packet's first beat only
     input  wire                    known_i,
     input  wire [HEADER_WIDTH-1:0] header_i,
+    // To and from the route unit
+    output wire [HEADER_WIDTH-1:0] routed_o,    // the header of the beat on offer
     input  wire [       EXITS-1:0] exit_i,      // one-hot
     // To and from the allocator
     output wire [       EXITS-1:0] request_o,
@@ -30,39 +32,37 @@ module flitwise_ingress #(
   reg                    first_q;  // the last beat taken ended its packet
   reg                    known_q;
   reg                    bad_dest_q;
-  reg [       EXITS-1:0] exit_q;
   reg [HEADER_WIDTH-1:0] header_q;
   reg [  DATA_WIDTH-1:0] data_q;
 
-  wire             known = first_q ? known_i : known_q;
-  wire [EXITS-1:0] route = first_q ? exit_i : exit_q;
-  wire             valid = tvalid_i && known;
-  wire             load;
-  wire             unused_occupied;
+  // As gates, so that synthesis removes `known_q` when every tdest is an endpoint.
+  wire known = (first_q && known_i) || (!first_q && known_q);
+  wire valid = tvalid_i && known;
+  wire load, unused_occupied;
 
   flitwise_front #(.EXITS(EXITS)) front (
       .clk         (clk),
       .rst         (rst),
       .next_valid_i(valid),
-      .next_exit_i (route & {EXITS{valid}}),
+      .next_exit_i (exit_i & {EXITS{valid}}),
       .pop_i       (pop_i),
       .load_o      (load),
       .occupied_o  (unused_occupied),
       .request_o   (request_o)
   );
 
+  // `load` is late, so few enables may depend on it. The next header and the next `first_q`
+  // are written as gates, since synthesis would fold a multiplexer into the enable.
+  assign routed_o = (header_i & {HEADER_WIDTH{first_q}}) | (header_q & {HEADER_WIDTH{!first_q}});
+
   always @(posedge clk) begin
     if (rst) first_q <= 1'b1;
-    else if (load && tvalid_i) first_q <= tlast_i;
+    else if (load) first_q <= (tvalid_i && tlast_i) || (!tvalid_i && first_q);
+
+    if (load) {header_q, data_q} <= {routed_o, tdata_i};
+    if (first_q) known_q <= known_i;
 
     bad_dest_q <= !rst && load && tvalid_i && tlast_i && !known;
-
-    if (first_q) begin
-      known_q <= known_i;
-      exit_q  <= exit_i;
-    end
-    if (load && first_q) header_q <= header_i;
-    if (load) data_q <= tdata_i;
   end
 
   assign tready_o   = load && !rst;

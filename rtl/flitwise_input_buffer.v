@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The buffers of one link: a FIFO, or lane, for each VC, over shared memories.
 // Credits rule out overflow, so nothing here counts flits. A flit's exit and `last` go into a
-// narrow memory of their own, which is read one slot ahead to fill the lane's front register.
+// narrow memory of their own, one slot early: so the address that reads the front flit also reads
+// the control of the flit behind it, which is what the front register loads next.
 // Costs VCS * DEPTH * WIDTH bits of memory; an ECP5's LUT RAM holds 16 slots as cheaply as one.
 module flitwise_input_buffer #(
     parameter VCS   = 2,
@@ -33,53 +34,42 @@ module flitwise_input_buffer #(
   localparam ADDRESS_BITS = WORDS > 1 ? $clog2(WORDS) : 1;
   localparam EXIT_BITS = EXITS > 1 ? $clog2(EXITS) : 1;
 
-  function [EXIT_BITS-1:0] exit_number(input [EXITS-1:0] one_hot);
-    integer i;
-    begin
-      exit_number = {EXIT_BITS{1'b0}};
-      for (i = 1; i < EXITS; i = i + 1)
-        exit_number = exit_number | (i[EXIT_BITS-1:0] & {EXIT_BITS{one_hot[i]}});
-    end
-  endfunction
-
-  // Where the chosen lane's slot is in the memories. With none chosen it is lane 0's.
-  function [ADDRESS_BITS-1:0] address(input [VCS-1:0] chosen, input [VCS*SLOT_BITS-1:0] slots);
-    integer i, base;
-    reg [ADDRESS_BITS-1:0] slot;
-    begin
-      address = {ADDRESS_BITS{1'b0}};
-      for (i = 0; i < VCS; i = i + 1) begin
-        slot = {ADDRESS_BITS{1'b0}};
-        slot[SLOT_BITS-1:0] = slots[i*SLOT_BITS+:SLOT_BITS];
-        base = i * DEPTH;
-        if (i == 0 || chosen[i] && base < WORDS)
-          address = DEPTH == 1 << SLOT_BITS ? base[ADDRESS_BITS-1:0] | slot
-                                            : base[ADDRESS_BITS-1:0] + slot;
-      end
-    end
-  endfunction
-
-  wire [VCS*SLOT_BITS-1:0] write_slots, next_slots, front_slots;
-  wire [ ADDRESS_BITS-1:0] write_address = address(valid_i, write_slots);
+  wire [VCS*SLOT_BITS-1:0] newest_slots, free_slots, front_slots;
+  wire [ ADDRESS_BITS-1:0] newest_address, free_address, front_address;
   wire [    EXIT_BITS-1:0] stored_exit;
   wire                     stored_last;
   reg  [          VCS-1:0] credit_q;
+  reg  [    EXIT_BITS-1:0] exit_number;
+  integer e;
+
+  always @* begin
+    exit_number = {EXIT_BITS{1'b0}};
+    for (e = 0; e < EXITS; e = e + 1)
+      exit_number = exit_number | (e[EXIT_BITS-1:0] & {EXIT_BITS{exit_i[e]}});
+  end
+
+  flitwise_lane_address #(
+      .VCS(VCS), .DEPTH(DEPTH), .SLOT_BITS(SLOT_BITS), .ADDRESS_BITS(ADDRESS_BITS)
+  )
+      newest (.lane_i(valid_i), .slots_i(newest_slots), .address_o(newest_address)),
+      free   (.lane_i(valid_i), .slots_i(free_slots),   .address_o(free_address)),
+      oldest (.lane_i(turn_i),  .slots_i(front_slots),  .address_o(front_address));
 
   flitwise_memory #(.WIDTH(WIDTH), .ADDRESS_BITS(ADDRESS_BITS), .WORDS(WORDS)) flits (
       .clk            (clk),
       .write_i        (|valid_i),
-      .write_address_i(write_address),
+      .write_address_i(free_address),
       .write_data_i   (flit_i),
-      .read_address_i (address(turn_i, front_slots)),
+      .read_address_i (front_address),
       .read_data_o    (flit_o)
   );
 
   flitwise_memory #(.WIDTH(EXIT_BITS + 1), .ADDRESS_BITS(ADDRESS_BITS), .WORDS(WORDS)) control (
       .clk            (clk),
       .write_i        (|valid_i),
-      .write_address_i(write_address),
-      .write_data_i   ({last_i, exit_number(exit_i)}),
-      .read_address_i (address(turn_i, next_slots)),
+      .write_address_i(newest_address),
+      .write_data_i   ({last_i, exit_number}),
+      .read_address_i (front_address),
       .read_data_o    ({stored_last, stored_exit})
   );
 
@@ -88,30 +78,29 @@ module flitwise_input_buffer #(
     for (v = 0; v < VCS; v = v + 1) begin : lane
       localparam [EXITS-1:0] FIRST_EXIT = 1;
 
-      wire [SLOT_BITS-1:0] write_slot, next_slot;
-      (* init = {SLOT_BITS{1'b0}} *)  // for the same reason as in the slot counter
-      reg  [SLOT_BITS-1:0] front_slot_q;
+      wire [SLOT_BITS-1:0] newest_slot, front_slot, unused_slot;
       reg                  last_q;
       wire [    EXITS-1:0] request;
       wire                 load, occupied;
 
-      // At most DEPTH - 1 flits stand behind the front one, so equal slots mean none.
-      wire             queued     = write_slot != next_slot;
+      wire             queued     = occupied && newest_slot != front_slot;  // behind the front
       wire             next_valid = queued || valid_i[v];
       wire [EXITS-1:0] arriving   = exit_i & {EXITS{valid_i[v]}};
 
-      flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(SLOT_BITS)) write_counter (
+      flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(SLOT_BITS), .BEHIND(1)) write_counter (
           .clk   (clk),
           .rst   (rst),
           .step_i(valid_i[v]),
-          .slot_o(write_slot)
+          .slot_o(newest_slot),
+          .next_o(free_slots[v*SLOT_BITS+:SLOT_BITS])
       );
 
-      flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(SLOT_BITS)) next_counter (
+      flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(SLOT_BITS), .BEHIND(0)) read_counter (
           .clk   (clk),
           .rst   (rst),
-          .step_i(load && next_valid),
-          .slot_o(next_slot)
+          .step_i(pop_i[v]),
+          .slot_o(front_slot),
+          .next_o(unused_slot)
       );
 
       flitwise_front #(.EXITS(EXITS)) front (
@@ -126,21 +115,20 @@ module flitwise_input_buffer #(
       );
 
       always @(posedge clk) begin
-        if (load) begin
-          front_slot_q <= next_slot;
-          last_q       <= queued ? stored_last : last_i;
-        end
+        if (rst) last_q <= 1'b0;
+        else if (load) last_q <= queued ? stored_last : last_i;
       end
 
       // Choosing a VC takes a cycle too, so with several the arbiters hear of a flit while it is
       // still on the link. With one, that would cost more clock than it gains throughput.
-      assign wants_o[v*EXITS+:EXITS]   = occupied || VCS == 1 ? request : arriving;
+      wire is_heard_early = VCS > 1 && !occupied && valid_i[v];
+
+      assign wants_o[v*EXITS+:EXITS]   = request | (exit_i & {EXITS{is_heard_early}});
       assign request_o[v*EXITS+:EXITS] = request;
       assign last_o[v]    = last_q;
       assign present_o[v] = occupied || valid_i[v];
-      assign write_slots[v*SLOT_BITS+:SLOT_BITS] = write_slot;
-      assign next_slots[v*SLOT_BITS+:SLOT_BITS]  = next_slot;
-      assign front_slots[v*SLOT_BITS+:SLOT_BITS] = front_slot_q;
+      assign newest_slots[v*SLOT_BITS+:SLOT_BITS] = newest_slot;
+      assign front_slots[v*SLOT_BITS+:SLOT_BITS]  = front_slot;
     end
   endgenerate
 

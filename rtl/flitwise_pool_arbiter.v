@@ -25,23 +25,24 @@ module flitwise_pool_arbiter #(
   localparam [LANES-1:0] FIRST_LANE = 1;
   localparam [VCS-1:0] FIRST_VC = 1;
 
-  // The lanes that own one of the chosen VCs.
-  function [LANES-1:0] owners_of(input [VCS*LANES-1:0] all, input [VCS-1:0] chosen);
-    integer i;
-    begin
-      owners_of = {LANES{1'b0}};
-      for (i = 0; i < VCS; i = i + 1)
-        owners_of = owners_of | (all[i*LANES+:LANES] & {LANES{chosen[i]}});
-    end
-  endfunction
-
   reg  [    LANES-1:0] lane_pointer_q;
   reg  [      VCS-1:0] vc_pointer_q;
   wire [VCS*LANES-1:0] owners;
   wire [      VCS-1:0] free;
   wire [    LANES-1:0] next_lane;
   wire [      VCS-1:0] next_vc;
-  wire [    LANES-1:0] waiting = wants_i & ~owners_of(owners, {VCS{1'b1}});
+  reg  [    LANES-1:0] owning, connected, credited;
+  wire [    LANES-1:0] waiting = wants_i & ~owning;
+  integer i;
+
+  always @* begin
+    {owning, connected, credited} = 0;
+    for (i = 0; i < VCS; i = i + 1) begin
+      owning    = owning | owners[i*LANES+:LANES];
+      connected = connected | (owners[i*LANES+:LANES] & {LANES{vc_turn_i[i]}});
+      credited  = credited | (owners[i*LANES+:LANES] & {LANES{vc_turn_i[i] && credit_i[i]}});
+    end
+  end
 
   flitwise_round_robin #(.N(LANES)) lane_order (
       .request_i(waiting),
@@ -55,8 +56,8 @@ module flitwise_pool_arbiter #(
       .pick_o   (next_vc)
   );
 
-  assign connect_o = owners_of(owners, vc_turn_i);
-  assign offer_o   = owners_of(owners, vc_turn_i & credit_i) & request_i;
+  assign connect_o = connected;
+  assign offer_o   = credited & request_i;
 
   always @(posedge clk) begin
     if (rst) begin
@@ -74,17 +75,17 @@ module flitwise_pool_arbiter #(
       reg [LANES-1:0] owner_q;  // one-hot; zero until the VC is first given out
       reg             closed_q;
 
-      wire owner_wants = |(wants_i & owner_q);
-      wire owner_last  = |(last_i & owner_q);
-      wire may_send    = vc_turn_i[v] && credit_i[v];
-      wire tail        = send_o[v] && owner_last;
-      wire given       = next_vc[v] && |waiting;
+      wire owner_asks = |(request_i & owner_q);
+      wire owner_last = |(last_i & owner_q);
+      wire may_send   = vc_turn_i[v] && credit_i[v];
+      wire tail       = send_o[v] && owner_last;
+      wire given      = next_vc[v] && |waiting;
 
       assign owners[v*LANES+:LANES] = owner_q;
-      assign free[v]     = tail || (closed_q && !owner_wants);
+      assign free[v]     = tail || (closed_q && !owner_asks);
       assign send_o[v]   = may_send && |(owner_q & request_i & lane_turn_i);
-      assign hold_o[v]   = may_send && |(owner_q & request_i) && !tail;
-      assign wanted_o[v] = owner_wants || given;
+      assign hold_o[v]   = may_send && owner_asks && !tail;
+      assign wanted_o[v] = |(wants_i & owner_q) || given;
       assign closed_o[v] = closed_q;
 
       always @(posedge clk) begin

@@ -9,31 +9,30 @@ module flitwise_round_robin #(
     output wire [N-1:0] pick_o      // one-hot; zero when nobody asks
 );
 
-  function [N-1:0] rotate(input [N-1:0] bits, input integer places);
-    rotate = (bits << places) | (bits >> (N - places));
-  endfunction
+  // A place is beaten when there is a request between the pointer and itself. Each place looks
+  // back over the N - 1 others, in strides that double. All shifts here are rotations.
+  reg [N-1:0] asks;    // of the `stride` places before each, one asks before the pointer is met
+  reg [N-1:0] passes;  // the pointer is not among those places
+  reg [N-1:0] beaten;  // the same two, for all the strides taken so far
+  reg [N-1:0] passed;
+  integer stride;
 
-  // The places that have a request between the pointer and themselves. Each looks back over the
-  // N - 1 others, in strides that double: `asks` and `passes` describe one stride.
-  function [N-1:0] beaten(input [N-1:0] request, input [N-1:0] pointer);
-    reg [N-1:0] asks, passes, reached;
-    integer stride;
-    begin
-      asks    = rotate(request & ~pointer, 1);
-      passes  = rotate(~pointer, 1);
-      beaten  = {N{1'b0}};
-      reached = {N{1'b1}};
-      for (stride = 1; stride < N; stride = stride * 2) begin
-        if (((N - 1) & stride) != 0) begin
-          beaten  = beaten | (reached & rotate(asks, (N - 1) % stride));
-          reached = reached & rotate(passes, (N - 1) % stride);
-        end
-        asks   = asks | (passes & rotate(asks, stride));
-        passes = passes & rotate(passes, stride);
+  always @* begin
+    asks   = request_i & ~pointer_i;
+    asks   = (asks << 1) | (asks >> (N - 1));
+    passes = ~((pointer_i << 1) | (pointer_i >> (N - 1)));
+    beaten = {N{1'b0}};
+    passed = {N{1'b1}};
+    for (stride = 1; stride < N; stride = stride * 2) begin
+      if (((N - 1) & stride) != 0) begin
+        beaten = beaten | (passed & ((asks << (N - 1) % stride) | (asks >> (N - (N - 1) % stride))));
+        passed = passed & ((passes << (N - 1) % stride) | (passes >> (N - (N - 1) % stride)));
       end
+      asks   = asks | (passes & ((asks << stride) | (asks >> (N - stride))));
+      passes = passes & ((passes << stride) | (passes >> (N - stride)));
     end
-  endfunction
+  end
 
-  assign pick_o = request_i & ~beaten(request_i, pointer_i);
+  assign pick_o = request_i & ~beaten;
 
 endmodule

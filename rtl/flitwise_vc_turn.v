@@ -19,6 +19,7 @@ module flitwise_vc_turn #(
   wire [VCS-1:0] next_turn;
   wire [VCS-1:0] waiting   = waiting_i & ~turn_q;
   wire [VCS-1:0] preferred = preferred_i & ~turn_q;
+  wire           moves     = !hold_i && |waiting;
 
   generate
     if (VCS <= 2) begin : few
@@ -33,9 +34,10 @@ module flitwise_vc_turn #(
     end
   endgenerate
 
+  // Gates, since synthesis would make a multiplexer an enable, which is slower to reach.
   always @(posedge clk) begin
     if (rst || VCS == 1) turn_q <= FIRST_VC;
-    else if (!hold_i && |waiting) turn_q <= next_turn;
+    else turn_q <= (next_turn & {VCS{moves}}) | (turn_q & {VCS{!moves}});
   end
 
   assign turn_o = turn_q;

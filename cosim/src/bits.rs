@@ -28,7 +28,9 @@ pub fn write(bytes: &mut [u8], offset: u32, width: u32, value: u32) {
     let word = window(bytes, start) & !field | u64::from(value) << (offset % 8) & field;
     match bytes[start..].first_chunk_mut() {
         Some(eight) => *eight = word.to_le_bytes(),
-        None => bytes[start..].iter_mut().zip(word.to_le_bytes()).for_each(|(byte, new)| *byte = new),
+        None => {
+            bytes[start..].iter_mut().zip(word.to_le_bytes()).for_each(|(byte, new)| *byte = new)
+        }
     }
 }
 

@@ -23,20 +23,29 @@ const UNIT_BYTES: u64 = 4 << 20;
 
 const VERILATOR_FLAGS: &[&str] = &[
     "--cc",
-    "--prefix", "Vtop",
-    "--Mdir", "cpp",
+    "--prefix",
+    "Vtop",
+    "--Mdir",
+    "cpp",
     "-Wno-fatal",
     "-Wno-lint",
     "-Wno-style",
     "--no-timing",
     "--assert",
-    "--x-initial", "unique",
-    "--x-assign", "fast",
-    // With the settings in `sharing`, these make all routers of a shape run the same code.
+    "--x-initial",
+    "unique",
+    "--x-assign",
+    "fast",
+    // With the settings in `sharing`, these make all routers of a shape run the same code. So
+    // does having no Verilog function in the blocks, since each call gets its own temporaries.
     "-fno-dfg",
-    "--inline-mult", "0",
-    "--output-split", "20000",
-    "--output-split-cfuncs", "2000",
+    "-fno-table",
+    "--inline-mult",
+    "0",
+    "--output-split",
+    "20000",
+    "--output-split-cfuncs",
+    "2000",
 ];
 
 const COMPILER_FLAGS: &[&str] = &[
@@ -76,8 +85,13 @@ pub struct Build {
 impl Build {
     /// Builds `design`, which is `network` or an edited copy of it. Only a build with a wave
     /// format can write a waveform, and it must.
-    pub fn new(design: &Verilog, network: &Network, wave: Option<WaveFormat>) -> Result<Self, Error> {
-        let toolchain = Toolchain { verilator: tools::VERILATOR.find()?, compiler: tools::CXX.find()?, wave };
+    pub fn new(
+        design: &Verilog,
+        network: &Network,
+        wave: Option<WaveFormat>,
+    ) -> Result<Self, Error> {
+        let toolchain =
+            Toolchain { verilator: tools::VERILATOR.find()?, compiler: tools::CXX.find()?, wave };
         let sharing = sharing(network);
         let (identity, flags) = (toolchain.identity(), VERILATOR_FLAGS.join(" "));
         let ingredients = [&identity, &flags, SHIM, &sharing, &design.top, &design.hash()];
@@ -106,7 +120,9 @@ impl Build {
 fn sharing(network: &Network) -> String {
     let routers = (0..network.shapes().len()).map(|shape| {
         let module = names::router_module(network, shape);
-        format!("no_inline -module \"{module}\"\npublic_flat_rd -module \"{module}\" -var \"*_i\"\n")
+        format!(
+            "no_inline -module \"{module}\"\npublic_flat_rd -module \"{module}\" -var \"*_i\"\n"
+        )
     });
     "`verilator_config\n".to_owned() + &routers.collect::<String>()
 }
@@ -147,7 +163,13 @@ impl Toolchain {
     }
 
     /// Compiles `sources` as one unit, which parses Verilator's headers once, and names the object.
-    fn compile(&self, folder: &Path, unit: &str, sources: &[String], level: &str) -> Result<String, Error> {
+    fn compile(
+        &self,
+        folder: &Path,
+        unit: &str,
+        sources: &[String],
+        level: &str,
+    ) -> Result<String, Error> {
         let (source, object) = (format!("{unit}.cpp"), format!("{unit}.o"));
         let includes = sources.iter().map(|source| format!("#include \"{source}\"\n"));
         files::write(&folder.join(&source), includes.collect::<String>())?;
@@ -156,7 +178,8 @@ impl Toolchain {
         let traces = format!("-DVM_TRACE={}", u8::from(self.wave.is_some()));
         let traces_fst = format!("-DVM_TRACE_FST={}", u8::from(self.wave == Some(WaveFormat::Fst)));
         let own = [level, &traces, &traces_fst, "-Icpp", "-c", &source, "-o", &object];
-        let mut arguments: Vec<OsString> = COMPILER_FLAGS.iter().chain(&own).map(Into::into).collect();
+        let mut arguments: Vec<OsString> =
+            COMPILER_FLAGS.iter().chain(&own).map(Into::into).collect();
         arguments.extend(["-I".into(), include.join("vltstd").into(), "-I".into(), include.into()]);
         self.compiler.run(folder, &log, arguments)?;
         Ok(object)
@@ -181,30 +204,46 @@ impl Toolchain {
     fn compile_design(&self, folder: &Path) -> Result<Vec<String>, Error> {
         files::write(&folder.join("cpp/shim.cpp"), SHIM)?;
         let (mut hot, mut cold) = (Vec::new(), Vec::new());
-        for name in files::list(&folder.join("cpp"))?.into_iter().filter(|name| name.ends_with(".cpp")) {
+        for name in
+            files::list(&folder.join("cpp"))?.into_iter().filter(|name| name.ends_with(".cpp"))
+        {
             let path = folder.join("cpp").join(&name);
             let bytes = path.metadata().doing("read", &path)?.len();
-            let runs_once = name.contains("Slow") || name.contains("__Syms") || name.contains("__Trace");
+            let runs_once =
+                name.contains("Slow") || name.contains("__Syms") || name.contains("__Trace");
             if runs_once { &mut cold } else { &mut hot }.push((bytes, name));
         }
-        let hot = units(hot, rayon::current_num_threads().min(4)).into_iter().map(|unit| (unit, "-O1"));
-        let units: Vec<_> = hot.chain(units(cold, 1).into_iter().map(|unit| (unit, "-O0"))).collect();
+        let hot =
+            units(hot, rayon::current_num_threads().min(4)).into_iter().map(|unit| (unit, "-O1"));
+        let units: Vec<_> =
+            hot.chain(units(cold, 1).into_iter().map(|unit| (unit, "-O0"))).collect();
         let progress = Progress::counted("compiling the C++, part", units.len() as u64);
         let compile = |(number, (sources, level)): (usize, &(Vec<String>, &str))| {
-            self.compile(folder, &format!("unit{number}"), sources, level).inspect(|_| progress.advance(1))
+            self.compile(folder, &format!("unit{number}"), sources, level)
+                .inspect(|_| progress.advance(1))
         };
         units.par_iter().with_max_len(1).enumerate().map(compile).collect()
     }
 
-    fn link(&self, folder: &Path, objects: Vec<String>, runtime: Vec<PathBuf>) -> Result<(), Error> {
+    fn link(
+        &self,
+        folder: &Path,
+        objects: Vec<String>,
+        runtime: Vec<PathBuf>,
+    ) -> Result<(), Error> {
         let mut arguments: Vec<OsString> =
             ["-shared", "-pthread", "-Wl,-z,defs", "-o", LIBRARY].map(Into::into).into();
         arguments.extend(objects.iter().map(Into::into).chain(runtime.into_iter().map(Into::into)));
         if self.wave == Some(WaveFormat::Fst) {
             arguments.push("-lz".into());
+            // The older FST writer has LZ4 built in.
+            if self.include(folder, "link.log")?.join("fstcpp").is_dir() {
+                arguments.push("-llz4".into());
+            }
         }
         self.compiler.run(folder, "link.log", arguments)?;
-        let remove = |object: &String| std::fs::remove_file(folder.join(object)).doing("clean", folder);
+        let remove =
+            |object: &String| std::fs::remove_file(folder.join(object)).doing("clean", folder);
         objects.iter().try_for_each(remove)
     }
 }

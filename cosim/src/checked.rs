@@ -49,7 +49,13 @@ impl<'a> CheckedRtl<'a> {
             _ => Some(Lockstep::new(network, &mut rtl, check == Check::Links)?),
         };
         let scoreboard = Scoreboard::new(network);
-        Ok(CheckedRtl { rtl, lockstep, scoreboard, is_powered: false, unused_outputs: Outputs::default() })
+        Ok(CheckedRtl {
+            rtl,
+            lockstep,
+            scoreboard,
+            is_powered: false,
+            unused_outputs: Outputs::default(),
+        })
     }
 
     /// The model that runs beside the RTL, if one does.
@@ -80,7 +86,9 @@ impl<'a> CheckedRtl<'a> {
         let inputs = Inputs { cycle: 0, reset: true, offers: &[], is_ready: &|_| false };
         self.rtl.apply(&inputs);
         self.clock(false, 0)?;
-        self.scoreboard.observe(&self.rtl, &inputs, &mut self.unused_outputs).map_err(Fault::Violation)?;
+        self.scoreboard
+            .observe(&self.rtl, &inputs, &mut self.unused_outputs)
+            .map_err(Fault::Violation)?;
         self.clock(true, 0)
     }
 }

@@ -21,7 +21,9 @@ pub enum Error {
     #[error(transparent)]
     Host(#[from] flitwise_host::Error),
 
-    #[error("cannot load the build in `{folder}`: {cause}\nhelp: delete that folder to build it anew")]
+    #[error(
+        "cannot load the build in `{folder}`: {cause}\nhelp: delete that folder to build it anew"
+    )]
     Load { folder: String, cause: String },
 
     #[error("the top module's port `{0}` is narrower than the config needs")]

@@ -42,7 +42,11 @@ impl Difference {
         if model == rtl {
             return Ok(());
         }
-        Err(Box::new(Difference { field: field.into(), model: model.to_string(), rtl: rtl.to_string() }))
+        Err(Box::new(Difference {
+            field: field.into(),
+            model: model.to_string(),
+            rtl: rtl.to_string(),
+        }))
     }
 
     /// For vectors that have a bit for each VC.
@@ -52,14 +56,20 @@ impl Difference {
             return Ok(());
         }
         let show = |mask: u32| {
-            let vcs: Vec<_> = (0..32).filter(|vc| mask >> vc & 1 != 0).map(|vc| format!("VC {vc}")).collect();
+            let vcs: Vec<_> =
+                (0..32).filter(|vc| mask >> vc & 1 != 0).map(|vc| format!("VC {vc}")).collect();
             if vcs.is_empty() { "none".into() } else { vcs.join(" and ") }
         };
         Err(Box::new(Difference { field: field.into(), model: show(model), rtl: show(rtl) }))
     }
 
     #[inline]
-    fn of_data(field: &str, beat: Beat, width: u32, rtl: impl Iterator<Item = u32> + Clone) -> Result<(), Box<Self>> {
+    fn of_data(
+        field: &str,
+        beat: Beat,
+        width: u32,
+        rtl: impl Iterator<Item = u32> + Clone,
+    ) -> Result<(), Box<Self>> {
         let model = bits::payload(beat, width);
         let Some(bit) = bits::first_difference(model.clone(), rtl.clone()) else { return Ok(()) };
         let field = format!("{field}, first at bit {bit}");
@@ -82,11 +92,14 @@ pub struct Lockstep<'a> {
 impl<'a> Lockstep<'a> {
     pub fn new(network: &'a Network, rtl: &mut Rtl, compares_links: bool) -> Result<Self, Error> {
         let topology = network.topology();
-        let fields: Vec<_> = Direction::all(topology.directions()).map(|way| network.link_fields(way)).collect();
+        let fields: Vec<_> =
+            Direction::all(topology.directions()).map(|way| network.link_fields(way)).collect();
         let vcs = u32::from(network.vcs());
         let mut find = |router, name: String, bits| {
             let instance = format!("{}.{}", network.name(), names::router_instance(router));
-            rtl.design.probe(&instance, &name, bits).ok_or_else(|| Error::Probe(format!("{instance}.{name}")))
+            rtl.design
+                .probe(&instance, &name, bits)
+                .ok_or_else(|| Error::Probe(format!("{instance}.{name}")))
         };
         let probe = |channel: ChannelId| {
             let ends = topology.channels[channel.index()];
@@ -102,7 +115,11 @@ impl<'a> Lockstep<'a> {
         Ok(Lockstep {
             network,
             model: Model::new(network),
-            probes: network.built_channels().filter(|_| compares_links).map(probe).collect::<Result<_, Error>>()?,
+            probes: network
+                .built_channels()
+                .filter(|_| compares_links)
+                .map(probe)
+                .collect::<Result<_, Error>>()?,
             fields,
             links: vec![Expected::default(); topology.channels.len()],
             streams: vec![(false, false, None); network.endpoints()],
@@ -111,7 +128,12 @@ impl<'a> Lockstep<'a> {
     }
 
     /// Steps the model through the cycle that the RTL has settled in.
-    pub fn step(&mut self, rtl: &Rtl, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Box<Mismatch>> {
+    pub fn step(
+        &mut self,
+        rtl: &Rtl,
+        inputs: &Inputs,
+        outputs: &mut Outputs,
+    ) -> Result<(), Box<Mismatch>> {
         if !self.probes.is_empty() {
             self.compare_links(rtl, inputs.cycle)?;
         }
@@ -131,14 +153,24 @@ impl<'a> Lockstep<'a> {
         let (topology, vcs) = (self.network.topology(), u32::from(self.network.vcs()));
         for probe in &self.probes {
             let link = &self.links[probe.channel.index()];
-            let (ends, port) = (&topology.channels[probe.channel.index()], Port::Link(probe.direction));
+            let (ends, port) =
+                (&topology.channels[probe.channel.index()], Port::Link(probe.direction));
             let blame = |difference, router, port, peer| {
-                self.mismatch(cycle, difference, (router, port, format!("router {peer}")), link.latest)
+                self.mismatch(
+                    cycle,
+                    difference,
+                    (router, port, format!("router {peer}")),
+                    link.latest,
+                )
             };
             self.compare_flit(rtl.design.bytes(probe.flit), probe, link)
                 .map_err(|found| blame(*found, ends.from, topology.output_name(port), ends.to))?;
-            Difference::of_vcs("credit", link.credits, bits::read(rtl.design.bytes(probe.credit), 0, vcs))
-                .map_err(|found| blame(*found, ends.to, topology.input_name(port), ends.from))?;
+            Difference::of_vcs(
+                "credit",
+                link.credits,
+                bits::read(rtl.design.bytes(probe.credit), 0, vcs),
+            )
+            .map_err(|found| blame(*found, ends.to, topology.input_name(port), ends.from))?;
             let link = &mut self.links[probe.channel.index()];
             (link.valid, link.credits) = (0, 0);
         }
@@ -146,19 +178,37 @@ impl<'a> Lockstep<'a> {
     }
 
     #[inline]
-    fn compare_flit(&self, wires: &[u8], probe: &Probe, link: &Expected) -> Result<(), Box<Difference>> {
+    fn compare_flit(
+        &self,
+        wires: &[u8],
+        probe: &Probe,
+        link: &Expected,
+    ) -> Result<(), Box<Difference>> {
         let valid = bits::read(wires, probe.valid_offset, self.network.vcs().into());
-        Difference::of_vcs(if valid == 0 || link.valid == 0 { "valid" } else { "vc" }, link.valid, valid)?;
+        Difference::of_vcs(
+            if valid == 0 || link.valid == 0 { "valid" } else { "vc" },
+            link.valid,
+            valid,
+        )?;
         let Some(beat) = link.latest.filter(|_| valid != 0) else { return Ok(()) };
         let routing = self.network.routing();
-        for LinkField { kind, name, offset, width } in self.fields[probe.direction.index()].iter().rev() {
+        for LinkField { kind, name, offset, width } in
+            self.fields[probe.direction.index()].iter().rev()
+        {
             let model = match *kind {
                 LinkFieldKind::Valid => continue,
                 LinkFieldKind::Last => beat.last.into(),
                 LinkFieldKind::Source => beat.source.0.into(),
-                LinkFieldKind::Header(field) => routing.fields[field].of(routing.addresses[beat.destination.index()]),
+                LinkFieldKind::Header(field) => {
+                    routing.fields[field].of(routing.addresses[beat.destination.index()])
+                }
                 LinkFieldKind::Data => {
-                    Difference::of_data(name, beat, *width, bits::read_wide(wires, *offset, *width))?;
+                    Difference::of_data(
+                        name,
+                        beat,
+                        *width,
+                        bits::read_wide(wires, *offset, *width),
+                    )?;
                     continue;
                 }
             };
@@ -167,16 +217,30 @@ impl<'a> Lockstep<'a> {
         Ok(())
     }
 
-    fn compare_ports(&mut self, rtl: &Rtl, inputs: &Inputs, outputs: &Outputs) -> Result<(), Box<Mismatch>> {
+    fn compare_ports(
+        &mut self,
+        rtl: &Rtl,
+        inputs: &Inputs,
+        outputs: &Outputs,
+    ) -> Result<(), Box<Mismatch>> {
         for (at, stream) in rtl.endpoints().zip(&mut self.streams) {
             *stream = (!inputs.reset && self.model.had_room(at), false, None);
         }
-        inputs.offers.iter().zip(&outputs.taken).for_each(|(beat, &taken)| self.streams[beat.source.index()].0 = taken);
+        inputs
+            .offers
+            .iter()
+            .zip(&outputs.taken)
+            .for_each(|(beat, &taken)| self.streams[beat.source.index()].0 = taken);
         outputs.bad_dest.iter().for_each(|at| self.streams[at.index()].1 = true);
-        outputs.presented.iter().for_each(|(beat, _)| self.streams[beat.destination.index()].2 = Some(*beat));
+        outputs
+            .presented
+            .iter()
+            .for_each(|(beat, _)| self.streams[beat.destination.index()].2 = Some(*beat));
 
         for (at, &(has_room, bad_dest, presented)) in rtl.endpoints().zip(&self.streams) {
-            let flag = |port: Sliced, model: bool| Difference::of(port.name, model.into(), rtl.is_high(port, at).into());
+            let flag = |port: Sliced, model: bool| {
+                Difference::of(port.name, model.into(), rtl.is_high(port, at).into())
+            };
             let receiving = || {
                 flag(rtl.m_valid, presented.is_some())?;
                 let Some(beat) = presented else { return Ok(()) };
@@ -184,7 +248,9 @@ impl<'a> Lockstep<'a> {
                 Difference::of(rtl.m_id.name, beat.source.0.into(), rtl.get(rtl.m_id, at))?;
                 Difference::of_data(rtl.m_data.name, beat, self.network.data_width(), rtl.data(at))
             };
-            let blame = |difference: Box<Difference>, beat| self.port_mismatch(inputs.cycle, *difference, at, beat);
+            let blame = |difference: Box<Difference>, beat| {
+                self.port_mismatch(inputs.cycle, *difference, at, beat)
+            };
             receiving().map_err(|found| blame(found, presented))?;
             (flag(rtl.s_ready, has_room).and_then(|()| flag(rtl.bad_dest, bad_dest)))
                 .map_err(|found| blame(found, rtl.offered(at).copied()))?;
@@ -193,7 +259,13 @@ impl<'a> Lockstep<'a> {
     }
 
     #[cold]
-    fn port_mismatch(&self, cycle: u64, difference: Difference, at: EndpointId, beat: Option<Beat>) -> Box<Mismatch> {
+    fn port_mismatch(
+        &self,
+        cycle: u64,
+        difference: Difference,
+        at: EndpointId,
+        beat: Option<Beat>,
+    ) -> Box<Mismatch> {
         let topology = self.network.topology();
         let place = topology.attachments[at.index()];
         let port = topology.output_name(Port::Local(place.rank));
@@ -211,8 +283,11 @@ impl<'a> Lockstep<'a> {
         let packet = beat.map(|Beat { packet, index, source, destination, .. }| {
             let mut path = vec![router];
             if destination.index() < self.network.endpoints() {
-                path = self.network.path(source, destination).into_iter().map(|step| step.0).collect();
-                path.truncate(path.iter().position(|&at| at == router).map_or(0, |place| place + 1));
+                path =
+                    self.network.path(source, destination).into_iter().map(|step| step.0).collect();
+                path.truncate(
+                    path.iter().position(|&at| at == router).map_or(0, |place| place + 1),
+                );
             }
             PacketTrail { number: packet, flit: index, source, destination, path }
         });

@@ -100,7 +100,12 @@ impl Rtl {
 
     #[inline]
     fn set(&mut self, port: Sliced, at: EndpointId, value: u32) {
-        bits::write(self.design.bytes_mut(port.signal), u32::from(at.0) * port.width, port.width, value);
+        bits::write(
+            self.design.bytes_mut(port.signal),
+            u32::from(at.0) * port.width,
+            port.width,
+            value,
+        );
     }
 
     /// Puts a cycle's inputs on the pins. What the network must ignore is noise: all of an idle
@@ -123,10 +128,19 @@ impl Rtl {
             let beat = offer.unwrap_or(idle);
             self.set(self.s_valid, at, offer.is_some().into());
             self.set(self.s_last, at, beat.last.into());
-            self.set(self.s_dest, at, if beat.index == 0 { beat.destination.0.into() } else { noise as u32 });
+            self.set(
+                self.s_dest,
+                at,
+                if beat.index == 0 { beat.destination.0.into() } else { noise as u32 },
+            );
             let Sliced { signal, width, .. } = self.s_data;
             for ((start, count), piece) in bits::pieces(width).zip(bits::payload(beat, width)) {
-                bits::write(self.design.bytes_mut(signal), u32::from(at.0) * width + start, count, piece);
+                bits::write(
+                    self.design.bytes_mut(signal),
+                    u32::from(at.0) * width + start,
+                    count,
+                    piece,
+                );
             }
         }
     }

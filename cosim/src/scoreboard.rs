@@ -54,15 +54,25 @@ impl Scoreboard {
     }
 
     /// Checks the cycle that the RTL has settled in, and tells what its pins mean.
-    pub fn observe(&mut self, rtl: &Rtl, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Violation> {
+    pub fn observe(
+        &mut self,
+        rtl: &Rtl,
+        inputs: &Inputs,
+        outputs: &mut Outputs,
+    ) -> Result<(), Violation> {
         outputs.clear();
-        outputs.taken.extend(inputs.offers.iter().map(|offer| rtl.is_high(rtl.s_ready, offer.source)));
-        let at_endpoint = |at| move |cause| Violation { cycle: inputs.cycle, endpoint: Some(at), cause };
+        outputs
+            .taken
+            .extend(inputs.offers.iter().map(|offer| rtl.is_high(rtl.s_ready, offer.source)));
+        let at_endpoint =
+            |at| move |cause| Violation { cycle: inputs.cycle, endpoint: Some(at), cause };
         if inputs.reset {
             self.senders.fill(Sender::default());
             self.receivers.fill(Receiver::default());
             self.under_way.clear();
-            return rtl.endpoints().try_for_each(|at| check_in_reset(rtl, at).map_err(at_endpoint(at)));
+            return rtl
+                .endpoints()
+                .try_for_each(|at| check_in_reset(rtl, at).map_err(at_endpoint(at)));
         }
         for (offer, _) in inputs.offers.iter().zip(&outputs.taken).filter(|(_, taken)| **taken) {
             self.enter(offer);
@@ -70,7 +80,8 @@ impl Scoreboard {
         for at in rtl.endpoints() {
             if rtl.is_high(rtl.bad_dest, at) {
                 let owed = &mut self.senders[at.index()].pulses_owed;
-                let cause = || at_endpoint(at)("bad_dest is high, but no packet was misaddressed".into());
+                let cause =
+                    || at_endpoint(at)("bad_dest is high, but no packet was misaddressed".into());
                 *owed = owed.checked_sub(1).ok_or_else(cause)?;
                 outputs.bad_dest.push(at);
             }
@@ -82,14 +93,17 @@ impl Scoreboard {
     /// Checks what is still owed once a run has drained.
     pub fn finish(&self, cycle: u64) -> Result<(), Violation> {
         let mut senders = EndpointId::all(self.senders.len()).zip(&self.senders);
-        let Some((at, _)) = senders.find(|(_, sender)| sender.pulses_owed > 0) else { return Ok(()) };
+        let Some((at, _)) = senders.find(|(_, sender)| sender.pulses_owed > 0) else {
+            return Ok(());
+        };
         let cause = "a packet for no endpoint was taken, but bad_dest never pulsed".into();
         Err(Violation { cycle, endpoint: Some(at), cause })
     }
 
     fn enter(&mut self, beat: &Beat) {
         let sender = &mut self.senders[beat.source.index()];
-        let (is_head, destination) = (sender.open_to.is_none(), sender.open_to.unwrap_or(beat.destination));
+        let (is_head, destination) =
+            (sender.open_to.is_none(), sender.open_to.unwrap_or(beat.destination));
         sender.open_to = (!beat.last).then_some(destination);
         if destination.index() >= self.receivers.len() {
             sender.pulses_owed += u32::from(beat.last);
@@ -107,18 +121,25 @@ impl Scoreboard {
     fn receive(&mut self, rtl: &Rtl, at: EndpointId) -> Result<Option<(Beat, bool)>, String> {
         let held = self.receivers[at.index()].held.take();
         if !rtl.is_high(rtl.m_valid, at) {
-            return held.map_or(Ok(None), |_| Err("m_axis_tvalid fell before its beat was taken".into()));
+            return held
+                .map_or(Ok(None), |_| Err("m_axis_tvalid fell before its beat was taken".into()));
         }
-        let (source, last) = (EndpointId(rtl.get(rtl.m_id, at) as u16), rtl.is_high(rtl.m_last, at));
+        let (source, last) =
+            (EndpointId(rtl.get(rtl.m_id, at) as u16), rtl.is_high(rtl.m_last, at));
         let width = self.width;
         let is_shown = |beat: Beat| {
-            (beat.source, beat.last) == (source, last) && rtl.data(at).eq(bits::payload(beat, width))
+            (beat.source, beat.last) == (source, last)
+                && rtl.data(at).eq(bits::payload(beat, width))
         };
         let beat = match held {
             Some(beat) if is_shown(beat) => beat,
             Some(_) => return Err("a beat changed before it was taken".into()),
             None => self.identify(source, at, is_shown).map_err(|cause| {
-                format!("{cause}: got tid {source}, tlast {}, tdata {}", u8::from(last), bits::hex(rtl.data(at)))
+                format!(
+                    "{cause}: got tid {source}, tlast {}, tdata {}",
+                    u8::from(last),
+                    bits::hex(rtl.data(at))
+                )
             })?,
         };
 
@@ -140,7 +161,12 @@ impl Scoreboard {
     }
 
     /// Finds the beat that entered and may come out now, of those that `is_shown` accepts.
-    fn identify(&mut self, source: EndpointId, at: EndpointId, is_shown: impl Fn(Beat) -> bool) -> Result<Beat, String> {
+    fn identify(
+        &mut self,
+        source: EndpointId,
+        at: EndpointId,
+        is_shown: impl Fn(Beat) -> bool,
+    ) -> Result<Beat, String> {
         let receiver = &mut self.receivers[at.index()];
         if let Some(other) = receiver.open_from.filter(|&other| other != source) {
             return Err(format!("another packet was mixed into one from endpoint {other}"));
@@ -154,7 +180,9 @@ impl Scoreboard {
             (index < sent.flits).then_some(beat)
         };
         let allowed = queue.iter().take(if self.keeps_order { 1 } else { queue.len() });
-        let mut expected = allowed.filter(|sent| index == 0 || receiver.candidates.contains(&sent.head.packet)).filter_map(next_of);
+        let mut expected = allowed
+            .filter(|sent| index == 0 || receiver.candidates.contains(&sent.head.packet))
+            .filter_map(next_of);
         let mut agreeing = expected.clone().filter(|&beat| is_shown(beat));
         if let Some(beat) = agreeing.next() {
             let others: Vec<_> = agreeing.map(|other| other.packet).collect();
@@ -166,7 +194,10 @@ impl Scoreboard {
         let later = queue.iter().filter_map(next_of).find(|&beat| index == 0 && is_shown(beat));
         Err(match (expected.next(), later) {
             (Some(due), Some(later)) => {
-                format!("packet {} arrived before packet {}, which is lost or overtaken", later.packet, due.packet)
+                format!(
+                    "packet {} arrived before packet {}, which is lost or overtaken",
+                    later.packet, due.packet
+                )
             }
             (Some(due), None) => format!(
                 "flit {index} of packet {} should have tlast {}, tdata {}",
@@ -180,6 +211,7 @@ impl Scoreboard {
 }
 
 fn check_in_reset(rtl: &Rtl, at: EndpointId) -> Result<(), String> {
-    let high = [rtl.s_ready, rtl.m_valid, rtl.bad_dest].into_iter().find(|&port| rtl.is_high(port, at));
+    let high =
+        [rtl.s_ready, rtl.m_valid, rtl.bad_dest].into_iter().find(|&port| rtl.is_high(port, at));
     high.map_or(Ok(()), |port| Err(format!("{} is high during reset", port.name)))
 }

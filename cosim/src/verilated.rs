@@ -44,14 +44,20 @@ impl Verilated {
         // SAFETY: the library was built from shim.cpp, whose functions have these types.
         let load = || unsafe {
             let library = Library::new(build.library())?;
-            let open: unsafe extern "C" fn(c_int, *const c_char) -> Handle = *library.get("flitwise_open")?;
+            let open: unsafe extern "C" fn(c_int, *const c_char) -> Handle =
+                *library.get("flitwise_open")?;
             let shim = Shim {
                 close: *library.get("flitwise_close")?,
                 port: *library.get("flitwise_port")?,
                 probe: *library.get("flitwise_probe")?,
                 clock: *library.get("flitwise_clock")?,
             };
-            Ok(Verilated { handle: open(seed, wave.as_ptr()), shim, signals: Vec::new(), _library: library })
+            Ok(Verilated {
+                handle: open(seed, wave.as_ptr()),
+                shim,
+                signals: Vec::new(),
+                _library: library,
+            })
         };
         load().map_err(|error: libloading::Error| Error::Load {
             folder: build.folder.display().to_string(),
@@ -71,7 +77,8 @@ impl Verilated {
     pub fn probe(&mut self, instance: &str, name: &str, bits: u32) -> Option<Signal> {
         let (scope, name, mut bytes) = (c_string(format!("TOP.{instance}")), c_string(name), 0);
         // SAFETY: as for a port.
-        let data = unsafe { (self.shim.probe)(self.handle, scope.as_ptr(), name.as_ptr(), &mut bytes) };
+        let data =
+            unsafe { (self.shim.probe)(self.handle, scope.as_ptr(), name.as_ptr(), &mut bytes) };
         self.keep(data, bytes, bits)
     }
 

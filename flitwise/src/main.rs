@@ -16,7 +16,10 @@ const WRONG_INPUT: u8 = 2;
 
 /// A network-on-chip generator that checks its own Verilog flit for flit
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 done, 1 the design failed, 2 the input or the set-up is wrong.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 done, 1 the design failed, 2 the input or the set-up is wrong."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -42,7 +45,10 @@ fn main() -> ExitCode {
     let Cli { command, json } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && words.iter().any(|word| word == "--json") {
             let message = error.to_string();
-            print(as_line(&json!({ "error": message.trim_start_matches("error: ").trim_end() })), 0);
+            print(
+                as_line(&json!({ "error": message.trim_start_matches("error: ").trim_end() })),
+                0,
+            );
         }
         error.exit()
     });

@@ -10,7 +10,8 @@ use crate::Family;
 /// Where every port needs a pin, the inputs' flip-flops form a shift register from one pin and
 /// the outputs' lead nowhere.
 pub(crate) fn register_ports(module: &mut Value, family: &Family) -> Option<()> {
-    let all_bits = module["netnames"].as_object()?.values().filter_map(|net| net["bits"].as_array());
+    let all_bits =
+        module["netnames"].as_object()?.values().filter_map(|net| net["bits"].as_array());
     let mut last_net = all_bits.flatten().filter_map(Value::as_u64).max()?;
     let mut new_net = || {
         last_net += 1;
@@ -26,7 +27,8 @@ pub(crate) fn register_ports(module: &mut Value, family: &Family) -> Option<()> 
     }
 
     let cell = &family.flip_flop;
-    let parameters: Map<_, _> = cell.parameters.iter().map(|&(k, v)| (k.into(), v.into())).collect();
+    let parameters: Map<_, _> =
+        cell.parameters.iter().map(|&(k, v)| (k.into(), v.into())).collect();
     for (name, port) in old_ports.iter().filter(|(name, _)| *name != "clk") {
         let mut outer_bits = Vec::new();
         for (index, bit) in port["bits"].as_array()?.iter().enumerate() {

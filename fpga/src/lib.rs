@@ -53,7 +53,11 @@ pub struct Measurement {
 }
 
 /// Synthesizes a design, and places and routes it with seeds 1 to `seeds`, at least one.
-pub fn measure(design: &Verilog, family: &'static Family, seeds: u32) -> Result<Measurement, Error> {
+pub fn measure(
+    design: &Verilog,
+    family: &'static Family,
+    seeds: u32,
+) -> Result<Measurement, Error> {
     let (yosys, nextpnr) = (flitwise_host::tools::YOSYS.find()?, family.placer.find()?);
     let netlist = synthesis::synthesize(design, family, &yosys)?;
     let _progress = Progress::step(format!("placing and routing with {}", nextpnr.name));

@@ -89,7 +89,8 @@ pub(crate) fn place(
     let report: Report = read_json(nextpnr.name, &entry.path.join("report.json"))?;
     let clock = report.fmax.values().next().ok_or_else(|| unreadable("no clock"))?;
     let is_clocked = |path: &&TimedPath| path.from == path.to && path.from.starts_with("posedge");
-    let path = report.critical_paths.iter().find(is_clocked).ok_or_else(|| unreadable("no path"))?;
+    let path =
+        report.critical_paths.iter().find(is_clocked).ok_or_else(|| unreadable("no path"))?;
     let mut elapsed = 0.0;
     let steps = path.path.iter().filter_map(|segment| {
         elapsed += segment.delay;
@@ -114,6 +115,11 @@ fn shortage(log: &str, family: &Family) -> Option<Error> {
         let needed = needed.trim().parse().ok()?;
         let available = rest.split_whitespace().next()?.parse().ok()?;
         let resource = resource.trim().into();
-        (needed > available).then_some(Error::NoFit { part: family.part, resource, needed, available })
+        (needed > available).then_some(Error::NoFit {
+            part: family.part,
+            resource,
+            needed,
+            available,
+        })
     })
 }

@@ -1,6 +1,9 @@
 //! Maps a design to a family's cells with Yosys.
 
-use std::{collections::BTreeMap, path::{Path, PathBuf}};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use flitwise_generator::Verilog;
 use flitwise_host::{Progress, cache, files, tools::Found};
@@ -32,7 +35,11 @@ struct DesignStatistics {
     num_cells_by_type: BTreeMap<String, u64>,
 }
 
-pub(crate) fn synthesize(design: &Verilog, family: &Family, yosys: &Found) -> Result<Netlist, Error> {
+pub(crate) fn synthesize(
+    design: &Verilog,
+    family: &Family,
+    yosys: &Found,
+) -> Result<Netlist, Error> {
     let sources: Vec<_> = design.sources().collect();
     let script = format!(
         "read_verilog {}\n{} -top {}\ntee -q -o cells.json stat -json\nwrite_json netlist.json\n",

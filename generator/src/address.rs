@@ -52,7 +52,8 @@ impl<'a> Address<'a> {
         let mut fields: Vec<_> = (used.into_iter().map(|number| &routing.fields[number]))
             .map(|f| field(&f.name, f.width, routing.addresses.iter().map(|&a| f.of(a)).collect()))
             .collect();
-        if senders.iter().flat_map(|input| &input.requests).any(|request| request.planes.is_some()) {
+        if senders.iter().flat_map(|input| &input.requests).any(|request| request.planes.is_some())
+        {
             let planes = EndpointId::all(network.endpoints()).map(|to| network.policy().plane(to));
             let values = planes.map(|plane| plane.0.into()).collect();
             fields.push(field(PLANE, index_width(network.vcs().into()), values));
@@ -68,7 +69,8 @@ impl<'a> Address<'a> {
 
 fn lookup(values: &[u32], width: u32, id_width: u32) -> Lookup {
     let numbered = || (0..).zip(values.iter().copied());
-    let is_slice = |offset: &u32| numbered().all(|(n, value)| n >> offset & ((1 << width) - 1) == value);
+    let is_slice =
+        |offset: &u32| numbered().all(|(n, value)| n >> offset & ((1 << width) - 1) == value);
     if let Some(offset) = (0..(id_width + 1).saturating_sub(width)).find(is_slice) {
         return Lookup::Slice(offset);
     }

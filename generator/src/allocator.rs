@@ -96,9 +96,11 @@ impl<'a> Allocator<'a> {
             }
         });
         let mut inputs: Vec<_> = inputs.collect();
-        let outputs = shape.outputs.iter().map(|output| wire(network, output, &mut inputs)).collect();
+        let outputs =
+            shape.outputs.iter().map(|output| wire(network, output, &mut inputs)).collect();
         for input in &mut inputs {
-            input.has_idle_requests = input.offers.iter().any(|offers| offers.len() < input.requests);
+            input.has_idle_requests =
+                input.offers.iter().any(|offers| offers.len() < input.requests);
         }
         Allocator { prefix: network.name(), router, inputs, outputs }
     }
@@ -121,7 +123,12 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
             let column = output.inputs.partition_point(|&other| other < turn.input);
             selects[column].1.push(format!("{name}_connect[{bit}]"));
             let request_bit = lane * input.requests + turn.request;
-            turns.push(PoolTurn { input: input.name.clone(), is_link: input.is_link, lane, request_bit });
+            turns.push(PoolTurn {
+                input: input.name.clone(),
+                is_link: input.is_link,
+                lane,
+                request_bit,
+            });
         }
         let slice = if count == 1 { format!("[{first}]") } else { format!("[{first}+:{count}]") };
         pools.push(AllocatorPool { name, vcs: count, slice, turns });

@@ -22,6 +22,7 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "front",
     "ingress",
     "input_buffer",
+    "lane_address",
     "link_driver",
     "memory",
     "pool_arbiter",
@@ -44,7 +45,9 @@ pub struct Blocks(BTreeMap<String, String>);
 
 impl Default for Blocks {
     fn default() -> Self {
-        Blocks(BUILT_IN.iter().map(|&(name, text)| (PREFIX.to_owned() + name, text.into())).collect())
+        Blocks(
+            BUILT_IN.iter().map(|&(name, text)| (PREFIX.to_owned() + name, text.into())).collect(),
+        )
     }
 }
 

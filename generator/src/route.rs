@@ -20,7 +20,8 @@ pub struct Signal {
 
 /// The constants that a shape's rules compare with.
 pub fn constants<'a>(network: &'a Network, shape: &Shape) -> Vec<&'a Constant> {
-    let guards = shape.inputs.iter().flat_map(|input| &input.decisions).filter_map(|step| step.guard);
+    let guards =
+        shape.inputs.iter().flat_map(|input| &input.decisions).filter_map(|step| step.guard);
     let used: BTreeSet<_> = guards
         .filter_map(|guard| match guard.operand {
             routing::Operand::Constant(number) => Some(number),
@@ -73,7 +74,9 @@ impl<'a> Test<'a> {
             Comparison::Unequal => "!=",
         };
         let operand = match guard.operand {
-            routing::Operand::Constant(n) => Operand::Constant(&network.routing().constants[n].name),
+            routing::Operand::Constant(n) => {
+                Operand::Constant(&network.routing().constants[n].name)
+            }
             routing::Operand::Literal(value) => Operand::Literal { width: field.width, value },
         };
         Test { field: &field.name, operator, operand }
@@ -112,7 +115,10 @@ impl<'a> Route<'a> {
             let steps = input.decisions.iter().map(|decision| Step {
                 name: &decision.name,
                 test: decision.guard.map(|guard| Test::new(network, guard)),
-                one_hot: (0..exits).rev().map(|n| if n == decision.exit { '1' } else { '0' }).collect(),
+                one_hot: (0..exits)
+                    .rev()
+                    .map(|n| if n == decision.exit { '1' } else { '0' })
+                    .collect(),
             });
             RoutedInput {
                 name: network.topology().input_name(input.port),

@@ -62,7 +62,9 @@ impl RouterInput {
                 let fields = network.link_fields(direction);
                 fields.iter().map(|f| field(&f.name, f.width, Some(f.kind))).collect()
             }
-            Port::Local(_) => address.fields.iter().map(|f| field(&f.name, f.width, None)).collect(),
+            Port::Local(_) => {
+                address.fields.iter().map(|f| field(&f.name, f.width, None)).collect()
+            }
         };
         RouterInput {
             name: network.topology().input_name(input.port),
@@ -73,6 +75,10 @@ impl RouterInput {
             fields,
             tested,
         }
+    }
+
+    fn tests_all(&self) -> bool {
+        self.fields.iter().all(|field| field.is_tested)
     }
 
     fn stored(&self) -> impl Iterator<Item = &InputField> {
@@ -89,7 +95,7 @@ impl RouterInput {
 }
 
 /// What one input gives a column of the crossbar.
-struct Leg {
+struct Feed {
     input: String,
     wires: Vec<String>,
 }
@@ -101,10 +107,22 @@ struct RouterOutput {
     /// Of what passes the crossbar.
     width: u32,
     link_width: u32,
-    legs: Vec<Leg>,
+    feeds: Vec<Feed>,
 }
 
 impl RouterOutput {
+    /// The registers of the crossbar column. An endpoint's skid multiplexer has room for the OR
+    /// of two legs in its own LUT, and of five with one more. Legs on links too would save LUTs,
+    /// but leave more flip-flops with different resets than an ECP5 places well.
+    fn legs(&self) -> usize {
+        match self.feeds.len() {
+            _ if self.is_link => 1,
+            inputs @ 0..=2 => inputs,
+            3 => 2,
+            inputs => inputs.min(5),
+        }
+    }
+
     fn new(network: &Network, output: &Output, inputs: &[RouterInput]) -> Self {
         let (fields, link_width) = match output.port {
             Port::Link(direction) => {
@@ -113,15 +131,16 @@ impl RouterOutput {
                     all.filter(|f| !matches!(f.kind, LinkFieldKind::Last | LinkFieldKind::Valid));
                 (switched.map(|f| (f.name, f.width)).collect(), network.link_width(direction))
             }
-            Port::Local(_) => {
-                (vec![("data".into(), network.data_width()), ("source".into(), network.id_width())], 0)
-            }
+            Port::Local(_) => (
+                vec![("data".into(), network.data_width()), ("source".into(), network.id_width())],
+                0,
+            ),
         };
         let fields: Vec<(String, u32)> = fields;
-        let leg = |&input: &usize| {
+        let feed = |&input: &usize| {
             let input = inputs[input].name.clone();
             let wires = fields.iter().map(|(field, _)| format!("front_{input}_{field}")).collect();
-            Leg { input, wires }
+            Feed { input, wires }
         };
         RouterOutput {
             name: network.topology().output_name(output.port),
@@ -129,7 +148,7 @@ impl RouterOutput {
             vcs: network.policy().vcs(output.port),
             width: fields.iter().map(|(_, width)| width).sum(),
             link_width,
-            legs: output.inputs.iter().map(leg).collect(),
+            feeds: output.inputs.iter().map(feed).collect(),
         }
     }
 }
@@ -160,7 +179,11 @@ impl<'a> Router<'a> {
             vcs: network.vcs(),
             depth: network.buffer_depth(),
             constants: route::constants(network, shape),
-            outputs: shape.outputs.iter().map(|to| RouterOutput::new(network, to, &inputs)).collect(),
+            outputs: shape
+                .outputs
+                .iter()
+                .map(|to| RouterOutput::new(network, to, &inputs))
+                .collect(),
             inputs,
         }
     }

@@ -14,7 +14,10 @@ impl Link {
     fn new(network: &Network, channel: ChannelId) -> Self {
         let channel = network.topology().channels[channel.index()];
         let port = network.topology().output_name(Port::Link(channel.direction));
-        Link { name: format!("{}_{port}", channel.from), width: network.link_width(channel.direction) }
+        Link {
+            name: format!("{}_{port}", channel.from),
+            width: network.link_width(channel.direction),
+        }
     }
 }
 
@@ -48,7 +51,10 @@ fn channels(network: &Network, router: RouterId, shape: usize) -> [Vec<(String, 
         Some((topology.input_name(input.port), topology.arriving(router, input.port.direction()?)?))
     });
     let leaving = shape.outputs.iter().filter_map(|output| {
-        Some((topology.output_name(output.port), topology.leaving(router, output.port.direction()?)?))
+        Some((
+            topology.output_name(output.port),
+            topology.leaving(router, output.port.direction()?)?,
+        ))
     });
     [arriving.collect(), leaving.collect()]
 }

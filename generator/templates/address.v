@@ -10,18 +10,18 @@ module <$ prefix $>_address (
 <%- when Lookup::Slice(offset) %>
   wire <$ field.width|bits $> <$ field.name $> = endpoint_i[<$ offset $>+:<$ field.width $>];
 <%- when Lookup::Table(rows) %>
-  function <$ field.width|bits $> <$ field.name $>_of(input <$ id_width|bits $> endpoint);
-    case (endpoint)
+  reg <$ field.width|bits $> <$ field.name $>;
+  always @* begin
+    case (endpoint_i)
   <%- for (value, endpoints) in rows %>
     <%- for line in endpoints.chunks(8) %>
       <% for endpoint in line %><$ id_width $>'d<$ endpoint $><% if !loop.last %>, <% endif %><% endfor -%>
-      : <$ field.name $>_of = <$ field.width $>'d<$ value $>;
+      : <$ field.name $> = <$ field.width $>'d<$ value $>;
     <%- endfor %>
   <%- endfor %>
-      default: <$ field.name $>_of = <$ field.width $>'d0;
+      default: <$ field.name $> = <$ field.width $>'d0;
     endcase
-  endfunction
-  wire <$ field.width|bits $> <$ field.name $> = <$ field.name $>_of(endpoint_i);
+  end
 <%- endmatch %>
 <%- endfor %>
 

@@ -1,9 +1,9 @@
 //! Reading and replacing single files.
 
 use std::{
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, Read},
-    os::unix::fs::{MetadataExt, PermissionsExt},
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
 };
 
@@ -40,10 +40,8 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
 
 /// A hidden file that is deleted unless it is moved into place.
 pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".flitwise-").permissions(Permissions::from_mode(0o666));
-    // The library's error names the draft, which means nothing to the user.
-    builder.tempfile_in(folder).map_err(|error| error.kind().into())
+    // Unlike `tempfile_in`, this gives the usual permissions, and errors that do not name the draft.
+    tempfile::Builder::new().prefix(".flitwise-").make_in(folder, |path| File::create_new(path))
 }
 
 /// A report that a flag names. Its place is tried at once, and replaced only when it is whole.
@@ -58,7 +56,9 @@ impl ReportFile {
     pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
         let existing = fs::metadata(path).ok();
         if let Some(existing) = &existing {
-            let is_same = |input: fs::Metadata| (input.dev(), input.ino()) == (existing.dev(), existing.ino());
+            let is_same = |input: fs::Metadata| {
+                (input.dev(), input.ino()) == (existing.dev(), existing.ino())
+            };
             if inputs.iter().any(|input| fs::metadata(input).is_ok_and(is_same)) {
                 return Err(Error::OutputIsInput(path.into()));
             } else if existing.is_dir() {

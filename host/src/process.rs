@@ -36,7 +36,8 @@ impl Found {
         }
         let lines: Vec<_> = text.lines().collect();
         let is_error = |line: &&str| ["%Error", "ERROR", "error:"].iter().any(|e| line.contains(e));
-        let start = lines.iter().position(is_error).unwrap_or(lines.len().saturating_sub(EXCERPT_LINES));
+        let start =
+            lines.iter().position(is_error).unwrap_or(lines.len().saturating_sub(EXCERPT_LINES));
         let excerpt = lines[start..].iter().take(EXCERPT_LINES).map(|line| format!("  {line}"));
         let excerpt = excerpt.collect::<Vec<_>>().join("\n");
         Err(Error::ToolFailed { name: self.name, status: status.to_string(), excerpt, log })

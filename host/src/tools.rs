@@ -37,7 +37,7 @@ pub const VERILATOR: Tool = Tool {
 pub const CXX: Tool = Tool {
     name: "g++",
     needed_by: "cosim",
-    install: "sudo apt-get install g++ zlib1g-dev",
+    install: "sudo apt-get install g++ (and, for FST waveforms, zlib1g-dev liblz4-dev)",
     programs: &["g++", "c++"],
     version_flag: "-dumpversion",
     version_after: "",

@@ -52,7 +52,8 @@ pub fn drive<E: Engine>(
 
     let Driver { cycle, mut statistics, log, measured_flits, window_end, .. } = driver;
     let measured_cycles = cycle.min(window_end).saturating_sub(traffic.warmup).max(1);
-    statistics.accepted_load = measured_flits as f64 / (measured_cycles as f64 * network.endpoints() as f64);
+    statistics.accepted_load =
+        measured_flits as f64 / (measured_cycles as f64 * network.endpoints() as f64);
     statistics.saturated &= matches!(ending, Ending::Drained);
     let mut log = log.unwrap_or_default();
     log.sort_unstable_by_key(|row| (row.packet.cycle, row.packet.number));
@@ -119,13 +120,18 @@ impl<'a> Driver<'a> {
         driver
     }
 
-    fn run<E: Engine>(&mut self, engine: &mut E, progress: &dyn Fn(u64)) -> Result<Ending<E::Fault>, E::Fault> {
+    fn run<E: Engine>(
+        &mut self,
+        engine: &mut E,
+        progress: &dyn Fn(u64),
+    ) -> Result<Ending<E::Fault>, E::Fault> {
         let traffic = self.traffic;
         let (source_stalls, sink_stalls) = (Stalls::of_sources(traffic), Stalls::of_sinks(traffic));
         // A live network ends up at some endpoint long before every lane on its longest route has
         // been emptied. Stalls do not count towards this, so a slow drain is never a deadlock.
         let crossing = 4 * (u64::from(self.network.topology().figures().diameter) + 2);
-        let patience = 64 + crossing * u64::from(self.network.vcs()) * u64::from(self.network.buffer_depth());
+        let patience =
+            64 + crossing * u64::from(self.network.vcs()) * u64::from(self.network.buffer_depth());
         let mut outputs = Outputs::default();
         let (mut quiet, mut work, mut reported) = (0, 0, 0);
         loop {
@@ -140,8 +146,13 @@ impl<'a> Driver<'a> {
 
             let (cycle, reset) = (self.cycle, self.resets.pop_if(|at| *at == self.cycle).is_some());
             let is_ready = |stream| !sink_stalls.at(stream, cycle);
-            engine.step(&Inputs { cycle, reset, offers: &self.offers, is_ready: &is_ready }, &mut outputs)?;
-            let is_active = !outputs.presented.is_empty() || !self.held_back.is_empty() || outputs.taken.contains(&true);
+            engine.step(
+                &Inputs { cycle, reset, offers: &self.offers, is_ready: &is_ready },
+                &mut outputs,
+            )?;
+            let is_active = !outputs.presented.is_empty()
+                || !self.held_back.is_empty()
+                || outputs.taken.contains(&true);
             self.cycle += 1;
             self.receive(&outputs.presented, cycle);
             self.advance(&outputs.taken);
@@ -161,19 +172,26 @@ impl<'a> Driver<'a> {
         }
         // A doubled flit or credit may still be on its way.
         for cycle in self.cycle..self.cycle + crossing {
-            engine.step(&Inputs { cycle, reset: false, offers: &[], is_ready: &|_| true }, &mut outputs)?;
+            engine.step(
+                &Inputs { cycle, reset: false, offers: &[], is_ready: &|_| true },
+                &mut outputs,
+            )?;
         }
         Ok(Ending::Drained)
     }
 
     fn is_idle(&self) -> bool {
-        self.offers.is_empty() && self.held_back.is_empty() && self.spare_tickets.len() == self.tickets.len()
+        self.offers.is_empty()
+            && self.held_back.is_empty()
+            && self.spare_tickets.len() == self.tickets.len()
     }
 
     /// The next cycle in which anything happens to an idle network.
     fn next_event(&self) -> Option<u64> {
         let end = self.traffic.warmup + self.traffic.cycles;
-        let marks = [self.traffic.warmup, end].into_iter().filter(|&at| self.cycle <= at && self.cycle < end);
+        let marks = [self.traffic.warmup, end]
+            .into_iter()
+            .filter(|&at| self.cycle <= at && self.cycle < end);
         let wake = self.sleeping.peek().map(|Reverse((cycle, _))| *cycle);
         marks.chain(wake).chain(self.resets.last().copied()).min()
     }
@@ -187,7 +205,9 @@ impl<'a> Driver<'a> {
     fn watch_queues(&mut self) {
         let backlog = |driver: &Self| -> Vec<_> {
             let senders = EndpointId::all(driver.oldest.len()).zip(&driver.oldest);
-            senders.map(|(at, oldest)| driver.feed.backlog(at, oldest.as_ref(), driver.cycle)).collect()
+            senders
+                .map(|(at, oldest)| driver.feed.backlog(at, oldest.as_ref(), driver.cycle))
+                .collect()
         };
         if self.cycle == self.traffic.warmup {
             self.backlog_at_start = backlog(self);
@@ -204,7 +224,9 @@ impl<'a> Driver<'a> {
     fn queue_oldest(&mut self, source: EndpointId) {
         match &self.oldest[source.index()] {
             Some(_) if self.statistics.saturated => {}
-            Some(packet) if packet.cycle > self.cycle => self.sleeping.push(Reverse((packet.cycle, source))),
+            Some(packet) if packet.cycle > self.cycle => {
+                self.sleeping.push(Reverse((packet.cycle, source)))
+            }
             Some(packet) => self.held_back.push(Beat {
                 packet: packet.number,
                 ticket: self.spare_tickets.pop().unwrap_or_else(|| {
@@ -297,11 +319,14 @@ impl<'a> Driver<'a> {
     /// After a reset, senders give up the packets that they had begun.
     fn discard_all(&mut self) {
         for ticket in 0..self.tickets.len() as u32 {
-            let was_sent = self.retire(ticket, None).is_some_and(|p| p.destination.index() < self.oldest.len());
+            let was_sent = self
+                .retire(ticket, None)
+                .is_some_and(|p| p.destination.index() < self.oldest.len());
             self.statistics.packets_sent -= u64::from(was_sent);
         }
         let is_begun = |beat: &mut Beat| beat.index > 0;
-        let begun = self.offers.extract_if(.., is_begun).chain(self.held_back.extract_if(.., is_begun));
+        let begun =
+            self.offers.extract_if(.., is_begun).chain(self.held_back.extract_if(.., is_begun));
         for beat in Vec::from_iter(begun) {
             self.queue_oldest(beat.source);
         }

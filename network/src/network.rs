@@ -219,7 +219,8 @@ impl Network {
     pub fn built_channels(&self) -> impl Iterator<Item = ChannelId> {
         self.built_routers().flat_map(move |(router, shape)| {
             let outputs = self.shapes[shape].outputs.iter();
-            outputs.filter_map(move |output| self.topology.leaving(router, output.port.direction()?))
+            outputs
+                .filter_map(move |output| self.topology.leaving(router, output.port.direction()?))
         })
     }
 

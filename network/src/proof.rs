@@ -65,7 +65,11 @@ impl fmt::Display for Deadlock {
         for CycleStep { from, to, port, vc } in &self.cycle {
             writeln!(f, "  router {from} -> router {to} ({port}, VC {vc})")?;
         }
-        write!(f, "help: set {}, so that a dateline can break the cycle", self.mend.replace('=', " = "))
+        write!(
+            f,
+            "help: set {}, so that a dateline can break the cycle",
+            self.mend.replace('=', " = ")
+        )
     }
 }
 
@@ -106,8 +110,7 @@ impl Trace {
         // channel is visited a few times, however long its ring.
         let senders = RouterId::all(topology.routers())
             .filter(|&router| !topology.endpoints_at(router).is_empty());
-        let mut work: VecDeque<_> =
-            senders.map(|router| (router, None, 0..sorted.len())).collect();
+        let mut work: VecDeque<_> = senders.map(|router| (router, None, 0..sorted.len())).collect();
         while let Some((router, node, destinations)) = work.pop_front() {
             let (input, class) = node.map_or((Port::Local(0), 0), |node| {
                 let (channel, class) = trace.channel_class(node);
@@ -203,7 +206,11 @@ impl Attempt {
     }
 
     /// Adds a dateline for each cycle that is found, until there is none.
-    pub fn mended(&self, topology: &Topology, route: impl Fn(&[Direction]) -> Routing) -> Option<Self> {
+    pub fn mended(
+        &self,
+        topology: &Topology,
+        route: impl Fn(&[Direction]) -> Routing,
+    ) -> Option<Self> {
         let direction_of = |cycle: &Vec<ChannelId>| topology.channels[cycle[0].index()].direction;
         let mut cyclic = vec![direction_of(self.cycle.as_ref()?)];
         loop {

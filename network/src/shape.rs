@@ -164,10 +164,16 @@ impl Builder<'_> {
         let requests = match port {
             Port::Local(_) => self.add_endpoint_turns(&exits),
             Port::Link(_) => {
-                let used: BTreeSet<_> = firings.iter().map(|at| (at.class, exit_of(at.rule))).collect();
+                let used: BTreeSet<_> =
+                    firings.iter().map(|at| (at.class, exit_of(at.rule))).collect();
                 for (class, exit) in used {
                     for lane in self.policy.class_vcs(port, class).map(Vc) {
-                        self.add_turn(exits[exit].port, self.policy.pool(exits[exit], lane), lane, exit);
+                        self.add_turn(
+                            exits[exit].port,
+                            self.policy.pool(exits[exit], lane),
+                            lane,
+                            exit,
+                        );
                     }
                 }
                 (0..exits.len()).map(|exit| Request { exit, planes: None }).collect()
@@ -204,7 +210,8 @@ impl Builder<'_> {
         let pools = Vec::from_iter(self.pools);
         let output = |same_port: &[((Port, u8), Pool)]| {
             let pools: Vec<_> = same_port.iter().map(|(_, pool)| pool.clone()).collect();
-            let inputs: BTreeSet<_> = pools.iter().flat_map(|p| &p.turns).map(|t| t.input).collect();
+            let inputs: BTreeSet<_> =
+                pools.iter().flat_map(|p| &p.turns).map(|t| t.input).collect();
             Output { port: same_port[0].0.0, inputs: Vec::from_iter(inputs), pools }
         };
         let outputs = pools.chunk_by(|a, b| a.0.0 == b.0.0).map(output).collect();

@@ -109,7 +109,11 @@ impl Display for Route {
         let path = text::joined(&self.path, " -> ");
         writeln!(f, "endpoint {} to endpoint {}: routers {path}", self.source, self.destination)?;
         for RouteHop { router, port, vcs } in &self.hops {
-            row(f, &format!("router {router}"), format!("{port}, VC {}", text::joined(vcs, " or ")))?;
+            row(
+                f,
+                &format!("router {router}"),
+                format!("{port}, VC {}", text::joined(vcs, " or ")),
+            )?;
         }
         writeln!(f, "latency: {} cycles for one flit in an idle network", self.latency)
     }

@@ -70,7 +70,11 @@ impl Display for TrafficSettings {
         write!(f, "{}", self.pattern)?;
         if let (Some(load), Some((shortest, longest))) = (self.load, self.packet_flits) {
             let from = if shortest == longest { String::new() } else { format!("{shortest}..") };
-            write!(f, " at load {load}, {from}{longest} flits, {} + {} cycles", self.warmup, self.cycles)?;
+            write!(
+                f,
+                " at load {load}, {from}{longest} flits, {} + {} cycles",
+                self.warmup, self.cycles
+            )?;
         }
         write!(f, ", stalls {} and {}, seed {}", self.source_stall, self.sink_stall, self.seed)?;
         self.reset_at.iter().try_for_each(|cycle| write!(f, ", reset at {cycle}"))
@@ -92,9 +96,15 @@ impl Display for Lockup {
         if self.stuck.is_empty() {
             return write!(f, "deadlock: the network takes no beat, though it holds no packet");
         } else if self.waiting.is_empty() {
-            let name = |packet: &Packet| format!("{} ({} -> {})", packet.number, packet.source, packet.destination);
+            let name = |packet: &Packet| {
+                format!("{} ({} -> {})", packet.number, packet.source, packet.destination)
+            };
             let names: Vec<_> = self.stuck.iter().map(name).collect();
-            return write!(f, "deadlock: nothing moves, with {stuck} stuck or lost: {}", text::shortened(&names));
+            return write!(
+                f,
+                "deadlock: nothing moves, with {stuck} stuck or lost: {}",
+                text::shortened(&names)
+            );
         }
         write!(f, "deadlock: nothing moves, with {stuck} stuck; these wait for each other:")?;
         self.waiting.iter().try_for_each(|Wait { packet, source, destination, router, port, waits_for }| {
@@ -157,15 +167,22 @@ impl Display for Simulation {
         writeln!(f, "{}", self.network)?;
         row(f, "traffic", &self.traffic)?;
         row(f, "cycles", self.cycles)?;
-        row(f, "packets", packet_counts(self.packets_sent, self.packets_delivered, self.packets_discarded))?;
+        row(
+            f,
+            "packets",
+            packet_counts(self.packets_sent, self.packets_delivered, self.packets_discarded),
+        )?;
         row(f, "accepted load", format!("{:.4} flits an endpoint a cycle", self.accepted_load))?;
         let latency = match self.mean_latency.zip(self.p99_latency) {
-            Some((mean, p99)) => format!("{mean:.2} cycles on average, {p99} at the 99th percentile"),
+            Some((mean, p99)) => {
+                format!("{mean:.2} cycles on average, {p99} at the 99th percentile")
+            }
             None if self.saturated => "saturated: the senders' queues grow without bound".into(),
             None => "not measured".into(),
         };
         row(f, "latency", latency)?;
-        self.mean_routers.map_or(Ok(()), |routers| row(f, "mean routers", format!("{routers:.3}")))?;
+        self.mean_routers
+            .map_or(Ok(()), |routers| row(f, "mean routers", format!("{routers:.3}")))?;
         self.failure().map_or(Ok(()), |failure| writeln!(f, "{failure}"))
     }
 }
@@ -199,6 +216,8 @@ pub struct Cosimulation {
     pub check: Check,
     /// The hash of the Verilog.
     pub rtl_hash: String,
+    /// The build's folder, with Verilator's log and C++.
+    pub build: String,
     /// Whether the build was in the cache.
     pub cached: bool,
     /// The tools that built it.
@@ -255,7 +274,11 @@ impl Display for Cosimulation {
         row(f, "checked", checked)?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
         row(f, "cycles", self.cycles)?;
-        row(f, "packets", packet_counts(self.packets_sent, self.packets_delivered, self.packets_discarded))?;
+        row(
+            f,
+            "packets",
+            packet_counts(self.packets_sent, self.packets_delivered, self.packets_discarded),
+        )?;
         row(f, "flits compared", self.flits_compared)?;
         if let Some(failure) = self.failure() {
             writeln!(f, "{failure}")?;

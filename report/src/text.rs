@@ -32,7 +32,9 @@ pub fn tools(tools: &[Found]) -> String {
 pub fn settings(f: &mut Formatter, settings: &Settings) -> Result {
     writeln!(f, "settings")?;
     settings.iter().try_for_each(|(key, value)| match value {
-        flitwise_network::config::Value::Numbers(list) => row(f, key.name, format!("[{}]", shortened(list))),
+        flitwise_network::config::Value::Numbers(list) => {
+            row(f, key.name, format!("[{}]", shortened(list)))
+        }
         _ => row(f, key.name, value),
     })
 }

@@ -40,7 +40,9 @@ impl Display for Doctor {
     fn fmt(&self, f: &mut Formatter) -> Result {
         for tool in &self.tools {
             match (&tool.version, &tool.path) {
-                (Some(version), Some(path)) => writeln!(f, "{:<14} {version:<8} {path}", tool.name)?,
+                (Some(version), Some(path)) => {
+                    writeln!(f, "{:<14} {version:<8} {path}", tool.name)?
+                }
                 _ => {
                     writeln!(f, "{:<14} missing  needed by {}", tool.name, tool.needed_by)?;
                     for line in tool.passed_over.iter().map(String::as_str).chain([tool.install]) {

@@ -22,7 +22,9 @@ impl Analyze {
         let network = Network::new(&self.config.read()?)?;
         let (nodes, dependencies) = match network.safety() {
             Safety::Acyclic { nodes, dependencies } => (*nodes, *dependencies),
-            Safety::Cyclic(cycle) => return Err(flitwise_network::Error::Deadlock(cycle.clone()).into()),
+            Safety::Cyclic(cycle) => {
+                return Err(flitwise_network::Error::Deadlock(cycle.clone()).into());
+            }
         };
         let (figures, depth) = (network.topology().figures(), network.buffer_depth());
         let mut gives_up = Vec::new();

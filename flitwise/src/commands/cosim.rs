@@ -36,10 +36,12 @@ pub struct Cosim {
 }
 
 fn check() -> impl TypedValueParser<Value = Check> {
-    PossibleValuesParser::new(["links", "ports", "promises"]).map(|word| match &*word.to_lowercase() {
-        "links" => Check::Links,
-        "ports" => Check::Ports,
-        _ => Check::Promises,
+    PossibleValuesParser::new(["links", "ports", "promises"]).map(|word| {
+        match &*word.to_lowercase() {
+            "links" => Check::Links,
+            "ports" => Check::Ports,
+            _ => Check::Promises,
+        }
     })
 }
 
@@ -47,7 +49,10 @@ fn wave_format(path: &Path) -> Result<WaveFormat, Error> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("fst") => Ok(WaveFormat::Fst),
         Some("vcd") => Ok(WaveFormat::Vcd),
-        _ => Err(Error::Argument(format!("--wave {}: the name must end in .fst or .vcd", path.display()))),
+        _ => Err(Error::Argument(format!(
+            "--wave {}: the name must end in .fst or .vcd",
+            path.display()
+        ))),
     }
 }
 
@@ -66,7 +71,8 @@ impl Cosim {
 
         let build = Build::new(&design, &network, format)?;
         let wave_path = wave.as_ref().map(ReportFile::path);
-        let mut rtl = CheckedRtl::open(&build, &network, self.check, traffic.settings.seed, wave_path)?;
+        let mut rtl =
+            CheckedRtl::open(&build, &network, self.check, traffic.settings.seed, wave_path)?;
         let Run { ending, cycles, statistics, .. } = traffic.run(&mut rtl, &network)?;
         let (fault, deadlock) = match ending {
             Ending::Drained => (rtl.finish(cycles).err(), None),
@@ -100,6 +106,7 @@ impl Cosim {
             repeat: self.repeat.clone(),
             check: self.check,
             rtl_hash: design.hash(),
+            build: build.folder.display().to_string(),
             cached: build.was_cached,
             tools: build.tools,
             traffic: traffic.settings,

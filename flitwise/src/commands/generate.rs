@@ -44,7 +44,9 @@ impl Generate {
         let manifest = manifest.and_then(|text| Manifest::parse(&text).ok());
         let earlier = Earlier {
             names: manifest.iter().flat_map(Manifest::file_names).collect(),
-            is_untouched: &|name, bytes| manifest.iter().any(|record| record.vouches_for(name, bytes)),
+            is_untouched: &|name, bytes| {
+                manifest.iter().any(|record| record.vouches_for(name, bytes))
+            },
         };
         Ok(Generated {
             removed: folder::fill(&self.output, &contents, &earlier, self.force)?,

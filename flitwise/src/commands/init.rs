@@ -26,7 +26,8 @@ impl Init {
         let text = starter(&self.kind).map_err(Error::Argument)?;
         let config = self.output.display().to_string();
         let name = self.output.file_name().and_then(|name| name.to_str());
-        let name = name.ok_or_else(|| Error::Argument(format!("`{config}` is no name for a file")))?;
+        let name =
+            name.ok_or_else(|| Error::Argument(format!("`{config}` is no name for a file")))?;
         let parent = self.output.parent().filter(|parent| !parent.as_os_str().is_empty());
         let is_untouched = |_: &str, bytes: &[u8]| {
             KINDS.iter().any(|kind| starter(kind.name).is_ok_and(|text| text.as_bytes() == bytes))

@@ -26,7 +26,9 @@ impl Route {
         let last = network.endpoints() as u64 - 1;
         let endpoint = |number: u64| match number <= last {
             true => Ok(EndpointId(number as u16)),
-            false => Err(Error::Argument(format!("there is no endpoint {number}; they are 0 to {last}"))),
+            false => {
+                Err(Error::Argument(format!("there is no endpoint {number}; they are 0 to {last}")))
+            }
         };
         let (source, destination) = (endpoint(self.source)?, endpoint(self.destination)?);
         let hops = network.path(source, destination).into_iter().map(|(router, hop)| RouteHop {

@@ -33,7 +33,10 @@ pub struct Synth {
 
 fn family() -> impl TypedValueParser<Value = &'static Family> {
     PossibleValuesParser::new(FAMILIES.iter().map(|family| family.name)).try_map(|name| {
-        FAMILIES.iter().find(|family| family.name.eq_ignore_ascii_case(&name)).ok_or("unknown family")
+        FAMILIES
+            .iter()
+            .find(|family| family.name.eq_ignore_ascii_case(&name))
+            .ok_or("unknown family")
     })
 }
 
@@ -43,13 +46,16 @@ impl Synth {
         let network = Network::new(&self.config.read()?)?;
         let last = network.topology().routers() as u64 - 1;
         if let Some(number) = self.router.filter(|&number| number > last) {
-            return Err(Error::Argument(format!("there is no router {number}; they are 0 to {last}")));
+            return Err(Error::Argument(format!(
+                "there is no router {number}; they are 0 to {last}"
+            )));
         }
         let router = self.router.map(|number| RouterId(number as u16));
         let mut design = self.verilog.read(&network, &mut Vec::new())?;
         let rtl_hash = design.hash();
         if let Some(router) = router {
-            let unused = || Error::Argument(format!("no packet visits router {router}, so it is not built"));
+            let unused =
+                || Error::Argument(format!("no packet visits router {router}, so it is not built"));
             design = design.with_one_router(&network, router).ok_or_else(unused)?;
         }
         let seeds = self.seeds.unwrap_or(if router.is_some() { 3 } else { 1 });

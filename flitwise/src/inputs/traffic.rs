@@ -74,7 +74,10 @@ pub struct TrafficArgs {
 }
 
 fn load(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|load| (0.0..=1.0).contains(load)).ok_or("must be a number from 0 to 1")
+    text.parse()
+        .ok()
+        .filter(|load| (0.0..=1.0).contains(load))
+        .ok_or("must be a number from 0 to 1")
 }
 
 fn stall(text: &str) -> Result<f64, &'static str> {
@@ -86,7 +89,9 @@ fn packet_flits(text: &str) -> Result<(u32, u32), String> {
     let (shortest, longest) = text.split_once("..").unwrap_or((text, text));
     let lengths = shortest.parse().ok().zip(longest.parse().ok());
     lengths
-        .filter(|&(shortest, longest)| 1 <= shortest && shortest <= longest && longest <= MAX_PACKET_FLITS)
+        .filter(|&(shortest, longest)| {
+            1 <= shortest && shortest <= longest && longest <= MAX_PACKET_FLITS
+        })
         .ok_or(format!("must be N or A..B, from 1 to {MAX_PACKET_FLITS}, the smaller first"))
 }
 
@@ -106,8 +111,10 @@ impl TrafficArgs {
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Prepared, Error> {
         let is_random = self.replay.is_none();
-        let pattern = self.traffic.as_deref().unwrap_or(if is_random { "uniform" } else { "replay" });
-        let (load, flits) = (self.load.unwrap_or(defaults.load), self.packet_flits.unwrap_or(defaults.flits));
+        let pattern =
+            self.traffic.as_deref().unwrap_or(if is_random { "uniform" } else { "replay" });
+        let (load, flits) =
+            (self.load.unwrap_or(defaults.load), self.packet_flits.unwrap_or(defaults.flits));
         let packets = match &self.replay {
             None => Packets::Random { pattern: Pattern::parse(pattern, network)?, load, flits },
             Some(path) => {
@@ -146,9 +153,15 @@ impl TrafficArgs {
 
 impl Prepared {
     /// Runs the traffic through an engine, and writes the log.
-    pub fn run<E: Engine>(&mut self, engine: &mut E, network: &Network) -> Result<Run<E::Fault>, Error> {
+    pub fn run<E: Engine>(
+        &mut self,
+        engine: &mut E,
+        network: &Network,
+    ) -> Result<Run<E::Fault>, Error> {
         let progress = Progress::counted("simulating, cycle", self.traffic.injection_cycles());
-        let run = drive(engine, network, &self.traffic, self.log.is_some(), &|cycles| progress.advance(cycles));
+        let run = drive(engine, network, &self.traffic, self.log.is_some(), &|cycles| {
+            progress.advance(cycles)
+        });
         if let Some(log) = self.log.take() {
             log.write(|file| trace::write_log(&run.log, file))?;
         }

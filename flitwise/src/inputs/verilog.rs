@@ -24,10 +24,15 @@ impl BlockArgs {
         let Some(folder) = &self.blocks else {
             return Ok(Verilog::generate(network, &Blocks::default()));
         };
-        let names = files::list(folder)?.into_iter().filter(|name| name.ends_with(".v") && !name.starts_with('.'));
+        let names = files::list(folder)?
+            .into_iter()
+            .filter(|name| name.ends_with(".v") && !name.starts_with('.'));
         let files = names.map(|name| read(folder, name, inputs)).collect::<Result<Vec<_>, _>>()?;
         if files.is_empty() {
-            return Err(Error::Argument(format!("--blocks: `{}` has no .v file", folder.display())));
+            return Err(Error::Argument(format!(
+                "--blocks: `{}` has no .v file",
+                folder.display()
+            )));
         }
         Ok(Verilog::generate(network, &Blocks::replaced(&files, network.name())?))
     }
@@ -48,9 +53,12 @@ impl VerilogArgs {
     /// The network's Verilog. The paths of the files that are read are added to `inputs`.
     pub fn read(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
         let Some(folder) = &self.rtl else { return self.blocks.generate(network, inputs) };
-        let refuse = |cause: String| Error::Argument(format!("--rtl {}: {cause}", folder.display()));
-        let manifest = Manifest::parse(&read(folder, MANIFEST.into(), inputs)?.text)
-            .map_err(|error| refuse(format!("{MANIFEST} is not one that `generate` wrote: {error}")))?;
+        let refuse =
+            |cause: String| Error::Argument(format!("--rtl {}: {cause}", folder.display()));
+        let manifest =
+            Manifest::parse(&read(folder, MANIFEST.into(), inputs)?.text).map_err(|error| {
+                refuse(format!("{MANIFEST} is not one that `generate` wrote: {error}"))
+            })?;
         let differences = manifest.differences(network);
         if !differences.is_empty() {
             let lines = differences.join("\n  ");
@@ -58,7 +66,8 @@ impl VerilogArgs {
         }
 
         let list = read(folder, FILE_LIST.into(), inputs)?.text;
-        let is_path = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
+        let is_path =
+            |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
         let listed = list.lines().map(str::trim).filter(is_path).map(String::from);
         let headers = files::list(folder)?.into_iter().filter(|name| is_header(name));
         let mut design = Verilog { top: network.name().into(), files: Vec::new() };
@@ -87,6 +96,11 @@ fn read(folder: &Path, name: String, inputs: &mut Vec<PathBuf>) -> Result<File, 
 fn tool_safe_name(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_plain = |(at, c): (usize, char)| c.is_ascii_alphanumeric() || at > 0 && ".-".contains(c);
-    let name: String = name.char_indices().map(|at| if is_plain(at) { at.1 } else { '_' }).collect();
-    if is_header(&name) || name.ends_with(".v") || name.ends_with(".sv") { name } else { name + ".v" }
+    let name: String =
+        name.char_indices().map(|at| if is_plain(at) { at.1 } else { '_' }).collect();
+    if is_header(&name) || name.ends_with(".v") || name.ends_with(".sv") {
+        name
+    } else {
+        name + ".v"
+    }
 }

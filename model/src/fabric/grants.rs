@@ -22,6 +22,8 @@ pub(super) struct Grants {
     pool_of: Vec<LaneId>,
     /// The pools that may have both a free VC and a waiting lane.
     listed: Vec<LaneId>,
+    /// Lanes with an arriving head, and the VC that each owns unless this cycle grants it away.
+    hopeful: Vec<(LaneId, LaneId)>,
 }
 
 impl Grants {
@@ -47,7 +49,7 @@ impl Grants {
                 }
             }
         }
-        Grants { pools, pool_of, listed: Vec::new() }
+        Grants { pools, pool_of, listed: Vec::new(), hopeful: Vec::new() }
     }
 
     #[inline]
@@ -74,11 +76,30 @@ impl Fabric<'_> {
     /// Makes a lane's new head known: it goes on if the lane still owns a VC, and else waits.
     pub(super) fn announce_head(&mut self, lane: LaneId) {
         let pool = self.pool_wanted_by(lane);
-        match pool.clone().find(|&vc| self.lanes[vc as usize].owner == lane) {
+        self.claim_or_wait(lane, pool.start, self.owned_in(pool, lane));
+    }
+
+    /// The same for a head that is only arriving, which does not yet keep a VC from being free.
+    pub(super) fn announce_arrival(&mut self, lane: LaneId) {
+        let pool = self.pool_wanted_by(lane);
+        match self.owned_in(pool.clone(), lane) {
+            Some(vc) => self.grants.hopeful.push((lane, vc)),
+            None => self.claim_or_wait(lane, pool.start, None),
+        }
+    }
+
+    #[inline]
+    fn owned_in(&self, mut pool: Range<LaneId>, lane: LaneId) -> Option<LaneId> {
+        pool.find(|&vc| self.lanes[vc as usize].owner == lane)
+    }
+
+    #[inline]
+    fn claim_or_wait(&mut self, lane: LaneId, pool: LaneId, owned: Option<LaneId>) {
+        match owned {
             Some(vc) => self.claim(lane, vc),
             None => {
-                self.grants.pools[pool.start as usize].waiting.push(lane);
-                self.grants.list(pool.start);
+                self.grants.pools[pool as usize].waiting.push(lane);
+                self.grants.list(pool);
             }
         }
     }
@@ -108,8 +129,10 @@ impl Fabric<'_> {
             let pool = &mut self.grants.pools[first as usize];
             let mut round = (pool.last_vc + 1..pool.vcs).chain(0..=pool.last_vc);
             let free = round.find(|&vc| !self.lanes[first as usize + usize::from(vc)].is_claimed);
-            let distance = |&at: &usize| self.layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
-            let (Some(vc), Some(winner)) = (free, (0..pool.waiting.len()).min_by_key(distance)) else {
+            let distance =
+                |&at: &usize| self.layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
+            let (Some(vc), Some(winner)) = (free, (0..pool.waiting.len()).min_by_key(distance))
+            else {
                 pool.is_listed = false;
                 return false;
             };
@@ -121,5 +144,9 @@ impl Fabric<'_> {
             stays
         });
         self.grants.listed = listed;
+        while let Some((lane, vc)) = self.grants.hopeful.pop() {
+            let pool = self.grants.pool_of[vc as usize];
+            self.claim_or_wait(lane, pool, self.owned_in(vc..vc + 1, lane));
+        }
     }
 }

@@ -18,7 +18,8 @@ impl<'a> Layout<'a> {
     pub fn new(network: &'a Network) -> Self {
         let topology = network.topology();
         let vc_bits = network.vcs().next_power_of_two().ilog2();
-        let links = topology.channels.iter().map(|channel| (channel.to, Port::Link(channel.direction)));
+        let links =
+            topology.channels.iter().map(|channel| (channel.to, Port::Link(channel.direction)));
         let senders = topology.attachments.iter().map(|at| (at.router, Port::Local(at.rank)));
         let inputs: Vec<_> = links.chain(senders).collect();
         Layout {

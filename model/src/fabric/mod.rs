@@ -194,7 +194,7 @@ impl<'a> Fabric<'a> {
                 Some(turns) => {
                     turns.note_filled(lane);
                     if is_head {
-                        self.announce_head(lane);
+                        self.announce_arrival(lane);
                     }
                 }
                 None if is_head => self.late_heads.push(lane),

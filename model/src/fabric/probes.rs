@@ -53,7 +53,8 @@ impl Fabric<'_> {
     }
 
     pub fn link_credits(&self) -> impl Iterator<Item = LinkCredit> {
-        let credit = |&lane| LinkCredit { channel: self.layout.channel(lane), vc: self.layout.vc(lane) };
+        let credit =
+            |&lane| LinkCredit { channel: self.layout.channel(lane), vc: self.layout.vc(lane) };
         self.refunds.iter().map(credit)
     }
 

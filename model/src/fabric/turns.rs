@@ -98,7 +98,10 @@ impl Turns {
         for next in wanted {
             let (number, vc) = self.split(next);
             let output = &mut self.channels[number];
-            if output.output_turn != vc && output.output_turn != SHUT && output.output_held_in != self.now {
+            if output.output_turn != vc
+                && output.output_turn != SHUT
+                && output.output_held_in != self.now
+            {
                 if output.candidates == 0 {
                     self.contested.push(number as u32);
                 }
@@ -107,14 +110,16 @@ impl Turns {
         }
         for number in self.contested.drain(..) {
             let output = &mut self.channels[number as usize];
-            output.output_turn = next_after(output.output_turn, std::mem::take(&mut output.candidates));
+            output.output_turn =
+                next_after(output.output_turn, std::mem::take(&mut output.candidates));
         }
         self.restless.retain(|&number| {
             let input = &mut self.channels[number as usize];
             let offered = std::mem::take(&mut input.offered);
             if input.input_held_in != self.now {
                 let others = input.present & !(1 << input.input_turn);
-                input.input_turn = next_after(input.input_turn, if offered != 0 { offered } else { others });
+                input.input_turn =
+                    next_after(input.input_turn, if offered != 0 { offered } else { others });
             }
             input.is_restless = input.present & !(1 << input.input_turn) != 0;
             input.is_restless

@@ -44,7 +44,8 @@ impl RandomPackets<'_> {
         }
         let number = state.created * u64::from(self.endpoints) + u64::from(source.0);
         state.created += 1;
-        let destination = self.pattern.destination(source, self.endpoints, || state.random.next_u64());
+        let destination =
+            self.pattern.destination(source, self.endpoints, || state.random.next_u64());
         let (shortest, longest) = self.flits;
         let flits = shortest + below(longest - shortest + 1, state.random.next_u64());
         Some(Packet { number, cycle, source, destination, flits })
@@ -70,7 +71,9 @@ impl<'a> Feed<'a> {
                     end: if chance > 0.0 { traffic.warmup + traffic.cycles } else { 0 },
                 };
                 let source = |number: u64| RandomSource {
-                    random: Xoshiro256PlusPlus::seed_from_u64(mix(mix(traffic.seed) ^ (number + 1) << 8)),
+                    random: Xoshiro256PlusPlus::seed_from_u64(mix(
+                        mix(traffic.seed) ^ (number + 1) << 8
+                    )),
                     cycle: 0,
                     created: 0,
                 };
@@ -101,7 +104,10 @@ impl<'a> Feed<'a> {
         let Feed::Random(packets, sources) = self else { return (0, 0) };
         let mut state = sources[source.index()].clone();
         let sent = state.created - u64::from(oldest.is_some());
-        let queue = oldest.copied().into_iter().chain(std::iter::from_fn(|| packets.draw(source, &mut state)));
+        let queue = oldest
+            .copied()
+            .into_iter()
+            .chain(std::iter::from_fn(|| packets.draw(source, &mut state)));
         let queued = queue.take_while(|packet| packet.cycle < cycle).count() as u64;
         (sent + queued, queued)
     }

@@ -46,7 +46,8 @@ impl Pattern {
             Pattern::Fixed((0..endpoints).map(|from| EndpointId(to(from) as u16)).collect())
         };
         let root = endpoints.isqrt();
-        let is_square = sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
+        let is_square =
+            sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
         match parts[..] {
             ["uniform"] => Ok(Pattern::Uniform),
             ["transpose"] if is_square => Ok(fixed(&|from| from % root * root + from / root)),
@@ -54,7 +55,9 @@ impl Pattern {
                 "it needs a square grid, or a power of 4 of endpoints, and there are {endpoints}"
             )),
             ["bitcomp"] if endpoints.is_power_of_two() => Ok(fixed(&|from| endpoints - 1 - from)),
-            ["bitcomp"] => Err(format!("it needs a power of 2 of endpoints, and there are {endpoints}")),
+            ["bitcomp"] => {
+                Err(format!("it needs a power of 2 of endpoints, and there are {endpoints}"))
+            }
             ["tornado"] => Ok(fixed(&|from| tornado(from, &sides))),
             ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
             ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), endpoints),

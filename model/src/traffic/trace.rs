@@ -76,7 +76,10 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
             let (text, (min, max)) = (row.get(columns[column]).unwrap_or(""), ranges[column]);
             whole_number(text).filter(|number| (min..=max).contains(number)).ok_or_else(|| {
                 let name = COLUMNS[column];
-                error(line(), format!("`{name}` must be a whole number from {min} to {max}, not `{text}`"))
+                error(
+                    line(),
+                    format!("`{name}` must be a whole number from {min} to {max}, not `{text}`"),
+                )
             })
         };
         packets.push(Packet {
@@ -103,7 +106,13 @@ pub fn write_log(rows: &[LogRow], file: impl io::Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     writer.write_record(COLUMNS.into_iter().chain(["delivered"]))?;
     for LogRow { packet, delivered } in rows {
-        writer.serialize((packet.cycle, packet.source, packet.destination, packet.flits, delivered))?;
+        writer.serialize((
+            packet.cycle,
+            packet.source,
+            packet.destination,
+            packet.flits,
+            delivered,
+        ))?;
     }
     writer.flush()
 }

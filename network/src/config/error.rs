@@ -17,7 +17,12 @@ pub(crate) struct Source {
 pub struct ConfigError(String);
 
 impl Source {
-    pub fn error(&self, span: Option<Range<usize>>, cause: &str, hint: Option<&str>) -> ConfigError {
+    pub fn error(
+        &self,
+        span: Option<Range<usize>>,
+        cause: &str,
+        hint: Option<&str>,
+    ) -> ConfigError {
         let title = Level::ERROR.no_name();
         let mut group = match span {
             Some(span) => title.primary_title(cause).element(

@@ -26,7 +26,7 @@ const RESERVED: &str = "accept_on alias always always_comb always_ff always_latc
     tri1 triand trior trireg type typedef union unique unique0 unsigned until until_with untyped \
     use uwire var vectored virtual void wait wait_order wand weak weak0 weak1 while wildcard wire \
     with within wor xnor xor \
-    bool mailbox process semaphore std wone wreal";
+    TOP bool mailbox process semaphore std wone wreal";
 
 /// Why `name` cannot name a module, if it cannot.
 pub(crate) fn fault(name: &str) -> Option<String> {

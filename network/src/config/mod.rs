@@ -17,7 +17,11 @@ use toml::{
 };
 pub use value::Value;
 
-use self::{error::Source, keys::Key, value::Reader};
+use self::{
+    error::Source,
+    keys::{Accepts, Key},
+    value::Reader,
+};
 
 const TABLES: [&str; 3] = ["topology", "router", "routing"];
 
@@ -73,8 +77,12 @@ impl Config {
         let key = self.key(name.trim(), 0..name.len())?;
         let offset = assignment.len() - text.trim_start().len();
         let text = text.trim();
-        let value = DeValue::parse(text)
-            .unwrap_or_else(|_| Spanned::new(0..text.len(), DeValue::String(text.into())));
+        let takes_text =
+            matches!(key.accepts, Accepts::Identifier | Accepts::Word(_) | Accepts::Kind);
+        let parsed =
+            DeValue::parse(text).ok().filter(|value| !takes_text || value.get_ref().is_str());
+        let value =
+            parsed.unwrap_or_else(|| Spanned::new(0..text.len(), DeValue::String(text.into())));
         self.store(key, &value, offset)
     }
 

@@ -115,8 +115,10 @@ impl AxisRules<'_> {
             // passes the router opposite it, so that class has no cycle either.
             Wrap::TwoWay => {
                 let last = axis.side - 1;
-                let below = self.constant("wrap_below", |at| (at + axis.reach(at).0).saturating_sub(last));
-                let above = self.constant("wrap_above", |at| last.min(last + at - axis.reach(at).1));
+                let below =
+                    self.constant("wrap_below", |at| (at + axis.reach(at).0).saturating_sub(last));
+                let above =
+                    self.constant("wrap_above", |at| last.min(last + at - axis.reach(at).1));
                 vec![
                     self.rule("wrap", Less, below, forward, crossing),
                     self.rule("wrap", Greater, above, backward, crossing),

@@ -175,7 +175,8 @@ impl Routing {
                 Comparison::Unequal => order.is_ne(),
             }
         };
-        let taken = self.rules(input).iter().position(|rule| rule.guard.as_ref().is_none_or(passes));
+        let taken =
+            self.rules(input).iter().position(|rule| rule.guard.as_ref().is_none_or(passes));
         taken.expect("the last rule has no guard")
     }
 

@@ -59,7 +59,8 @@ impl VcPolicy {
     pub(crate) fn class_vcs(&self, port: Port, class: u8) -> Range<u8> {
         match port {
             Port::Link(direction) => {
-                let start = |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
+                let start =
+                    |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
                 start(class)..start(class + 1)
             }
             Port::Local(_) => 0..1,

@@ -59,8 +59,10 @@ pub(super) fn longest(grid: &Grid, population: &[i64]) -> u32 {
                 let place = ahead.start as i64;
                 let ahead = best_ahead.over(ahead, |at| row[at] + at as i64);
                 let behind = best_behind.over(behind, |at| row[at] - at as i64);
-                farthest[router(here as usize)] =
-                    ahead.map(|best| best - place).max(behind.map(|best| best + place)).unwrap_or(0);
+                farthest[router(here as usize)] = ahead
+                    .map(|best| best - place)
+                    .max(behind.map(|best| best + place))
+                    .unwrap_or(0);
             }
         }
     }

@@ -96,7 +96,8 @@ impl Topology {
     pub(crate) fn read_grid(resolver: &mut Resolver) -> Result<Grid, ConfigError> {
         let name = resolver.text(keys::KIND, None)?;
         let kind = KINDS.iter().find(|kind| kind.name == name).expect("the reader checks kinds");
-        let is_stray = |key: &Key| is_key_of_other_kinds(key, kind) && resolver.config.get(key).is_some();
+        let is_stray =
+            |key: &Key| is_key_of_other_kinds(key, kind) && resolver.config.get(key).is_some();
         if let Some(key) = keys::ALL.iter().find(|key| is_stray(key)) {
             let own: Vec<_> = kind.keys.iter().map(|key| key.parts().1).collect();
             let hint = format!("a {name} takes `{}`", own.join("` and `"));

@@ -1,0 +1,39 @@
+# Each target first installs the tools that it needs and this machine lacks.
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+FLITWISE := cargo run --locked --release --quiet --bin flitwise --
+
+.PHONY: demo test lint bench figures test-wide
+
+# Generates a 4x4 mesh, and runs it under Verilator against the model.
+demo:
+	@scripts/install-tools cosim
+	cargo build --locked --release
+	$(FLITWISE) generate examples/mesh.toml -o build/demo
+	$(FLITWISE) cosim examples/mesh.toml --rtl build/demo
+
+test: lint
+	cargo test --locked
+
+lint:
+	@scripts/install-tools test
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -- --deny warnings
+	shellcheck .ci/run scripts/install-tools
+	for block in rtl/*.v; do verilator --lint-only -Wall -y rtl $$block || exit 1; done
+
+# Lints and co-simulates many random networks. CASES sets how many.
+CASES ?= 100
+test-wide:
+	@scripts/install-tools test
+	PROPTEST_CASES=$(CASES) cargo test --locked -- --ignored
+
+# Times each command on small and large networks.
+bench:
+	@scripts/install-tools bench
+	cargo bench --locked --bench commands
+
+# Measures the hardware's area, clock and throughput, and fails if a target is missed.
+figures:
+	@scripts/install-tools synth
+	cargo bench --locked --bench hardware

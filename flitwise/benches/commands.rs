@@ -1,0 +1,60 @@
+//! Times each command on small and large networks, as a user runs it. Prints a Markdown table.
+
+mod support;
+
+use std::{fs, time::Instant};
+
+use support::Scratch;
+
+const LARGEST: &str = "size = [128, 128]";
+
+/// Times one run, and prints its row. GNU time gives the memory of its largest process.
+fn time(scratch: &Scratch, network: &str, command: &str, flags: &str, note: &str) {
+    let start = Instant::now();
+    let report = scratch.report(&["time", "--format=%M", "--output=memory"], command, flags);
+    let seconds = start.elapsed().as_secs_f64();
+    let memory = fs::read_to_string(scratch.path("memory")).expect("the output of time");
+    let mebibytes = memory.trim().parse::<f64>().expect("kibibytes") / 1024.0;
+    let rate = report["cycles"].as_f64().filter(|_| report["cached"] != false);
+    let rate = rate.map_or(String::new(), |cycles| format!("{:.0} cycles/s", cycles / seconds));
+    let command = format!("{command} {flags}");
+    println!("| {network} | `{}` | {seconds:.3} | {mebibytes:.0} | {note}{rate} |", command.trim());
+}
+
+fn main() {
+    let scratch = Scratch::new();
+    println!("| network | command | seconds | MiB | |\n| --- | --- | --- | --- | --- |");
+    for (network, kind, size, last, traffic) in [
+        ("8x8 mesh", "mesh", "size = [8, 8]", 63, "--load 0.2 --cycles 200000"),
+        ("128x128 mesh", "mesh", LARGEST, 16383, "--load 0.01 --cycles 2000"),
+        ("128x128 torus", "torus", LARGEST, 8256, "--load 0.01 --cycles 2000"),
+        ("14-cube", "hypercube", "dimensions = 14", 16383, "--load 0.1 --cycles 2000"),
+        ("ring of 16384", "ring", "nodes = 16384", 8192, "--load 0.0001 --cycles 2000"),
+    ] {
+        scratch.describe(kind, size);
+        time(&scratch, network, "analyze", "", "");
+        time(&scratch, network, "route", &format!("0 {last}"), "");
+        time(&scratch, network, "generate", "-o rtl", "");
+        time(&scratch, network, "simulate", traffic, "");
+    }
+
+    let two_vcs = "[router]\nvirtual_channels = 2";
+    scratch.describe("mesh", &format!("size = [8, 8]\n{two_vcs}"));
+    for traffic in ["--load 0.02 --cycles 2000000", "--load 0.25 --cycles 200000"] {
+        time(&scratch, "8x8 mesh, 2 VCs", "simulate", traffic, "");
+    }
+
+    for (network, size, flags, first) in [
+        ("4x4 mesh", "size = [4, 4]".into(), "", "empty cache"),
+        ("8x8 mesh, 2 VCs", format!("size = [8, 8]\n{two_vcs}"), "--load 0.25", "with its build"),
+        ("32x32 mesh", "size = [32, 32]".into(), "--cycles 2000", "with its build"),
+    ] {
+        scratch.describe("mesh", &size);
+        time(&scratch, network, "cosim", flags, first);
+        time(&scratch, network, "cosim", flags, "cached, ");
+    }
+
+    scratch.describe("mesh", "size = [4, 4]");
+    time(&scratch, "4x4 mesh", "synth", "--family ecp5 --router 5", "first");
+    time(&scratch, "4x4 mesh", "synth", "--family ecp5 --router 5", "cached");
+}

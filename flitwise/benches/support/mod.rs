@@ -1,0 +1,45 @@
+//! Runs the release binary on a config, in a scratch folder with a cold cache of its own.
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Scratch(TempDir::new().expect("a scratch folder"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Makes `noc.toml` the network of a kind and one line of TOML for its size.
+    pub fn describe(&self, kind: &str, size: &str) {
+        let config = format!("[topology]\nkind = \"{kind}\"\n{size}\n");
+        fs::write(self.path("noc.toml"), config).expect("a writable scratch folder");
+    }
+
+    /// The report of a command on `noc.toml`, which must succeed. `wrapper` goes before the binary.
+    pub fn report(&self, wrapper: &[&str], command: &str, flags: &str) -> Value {
+        let own = [env!("CARGO_BIN_EXE_flitwise"), command, "noc.toml", "--json"];
+        let words: Vec<_> =
+            wrapper.iter().copied().chain(own).chain(flags.split_whitespace()).collect();
+        let output = Command::new(words[0])
+            .args(&words[1..])
+            .current_dir(self.0.path())
+            .env("FLITWISE_CACHE", self.path("cache"))
+            .stderr(Stdio::null())
+            .output()
+            .unwrap_or_else(|error| panic!("cannot run {}: {error}", words[0]));
+        let report: Value = serde_json::from_slice(&output.stdout).expect("a JSON report");
+        assert!(output.status.success(), "{command} {flags}: {}", report["error"]);
+        report
+    }
+}

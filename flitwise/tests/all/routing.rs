@@ -1,0 +1,198 @@
+//! The routing rules and the proof. Lockstep cannot see a wrong rule, since both sides share it,
+//! so these are checked against textbook answers and brute force.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use flitwise_network::{EndpointId, Error, Network, Port, RouterId, Vc, proof::Safety};
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::{
+    random::{grid, seeded},
+    support::{MESH_4X4, Project, config, network, number},
+};
+
+#[test]
+fn figures_are_the_textbook_ones() {
+    for (description, expected, mean_distance, vcs) in [
+        ("line nodes=8", [8, 14, 2, 7], 3.0, 1),
+        ("ring nodes=8", [8, 16, 2, 4], 2.2857, 2),
+        ("ring nodes=8 one_way=true", [8, 8, 1, 7], 4.0, 2),
+        (MESH_4X4, [16, 48, 4, 6], 2.6667, 1),
+        ("mesh size=[3,3,3]", [27, 108, 6, 6], 2.7692, 1),
+        ("torus size=[4,4]", [16, 64, 4, 4], 2.1333, 1),
+        ("torus size=[5,5]", [25, 100, 4, 4], 2.5, 2),
+        ("hypercube dimensions=4", [16, 64, 4, 4], 2.1333, 1),
+        ("torus size=[2,1]", [2, 2, 1, 1], 1.0, 1),
+        ("ring nodes=1", [1, 0, 0, 0], 0.0, 1),
+        ("hypercube dimensions=0", [1, 0, 0, 0], 0.0, 1),
+    ] {
+        let report = Project::new(description).report("analyze", "", 0);
+        let figures = ["routers", "channels", "max_degree", "diameter"].map(|name| &report[name]);
+        assert_eq!(json!(figures), json!(expected), "{description}");
+        assert!((number(&report["mean_distance"]) - mean_distance).abs() < 1e-4, "{description}");
+        assert_eq!(report["virtual_channels"], vcs, "{description}");
+        assert_eq!((&report["buffer_depth"], &report["deadlock_free"]), (&json!(4), &json!(true)));
+    }
+}
+
+#[test]
+fn routes_are_the_textbook_ones() {
+    for (description, ends, path) in [
+        (MESH_4X4, "2 15", json!([2, 3, 7, 11, 15])),
+        ("mesh size=[4,4] dimension_order=[1,0]", "2 15", json!([2, 6, 10, 14, 15])),
+        ("hypercube dimensions=4", "6 13", json!([6, 7, 5, 13])),
+        ("hypercube dimensions=3 dimension_order=[2,1,0]", "0 5", json!([0, 4, 5])),
+        ("ring nodes=8", "1 7", json!([1, 0, 7])),
+        ("ring nodes=4 one_way=true", "1 0", json!([1, 2, 3, 0])),
+        ("mesh size=[4,4] endpoint_routers=[0,0,5]", "1 2", json!([0, 1, 5])),
+        (MESH_4X4, "9 9", json!([9])),
+    ] {
+        assert_eq!(
+            Project::new(description).report("route", ends, 0)["path"],
+            path,
+            "{description}"
+        );
+    }
+}
+
+#[test]
+fn ties_round_a_ring_are_split_evenly() {
+    let ring = network("ring nodes=8");
+    let first_port = |from: u16| ring.path(EndpointId(from), EndpointId((from + 4) % 8))[0].1.port;
+    assert_eq!((0..8).filter(|&from| first_port(from) == first_port(0)).count(), 4);
+}
+
+#[test]
+fn like_routers_share_a_shape() {
+    for (description, shapes) in [
+        ("mesh size=[3,3]", 9),
+        ("mesh size=[40,17] virtual_channels=3", 9),
+        ("torus size=[9,8]", 1),
+        ("hypercube dimensions=7", 1),
+    ] {
+        assert_eq!(network(description).shapes().len(), shapes, "{description}");
+    }
+}
+
+#[test]
+fn turns_and_fields_that_never_occur_are_pruned() {
+    let mesh = network(MESH_4X4);
+    let interior = mesh.shapes().iter().find(|shape| shape.routers.contains(&RouterId(5))).unwrap();
+    let crossbar = interior.outputs.iter().map(|output| output.inputs.len());
+    assert_eq!(Vec::from_iter(crossbar), [2, 2, 4, 4, 5]);
+    let north = interior.outputs[2].port.direction().unwrap();
+    let fields = mesh.link_fields(north).into_iter().map(|field| field.name);
+    assert_eq!(Vec::from_iter(fields), ["data", "source", "dest_y", "last", "valid"]);
+}
+
+#[test]
+fn the_largest_networks_are_proved() {
+    for description in
+        ["torus size=[128,128]", "ring nodes=16384 one_way=true", "hypercube dimensions=14"]
+    {
+        assert!(matches!(
+            network(description).safety(),
+            Safety::Acyclic { dependencies: 16384.., .. }
+        ));
+    }
+}
+
+fn pairs(network: &Network) -> impl Iterator<Item = (EndpointId, EndpointId)> {
+    let all = EndpointId::all(network.endpoints());
+    all.clone().flat_map(move |from| all.clone().map(move |to| (from, to)))
+}
+
+fn breadth_first_distance(network: &Network, from: RouterId, to: RouterId) -> usize {
+    let (mut queue, mut seen) = (VecDeque::from([(from, 0)]), BTreeSet::from([from]));
+    loop {
+        let (at, distance) = queue.pop_front().unwrap();
+        if at == to {
+            return distance;
+        }
+        let next = network.topology().channels.iter().filter(|channel| channel.from == at);
+        queue.extend(next.filter(|channel| seen.insert(channel.to)).map(|c| (c.to, distance + 1)));
+    }
+}
+
+/// Whether the dependencies of all routes, VC by VC, have a cycle: peels off what waits for nothing.
+fn has_cycle_by_brute_force(network: &Network) -> bool {
+    let mut edges = BTreeSet::new();
+    for (from, to) in pairs(network) {
+        for step in network.path(from, to).windows(2) {
+            let [(a, held), (b, wanted)] = step else { unreachable!() };
+            for (x, y) in held.vcs.clone().flat_map(|x| wanted.vcs.clone().map(move |y| (x, y))) {
+                edges.insert(((*a, held.port, x), (*b, wanted.port, y)));
+            }
+        }
+    }
+    loop {
+        let (waiting, before): (BTreeSet<_>, _) =
+            (edges.iter().map(|edge| edge.0).collect(), edges.len());
+        edges.retain(|edge| waiting.contains(&edge.1));
+        if edges.len() == before {
+            return !edges.is_empty();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn routes_are_shortest_and_in_dimension_order((sides, order, description) in grid(40)) {
+        let network = network(&description);
+        let router = |endpoint: EndpointId| network.topology().attachments[endpoint.index()].router;
+        let coordinate = |at: RouterId, d: usize| u32::from(at.0) / sides[..d].iter().product::<u32>() % sides[d];
+        let mut distances = Vec::new();
+        for (from, to) in pairs(&network) {
+            let path = network.path(from, to);
+            let (last, exit) = path.last().unwrap();
+            prop_assert_eq!(path[0].0, router(from));
+            let Port::Local(rank) = exit.port else { panic!("a path ends at an endpoint") };
+            prop_assert_eq!(network.topology().endpoints_at(*last)[usize::from(rank)], to);
+            prop_assert_eq!(path.len() - 1, breadth_first_distance(&network, router(from), router(to)));
+            let moved = |step: &[(RouterId, _)]| order.iter().position(|&d| coordinate(step[0].0, d) != coordinate(step[1].0, d));
+            prop_assert!(path.windows(2).map(moved).is_sorted());
+            distances.extend((from != to).then_some(path.len() - 1));
+        }
+        let figures = network.topology().figures();
+        prop_assert_eq!(figures.diameter as usize, distances.iter().copied().max().unwrap_or(0));
+        let mean = distances.iter().sum::<usize>() as f64 / distances.len().max(1) as f64;
+        prop_assert!((figures.mean_distance - mean).abs() < 1e-9);
+    }
+
+    #[test]
+    fn the_proof_agrees_with_brute_force((.., description) in grid(40), vcs in 2..=5, in_order: bool) {
+        let one_vc = format!("{description} virtual_channels=1");
+        let watched = Network::for_simulation(&config(&format!("{one_vc} deadlock='allow'"))).unwrap();
+        let can_deadlock = has_cycle_by_brute_force(&watched);
+        prop_assert_eq!(matches!(Network::new(&config(&one_vc)), Err(Error::Deadlock(_))), can_deadlock);
+        prop_assert_eq!(network(&description).vcs(), 1 + u8::from(can_deadlock));
+        let mended = network(&format!("{description} virtual_channels={vcs} in_order={in_order}"));
+        prop_assert!(!has_cycle_by_brute_force(&mended));
+    }
+
+    #[test]
+    fn routers_have_just_the_turns_that_occur((.., description) in grid(40), vcs in 2..=5, in_order: bool) {
+        let network = network(&format!("{description} virtual_channels={vcs} in_order={in_order}"));
+        let mut built = BTreeSet::new();
+        for (router, shape) in network.built_routers().map(|(at, n)| (at, &network.shapes()[n])) {
+            for (output, pool) in shape.outputs.iter().flat_map(|to| to.pools.iter().map(move |pool| (to.port, pool))) {
+                let turns = pool.turns.iter();
+                built.extend(turns.map(|turn| (router, shape.inputs[turn.input].port, output, turn.lane, pool.vcs.start)));
+            }
+        }
+        let mut used = BTreeSet::new();
+        for (from, to) in pairs(&network) {
+            let (mut input, mut lanes) = (Port::Local(network.topology().attachments[from.index()].rank), 0..1);
+            for (router, hop) in network.path(from, to) {
+                used.extend(lanes.map(|lane| (router, input, hop.port, Vc(lane), hop.vcs.start)));
+                (input, lanes) = (hop.port, hop.vcs);
+            }
+        }
+        prop_assert!(used.is_subset(&built));
+        let ports = |turns: &BTreeSet<(RouterId, Port, Port, Vc, u8)>| BTreeSet::from_iter(turns.iter().map(|t| (t.0, t.1, t.2)));
+        prop_assert_eq!(ports(&used), ports(&built));
+    }
+}

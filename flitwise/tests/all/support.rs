@@ -1,0 +1,184 @@
+//! Runs the binary and outside tools in a scratch folder.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use flitwise_host::tools::Tool;
+use flitwise_network::{Config, Network};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const MESH_2X2: &str = "mesh size=[2,2]";
+pub const MESH_3X3: &str = "mesh size=[3,3]";
+pub const MESH_4X4: &str = "mesh size=[4,4]";
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The TOML for a short description: a kind, then keys without their tables.
+pub fn toml(description: &str) -> String {
+    let mut words = description.split_whitespace();
+    let kind = format!("topology.kind = \"{}\"\n", words.next().unwrap());
+    let line = |word: &str| {
+        let (leaf, value) = word.split_once('=').unwrap();
+        let key = flitwise_network::config::keys::ALL.iter().find(|key| key.parts().1 == leaf);
+        format!("{} = {value}\n", key.unwrap().name)
+    };
+    kind + &words.map(line).collect::<String>()
+}
+
+pub fn config(description: &str) -> Config {
+    Config::parse("noc.toml", &toml(description)).unwrap()
+}
+
+pub fn network(description: &str) -> Network {
+    Network::new(&config(description)).unwrap()
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        Self::from(command.output().unwrap())
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+impl From<std::process::Output> for Outcome {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+/// A scratch folder with a `noc.toml`. Its name has a space, as users' folders do.
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn empty() -> Self {
+        Project(tempfile::Builder::new().prefix("flitwise test ").tempdir().unwrap())
+    }
+
+    pub fn new(description: &str) -> Self {
+        let project = Project::empty();
+        project.write("noc.toml", toml(description));
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        flitwise_host::files::list(&self.path(folder)).unwrap()
+    }
+
+    /// Replaces text that must be there.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} has no `{old}`");
+        self.write(name, text.replace(old, new));
+    }
+
+    /// Puts an edited copy of one of the built-in blocks into `blocks/`.
+    #[track_caller]
+    pub fn edit_block(&self, block: &str, old: &str, new: &str) {
+        let name = format!("blocks/flitwise_{block}.v");
+        if !self.path(&name).exists() {
+            self.write(
+                &name,
+                fs::read(repository().join(format!("rtl/flitwise_{block}.v"))).unwrap(),
+            );
+        }
+        self.edit(&name, old, new);
+    }
+
+    /// Writes `trace.csv` from rows of cycle, source, destination and flits.
+    pub fn write_trace(&self, rows: impl IntoIterator<Item = [u64; 4]>) {
+        let rows = rows.into_iter().map(|[a, b, c, d]| format!("{a},{b},{c},{d}\n"));
+        self.write(
+            "trace.csv",
+            "cycle,source,destination,flits\n".to_owned() + &rows.collect::<String>(),
+        );
+    }
+
+    /// The rows of `log.csv`, in which every packet must have been delivered.
+    pub fn read_log(&self) -> Vec<[u64; 5]> {
+        let row = |line: &str| {
+            Vec::from_iter(line.split(',').map(|n| n.parse().unwrap())).try_into().unwrap()
+        };
+        self.read("log.csv").lines().skip(1).map(row).collect()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_flitwise"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("FLITWISE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("build cache"));
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    /// The report of a command on `noc.toml`, which must exit with `status`.
+    #[track_caller]
+    pub fn report(&self, command: &str, flags: &str, status: i32) -> Value {
+        self.run(&format!("{command} noc.toml {flags} --json")).exits(status).json()
+    }
+
+    /// Co-simulates, and checks that it passed and that every packet arrived.
+    #[track_caller]
+    pub fn passes(&self, flags: &str) -> Value {
+        let report = self.report("cosim", flags, 0);
+        assert_eq!(report["verdict"], "pass");
+        assert_eq!(report["packets_sent"], report["packets_delivered"]);
+        assert!(report["flits_compared"].as_u64() >= report["packets_delivered"].as_u64());
+        report
+    }
+
+    /// Runs an outside tool in one of the project's folders, and returns all that it printed.
+    #[track_caller]
+    pub fn tool(&self, tool: &Tool, folder: &str, arguments: &[&str]) -> String {
+        let found = tool.find().unwrap_or_else(|error| panic!("{error}"));
+        found
+            .run(&self.path(folder), "tool.log", arguments)
+            .unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
