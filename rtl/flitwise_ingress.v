@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The input buffer of an endpoint: takes an AXI4-Stream into one register. The sender holds the
+// The input buffer of an endpoint: takes an AXI4-Stream, one beat at a time. The sender holds the
 // rest of its packet anyway, so a FIFO here would cost LUTs and carry nothing more.
 // Every beat gets the route of its packet's first, and packets for no endpoint are discarded.
 module flitwise_ingress #(
@@ -33,12 +33,11 @@ module flitwise_ingress #(
   reg                    known_q;
   reg                    bad_dest_q;
   reg [HEADER_WIDTH-1:0] header_q;
-  reg [  DATA_WIDTH-1:0] data_q;
 
   // As gates, so that synthesis removes `known_q` when every tdest is an endpoint.
   wire known = (first_q && known_i) || (!first_q && known_q);
   wire valid = tvalid_i && known;
-  wire load, unused_occupied;
+  wire load, unused_occupied, front_slot, spare_slot;
 
   flitwise_front #(.EXITS(EXITS)) front (
       .clk         (clk),
@@ -51,15 +50,34 @@ module flitwise_ingress #(
       .request_o   (request_o)
   );
 
-  // `load` is late, so few enables may depend on it. The next header and the next `first_q`
-  // are written as gates, since synthesis would fold a multiplexer into the enable.
+  // `load` comes too late to enable a wide register. So every beat on offer is written to a spare
+  // slot, and `load` only makes that slot the front.
+  flitwise_slot_counter #(.DEPTH(2), .BITS(1), .BEHIND(0)) slots (
+      .clk   (clk),
+      .rst   (rst),
+      .step_i(load),
+      .slot_o(front_slot),
+      .next_o(spare_slot)
+  );
+
+  flitwise_memory #(.WIDTH(DATA_WIDTH), .ADDRESS_BITS(1), .WORDS(2)) beats (
+      .clk            (clk),
+      .write_i        (1'b1),
+      .write_address_i(spare_slot),
+      .write_data_i   (tdata_i),
+      .read_address_i (front_slot),
+      .read_data_o    (data_o)
+  );
+
+  // The next header and the next `first_q` are written as gates, since synthesis would fold a
+  // multiplexer into the enable, and make that later still.
   assign routed_o = (header_i & {HEADER_WIDTH{first_q}}) | (header_q & {HEADER_WIDTH{!first_q}});
 
   always @(posedge clk) begin
     if (rst) first_q <= 1'b1;
     else if (load) first_q <= (tvalid_i && tlast_i) || (!tvalid_i && first_q);
 
-    if (load) {header_q, data_q} <= {routed_o, tdata_i};
+    if (load) header_q <= routed_o;
     if (first_q) known_q <= known_i;
 
     bad_dest_q <= !rst && load && tvalid_i && tlast_i && !known;
@@ -69,6 +87,5 @@ module flitwise_ingress #(
   assign bad_dest_o = bad_dest_q && !rst;
   assign last_o     = first_q;
   assign header_o   = header_q;
-  assign data_o     = data_q;
 
 endmodule

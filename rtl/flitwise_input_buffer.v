@@ -85,7 +85,8 @@ module flitwise_input_buffer #(
 
       wire             queued     = occupied && newest_slot != front_slot;  // behind the front
       wire             next_valid = queued || valid_i[v];
-      wire [EXITS-1:0] arriving   = exit_i & {EXITS{valid_i[v]}};
+      wire             is_direct  = valid_i[v] && !queued;  // the arriving flit is the next
+      wire [EXITS-1:0] stored     = (FIRST_EXIT << stored_exit) & {EXITS{queued}};
 
       flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(SLOT_BITS), .BEHIND(1)) write_counter (
           .clk   (clk),
@@ -107,7 +108,7 @@ module flitwise_input_buffer #(
           .clk         (clk),
           .rst         (rst),
           .next_valid_i(next_valid),
-          .next_exit_i (queued ? FIRST_EXIT << stored_exit : arriving),
+          .next_exit_i (stored | (exit_i & {EXITS{is_direct}})),
           .pop_i       (pop_i[v]),
           .load_o      (load),
           .occupied_o  (occupied),

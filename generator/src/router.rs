@@ -94,10 +94,35 @@ impl RouterInput {
     }
 }
 
-/// What one input gives a column of the crossbar.
-struct Feed {
-    input: String,
-    wires: Vec<String>,
+/// A part of an output's crossbar column.
+struct Column {
+    name: &'static str,
+    legs: usize,
+    offset: u32,
+    width: u32,
+    fields: Vec<Signal>,
+}
+
+impl Column {
+    fn new(name: &'static str, legs: usize, offset: u32, fields: Vec<Signal>) -> Self {
+        Column { name, legs, offset, width: fields.iter().map(|field| field.width).sum(), fields }
+    }
+
+    fn wires(&self, input: &str) -> Vec<String> {
+        self.fields.iter().map(|field| format!("front_{input}_{}", field.name)).collect()
+    }
+}
+
+/// The registers that a column's payload is split into, where they save the most LUTs. With legs
+/// everywhere there are more flip-flops with different resets than an ECP5 places well.
+fn legs(output: &Output) -> usize {
+    match (output.port, output.inputs.len()) {
+        (Port::Link(_), ..=3) => 1,
+        (Port::Link(_), _) => 4,
+        // The skid multiplexer has room for the OR of two legs in its LUT, and of five with one more.
+        (Port::Local(_), 3) => 2,
+        (Port::Local(_), inputs) => inputs.min(5),
+    }
 }
 
 struct RouterOutput {
@@ -107,48 +132,36 @@ struct RouterOutput {
     /// Of what passes the crossbar.
     width: u32,
     link_width: u32,
-    feeds: Vec<Feed>,
+    inputs: Vec<String>,
+    columns: Vec<Column>,
 }
 
 impl RouterOutput {
-    /// The registers of the crossbar column. An endpoint's skid multiplexer has room for the OR
-    /// of two legs in its own LUT, and of five with one more. Legs on links too would save LUTs,
-    /// but leave more flip-flops with different resets than an ECP5 places well.
-    fn legs(&self) -> usize {
-        match self.feeds.len() {
-            _ if self.is_link => 1,
-            inputs @ 0..=2 => inputs,
-            3 => 2,
-            inputs => inputs.min(5),
-        }
-    }
-
     fn new(network: &Network, output: &Output, inputs: &[RouterInput]) -> Self {
-        let (fields, link_width) = match output.port {
-            Port::Link(direction) => {
-                let all = network.link_fields(direction).into_iter();
-                let switched =
-                    all.filter(|f| !matches!(f.kind, LinkFieldKind::Last | LinkFieldKind::Valid));
-                (switched.map(|f| (f.name, f.width)).collect(), network.link_width(direction))
-            }
-            Port::Local(_) => (
-                vec![("data".into(), network.data_width()), ("source".into(), network.id_width())],
-                0,
-            ),
+        let fields = output.port.direction().map_or_else(|| network.payload_fields(), |way| network.link_fields(way));
+        let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| -> Vec<_> {
+            let wanted = fields.iter().filter(|field| is_wanted(field.kind));
+            wanted.map(|field| Signal { name: field.name.clone(), width: field.width }).collect()
         };
-        let fields: Vec<(String, u32)> = fields;
-        let feed = |&input: &usize| {
-            let input = inputs[input].name.clone();
-            let wires = fields.iter().map(|(field, _)| format!("front_{input}_{field}")).collect();
-            Feed { input, wires }
+        let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source));
+        let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_)));
+        let columns = match legs(output) {
+            legs if legs == 1 || header.is_empty() => vec![Column::new("column", legs, 0, [payload, header].concat())],
+            // The next router routes on the header, and has no time for an OR of legs.
+            legs => {
+                let payload = Column::new("column", legs, 0, payload);
+                let header = Column::new("header_column", 1, payload.width, header);
+                vec![payload, header]
+            }
         };
         RouterOutput {
             name: network.topology().output_name(output.port),
             is_link: matches!(output.port, Port::Link(_)),
             vcs: network.policy().vcs(output.port),
-            width: fields.iter().map(|(_, width)| width).sum(),
-            link_width,
-            feeds: output.inputs.iter().map(feed).collect(),
+            width: columns.iter().map(|column| column.width).sum(),
+            link_width: fields.iter().map(|field| field.width).sum(),
+            inputs: output.inputs.iter().map(|&input| inputs[input].name.clone()).collect(),
+            columns,
         }
     }
 }

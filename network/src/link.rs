@@ -36,23 +36,32 @@ impl Network {
         self.link_fields(direction).iter().map(|field| field.width).sum()
     }
 
+    /// The fields that go all the way from sender to receiver, which are the lowest on every link.
+    pub fn payload_fields(&self) -> Vec<LinkField> {
+        self.fields_with([])
+    }
+
     /// The fields of the links of one direction, lowest bits first.
     pub fn link_fields(&self, direction: Direction) -> Vec<LinkField> {
         let header = self.carried[direction.index()].iter().map(|&number| {
             let field = &self.routing().fields[number];
             (LinkFieldKind::Header(number), field.name.as_str(), field.width)
         });
+        let control =
+            [(LinkFieldKind::Last, "last", 1), (LinkFieldKind::Valid, "valid", self.vcs().into())];
+        self.fields_with(header.chain(control))
+    }
+
+    fn fields_with<'a>(&self, more: impl IntoIterator<Item = (LinkFieldKind, &'a str, u32)>) -> Vec<LinkField> {
         let payload = [
             (LinkFieldKind::Data, "data", self.data_width()),
             (LinkFieldKind::Source, "source", self.id_width()),
         ];
-        let control =
-            [(LinkFieldKind::Last, "last", 1), (LinkFieldKind::Valid, "valid", self.vcs().into())];
         let mut end = 0;
         let place = |(kind, name, width): (_, &str, u32)| {
             end += width;
             LinkField { kind, name: name.into(), offset: end - width, width }
         };
-        payload.into_iter().chain(header).chain(control).map(place).collect()
+        payload.into_iter().chain(more).map(place).collect()
     }
 }

@@ -144,7 +144,7 @@ fn a_stream_that_breaks_its_rules() {
             "fell before",
         ),
         ("egress", "flowing_q ? flit_i : skid_q", "flit_i", "changed before"),
-        ("egress", "if (flowing_q) valid_q <= send_i;", "if (send_i) valid_q <= 1;", "arrived"),
+        ("egress", "(valid_q && stalled_q)", "valid_q", "arrived"),
         ("ingress", "load && !rst", "load || rst", "s_axis_tready is high during reset"),
         ("ingress", "bad_dest_q && !rst", "1'b0", "never pulsed"),
         ("ingress", "bad_dest_q && !rst", "tvalid_i && !rst", "no packet was misaddressed"),

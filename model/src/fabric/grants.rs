@@ -1,8 +1,11 @@
 //! Gives output VCs to the heads that want them. Only heads and tails come here.
 
-use std::ops::Range;
+use std::{hint::select_unpredictable as select, ops::Range};
 
-use super::{Fabric, Lane, LaneId, NO_CREDIT, NO_VC, NONE, layout::Layout};
+use super::{Fabric, Lane, LaneId, NO_CREDIT, NO_LANE, NO_VC, layout::Layout, list::List};
+
+/// Routes are remembered while a table of all lanes and destinations has at most this many entries.
+const MOST_REMEMBERED_ROUTES: usize = 1 << 20;
 
 /// A pool of output VCs, filed under its first.
 #[derive(Clone, Default)]
@@ -21,16 +24,18 @@ pub(super) struct Grants {
     /// For each output VC, the first of its pool.
     pool_of: Vec<LaneId>,
     /// The pools that may have both a free VC and a waiting lane.
-    listed: Vec<LaneId>,
+    listed: List<LaneId>,
     /// Lanes with an arriving head, and the VC that each owns unless this cycle grants it away.
-    hopeful: Vec<(LaneId, LaneId)>,
+    hopeful: List<(LaneId, LaneId)>,
+    /// By lane and destination, the pool that the rules gave; empty in a large network.
+    routes: Vec<LaneId>,
 }
 
 impl Grants {
     /// Sets up the pools, and the owners that they have after reset.
     pub fn new(layout: &Layout, lanes: &mut [Lane]) -> Self {
         let mut pools = vec![Pool::default(); lanes.len()];
-        let mut pool_of = vec![NONE; lanes.len()];
+        let mut pool_of = vec![NO_LANE; lanes.len()];
         for (router, shape) in layout.network.built_routers() {
             let shape = &layout.network.shapes()[shape];
             for output in &shape.outputs {
@@ -49,104 +54,117 @@ impl Grants {
                 }
             }
         }
-        Grants { pools, pool_of, listed: Vec::new(), hopeful: Vec::new() }
+        let routes = Some(lanes.len() * layout.network.endpoints());
+        let routes = vec![NO_LANE; routes.filter(|&all| all <= MOST_REMEMBERED_ROUTES).unwrap_or(0)];
+        Grants { pools, pool_of, listed: List::new(lanes.len()), hopeful: List::new(lanes.len()), routes }
+    }
+
+    /// Notes an output VC that has sent a last flit.
+    #[inline]
+    pub fn note_free(&mut self, vc: LaneId) {
+        self.list(self.pool_of[vc as usize]);
+    }
+
+    #[inline]
+    fn wait(&mut self, lane: LaneId, pool: LaneId) {
+        self.pools[pool as usize].waiting.push(lane);
+        self.list(pool);
     }
 
     #[inline]
     fn list(&mut self, first: LaneId) {
         let pool = &mut self.pools[first as usize];
-        if !pool.is_listed && !pool.waiting.is_empty() {
-            pool.is_listed = true;
-            self.listed.push(first);
-        }
+        let is_new = !pool.is_listed & !pool.waiting.is_empty();
+        pool.is_listed |= is_new;
+        self.listed.push_if(first, is_new);
+    }
+
+    /// The VCs of a pool.
+    #[inline]
+    pub fn vcs(&self, first: LaneId) -> Range<LaneId> {
+        first..first + LaneId::from(self.pools[first as usize].vcs)
     }
 }
 
+/// Makes `vc` the lane's for its front packet, and says whether the lane is then ready.
+#[inline]
+fn claim(lanes: &mut [Lane], layout: &Layout, lane: LaneId, vc: LaneId) -> bool {
+    let output = &mut lanes[vc as usize];
+    (output.owner, output.is_claimed) = (lane, true);
+    let lacks_credit = (output.credits == 0) & layout.is_link(vc);
+    let lane = &mut lanes[lane as usize];
+    lane.next = vc;
+    lane.blocked |= select(lacks_credit, NO_CREDIT, 0);
+    lane.unblock(NO_VC)
+}
+
 impl Fabric<'_> {
-    /// The output VCs that the packet at the front of a lane may take.
-    #[inline]
-    pub(super) fn pool_wanted_by(&self, lane: LaneId) -> Range<LaneId> {
+    /// The pool that the routing rules give the packet at the front of a lane.
+    pub(super) fn route(&self, lane: LaneId) -> LaneId {
         let beat = &self.flits[self.lanes[lane as usize].front as usize].beat;
         let (router, port) = self.layout.input_of(lane);
         let hop = self.layout.network.hop(router, port, self.layout.vc(lane), beat.destination);
-        let output = self.layout.output(router, hop.port);
-        output + LaneId::from(hop.vcs.start)..output + LaneId::from(hop.vcs.end)
+        self.layout.output(router, hop.port) + LaneId::from(hop.vcs.start)
+    }
+
+    /// That pool, and the VC of it that the lane still owns.
+    #[inline]
+    fn wanted_and_owned(&mut self, lane: LaneId) -> (LaneId, Option<LaneId>) {
+        let to = self.flits[self.lanes[lane as usize].front as usize].beat.destination;
+        let entry = lane as usize * self.layout.network.endpoints() + to.index();
+        let pool = match self.grants.routes.get(entry) {
+            None => self.route(lane),
+            Some(&NO_LANE) => {
+                self.grants.routes[entry] = self.route(lane);
+                self.grants.routes[entry]
+            }
+            Some(&pool) => pool,
+        };
+        (pool, self.grants.vcs(pool).find(|&vc| self.lanes[vc as usize].owner == lane))
     }
 
     /// Makes a lane's new head known: it goes on if the lane still owns a VC, and else waits.
+    #[inline]
     pub(super) fn announce_head(&mut self, lane: LaneId) {
-        let pool = self.pool_wanted_by(lane);
-        self.claim_or_wait(lane, pool.start, self.owned_in(pool, lane));
+        match self.wanted_and_owned(lane) {
+            (_, Some(vc)) => self.ready.push_if(lane, claim(&mut self.lanes, &self.layout, lane, vc)),
+            (pool, None) => self.grants.wait(lane, pool),
+        }
     }
 
     /// The same for a head that is only arriving, which does not yet keep a VC from being free.
+    #[inline]
     pub(super) fn announce_arrival(&mut self, lane: LaneId) {
-        let pool = self.pool_wanted_by(lane);
-        match self.owned_in(pool.clone(), lane) {
-            Some(vc) => self.grants.hopeful.push((lane, vc)),
-            None => self.claim_or_wait(lane, pool.start, None),
+        match self.wanted_and_owned(lane) {
+            (_, Some(vc)) => self.grants.hopeful.push((lane, vc)),
+            (pool, None) => self.grants.wait(lane, pool),
         }
-    }
-
-    #[inline]
-    fn owned_in(&self, mut pool: Range<LaneId>, lane: LaneId) -> Option<LaneId> {
-        pool.find(|&vc| self.lanes[vc as usize].owner == lane)
-    }
-
-    #[inline]
-    fn claim_or_wait(&mut self, lane: LaneId, pool: LaneId, owned: Option<LaneId>) {
-        match owned {
-            Some(vc) => self.claim(lane, vc),
-            None => {
-                self.grants.pools[pool as usize].waiting.push(lane);
-                self.grants.list(pool);
-            }
-        }
-    }
-
-    #[inline]
-    fn claim(&mut self, lane: LaneId, vc: LaneId) {
-        let output = &mut self.lanes[vc as usize];
-        (output.owner, output.is_claimed) = (lane, true);
-        let lacks_credit = output.credits == 0 && self.layout.is_link(vc);
-        let state = &mut self.lanes[lane as usize];
-        state.next = vc;
-        state.blocked |= if lacks_credit { NO_CREDIT } else { 0 };
-        self.unblock(lane, NO_VC);
-    }
-
-    /// Frees an output VC that has sent a last flit.
-    #[inline]
-    pub(super) fn release(&mut self, vc: LaneId) {
-        self.lanes[vc as usize].is_claimed = false;
-        self.grants.list(self.grants.pool_of[vc as usize]);
     }
 
     /// Makes this cycle's grants, one for each pool at most.
+    #[inline]
     pub(super) fn grant(&mut self) {
-        let mut listed = std::mem::take(&mut self.grants.listed);
-        listed.retain(|&first| {
-            let pool = &mut self.grants.pools[first as usize];
-            let mut round = (pool.last_vc + 1..pool.vcs).chain(0..=pool.last_vc);
-            let free = round.find(|&vc| !self.lanes[first as usize + usize::from(vc)].is_claimed);
-            let distance =
-                |&at: &usize| self.layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
-            let (Some(vc), Some(winner)) = (free, (0..pool.waiting.len()).min_by_key(distance))
-            else {
-                pool.is_listed = false;
-                return false;
-            };
-            let lane = pool.waiting.swap_remove(winner);
-            (pool.last_order, pool.last_vc) = (self.layout.order(lane), vc);
-            pool.is_listed = pool.vcs > 1 && !pool.waiting.is_empty();
-            let stays = pool.is_listed;
-            self.claim(lane, first + LaneId::from(vc));
-            stays
+        let Fabric { grants, lanes, layout, ready, .. } = self;
+        grants.listed.retain(|first| {
+            let pool = &mut grants.pools[first as usize];
+            let mut round = (pool.last_vc + 1..pool.vcs).chain(0..pool.last_vc + 1);
+            let free = round.find(|&vc| !lanes[first as usize + usize::from(vc)].is_claimed);
+            if let Some(vc) = free {
+                let distance = |&at: &usize| layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
+                let winner = (0..pool.waiting.len()).min_by_key(distance);
+                let lane = pool.waiting.swap_remove(winner.expect("only wanted pools are listed"));
+                (pool.last_order, pool.last_vc) = (layout.order(lane), vc);
+                ready.push_if(lane, claim(lanes, layout, lane, first + LaneId::from(vc)));
+            }
+            pool.is_listed = free.is_some() & (pool.vcs > 1) & !pool.waiting.is_empty();
+            pool.is_listed
         });
-        self.grants.listed = listed;
-        while let Some((lane, vc)) = self.grants.hopeful.pop() {
-            let pool = self.grants.pool_of[vc as usize];
-            self.claim_or_wait(lane, pool, self.owned_in(vc..vc + 1, lane));
+        while let Some((lane, vc)) = grants.hopeful.pop() {
+            if lanes[vc as usize].owner == lane {
+                ready.push_if(lane, claim(lanes, layout, lane, vc));
+            } else {
+                grants.wait(lane, grants.pool_of[vc as usize]);
+            }
         }
     }
 }

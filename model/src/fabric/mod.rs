@@ -2,24 +2,31 @@
 //!
 //! There is no loop over routers. A lane is one VC of one channel: the output VC at its near end
 //! and the FIFO at its far end. It is on the ready list exactly while nothing blocks it, and a
-//! cycle visits only that list and the flits and credits that are on links.
+//! cycle visits only that list and the flits and credits that are on links. Each phase is a
+//! loop without branches, which sorts its lanes into the lists of the later phases.
 
 mod grants;
 mod layout;
+mod list;
 mod probes;
 mod turns;
 
-use std::mem::{swap, take};
+use std::{
+    hint::select_unpredictable as select,
+    mem::{replace, swap},
+};
 
 use flitwise_network::{EndpointId, Network};
 pub use probes::{LinkCredit, LinkFlit, Wait};
 
-use self::{grants::Grants, layout::Layout, turns::Turns};
+use self::{grants::Grants, layout::Layout, list::List, turns::Turns};
 use crate::Beat;
 
 type LaneId = u32;
+const NO_LANE: LaneId = LaneId::MAX;
 type FlitId = u32;
-const NONE: u32 = u32::MAX;
+/// A real slot that holds no flit, so that linking behind it needs no branch.
+const NO_FLIT: FlitId = 0;
 
 /// The reasons that keep a lane off the ready list.
 const EMPTY: u8 = 1;
@@ -39,9 +46,25 @@ struct Lane {
     /// The owner holds it for a packet, or has a head that is about to take it.
     is_claimed: bool,
     blocked: u8,
+    /// An endpoint's output counts as having no turn while it has no credit.
+    has_input_turn: bool,
+    has_output_turn: bool,
+    /// The last cycle in which it was due to keep, or at an input to get, the turn.
+    input_favoured_in: u32,
+    output_held_in: u32,
 }
 
-#[derive(Clone, Copy)]
+impl Lane {
+    /// Clears a reason, and says whether that makes the lane ready.
+    #[inline]
+    fn unblock(&mut self, reason: u8) -> bool {
+        let before = self.blocked;
+        self.blocked &= !reason;
+        (before != 0) & (self.blocked == 0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 struct Flit {
     beat: Beat,
     behind: FlitId,
@@ -55,203 +78,206 @@ pub(crate) struct Fabric<'a> {
     grants: Grants,
     /// None with one VC.
     turns: Option<Turns>,
+    /// The cycle, for the lanes' stamps. It is never 0.
+    now: u32,
 
-    /// The lanes that are ready in the next cycle, and the list that the cycle works through.
-    ready: Vec<LaneId>,
-    working: Vec<LaneId>,
-    /// What is on the links in the next cycle.
-    arriving: Vec<(LaneId, FlitId)>,
-    refunds: Vec<LaneId>,
-    refunds_due: Vec<LaneId>,
-    /// Lanes with a new head at the front, which the arbiters hear of only in the next cycle.
-    late_heads: Vec<LaneId>,
+    /// What the next cycle starts with: the ready lanes, and the flits and credits on links.
+    /// The refunds are the last cycle's senders; an endpoint's has no effect.
+    ready: List<LaneId>,
+    arriving: List<(LaneId, FlitId)>,
+    refunds: List<LaneId>,
+
+    /// What one phase of a cycle leaves for a later one.
+    sending: List<LaneId>,
+    tails: List<LaneId>,
+    delivered: List<FlitId>,
+    filled: List<LaneId>,
+    stirred: List<LaneId>,
+    /// Lanes with a new head at the front, which the arbiters have not heard of.
+    heads: List<LaneId>,
 }
 
 impl<'a> Fabric<'a> {
     pub fn new(network: &'a Network) -> Self {
         let layout = Layout::new(network);
-        let lane = Lane {
-            front: NONE,
-            back: NONE,
-            next: NONE,
-            owner: NONE,
+        let lane = |id: LaneId| Lane {
+            front: NO_FLIT,
+            back: NO_FLIT,
+            next: NO_LANE,
+            // No lane asks for itself, so this is as good as no owner, and safe to index with.
+            owner: id,
             credits: network.buffer_depth() as u16,
             is_claimed: false,
             blocked: EMPTY | NO_VC,
+            has_input_turn: layout.vc(id).0 == 0,
+            has_output_turn: layout.vc(id).0 == 0,
+            input_favoured_in: 0,
+            output_held_in: 0,
         };
-        let mut lanes = vec![lane; layout.lanes()];
+        let mut lanes: Vec<_> = (0..layout.lanes() as LaneId).map(lane).collect();
+        let list = || List::new(layout.lanes());
         Fabric {
             grants: Grants::new(&layout, &mut lanes),
             turns: (network.vcs() > 1).then(|| Turns::new(&layout)),
-            layout,
             lanes,
-            flits: Vec::new(),
+            flits: vec![Flit::default()],
             spare_flits: Vec::new(),
-            ready: Vec::new(),
-            working: Vec::new(),
-            arriving: Vec::new(),
-            refunds: Vec::new(),
-            refunds_due: Vec::new(),
-            late_heads: Vec::new(),
+            ready: list(),
+            arriving: List::new(layout.lanes()),
+            refunds: list(),
+            now: 1,
+            sending: list(),
+            tails: list(),
+            delivered: list(),
+            filled: list(),
+            stirred: list(),
+            heads: list(),
+            layout,
         }
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.spare_flits.len() == self.flits.len() && self.refunds.is_empty()
+        self.spare_flits.len() + 1 == self.flits.len() && self.refunds.is_empty()
     }
 
     /// Runs one cycle, and hands on the flits that are sent to endpoints.
     #[inline]
     pub fn cycle(&mut self, mut deliver: impl FnMut(Beat)) {
-        swap(&mut self.ready, &mut self.working);
-        swap(&mut self.refunds, &mut self.refunds_due);
+        self.choose_senders();
+        let waiting = self.ready.len();
         self.land_flits();
-
-        let mut working = take(&mut self.working);
-        for lane in working.drain(..) {
-            let next = self.lanes[lane as usize].next;
-            let has_turns = self.turns.as_mut().is_none_or(|turns| turns.lets_send(lane, next));
-            if has_turns && self.lanes[next as usize].credits > 0 {
-                self.send(lane, next, &mut deliver);
-            } else {
-                self.ready.push(lane);
+        if self.turns.is_some() {
+            turns::favour_waiting(&self.ready[..waiting], &mut self.lanes, self.now);
+            while let Some(lane) = self.heads.pop() {
+                self.announce_arrival(lane);
             }
         }
-        self.working = working;
-
+        self.send();
+        self.end_packets();
         self.land_credits();
         self.grant();
+        swap(&mut self.refunds, &mut self.sending);
+        let stirred = self.stirred.drain();
         if let Some(turns) = &mut self.turns {
-            turns.pass_on(self.ready.iter().map(|&lane| self.lanes[lane as usize].next));
+            turns.pass_outputs(&self.ready, &mut self.lanes, &self.layout, self.now);
+            turns.pass_inputs(stirred, &mut self.lanes, &self.layout, self.now);
         }
-        while let Some(lane) = self.late_heads.pop() {
+        while let Some(lane) = self.heads.pop() {
             self.announce_head(lane);
         }
+        for &flit in self.delivered.drain() {
+            deliver(self.flits[flit as usize].beat);
+            self.spare_flits.push(flit);
+        }
+        self.now = self.now.checked_add(1).unwrap_or_else(|| {
+            self.lanes.iter_mut().for_each(|lane| (lane.input_favoured_in, lane.output_held_in) = (0, 0));
+            1
+        });
     }
 
     /// Whether an endpoint's lane takes a beat in the cycle that has just run.
     #[inline]
     pub fn has_room(&self, endpoint: EndpointId) -> bool {
-        self.lanes[self.layout.ingress(endpoint) as usize].front == NONE
+        self.lanes[self.layout.ingress(endpoint) as usize].front == NO_FLIT
     }
 
     /// Makes a beat the front of its sender's lane for the next cycle.
     #[inline]
     pub fn inject(&mut self, beat: Beat) {
-        let flit = Flit { beat, behind: NONE };
-        let id = self.spare_flits.pop().unwrap_or_else(|| {
-            self.flits.push(flit);
+        let flit = self.spare_flits.pop().unwrap_or_else(|| {
+            self.flits.push(Flit::default());
             self.flits.len() as FlitId - 1
         });
-        self.flits[id as usize] = flit;
-        let lane = self.layout.ingress(beat.source);
-        if self.fill(lane, id) {
-            self.announce_head(lane);
+        self.flits[flit as usize] = Flit { beat, behind: NO_FLIT };
+        let id = self.layout.ingress(beat.source);
+        let lane = &mut self.lanes[id as usize];
+        (lane.front, lane.back) = (flit, flit);
+        self.ready.push_if(id, lane.unblock(EMPTY));
+        if lane.next == NO_LANE {
+            self.announce_head(id);
         }
     }
 
     /// Gives or takes an endpoint's credit, from the next cycle on. Stalls come and go too often
     /// to be worth waking for, so the lane that waits for this credit stays on the ready list.
     pub fn set_credit(&mut self, endpoint: EndpointId, has_credit: bool) {
-        let lane = self.layout.egress(endpoint);
-        self.lanes[lane as usize].credits = has_credit.into();
-        if let Some(turns) = &mut self.turns {
-            turns.set_open(lane, has_credit);
-        }
+        self.lanes[self.layout.egress(endpoint) as usize].has_output_turn = has_credit;
     }
 
     #[inline]
-    fn unblock(&mut self, lane: LaneId, reason: u8) {
-        let blocked = &mut self.lanes[lane as usize].blocked;
-        if *blocked == reason {
-            self.ready.push(lane);
-        }
-        *blocked &= !reason;
-    }
-
-    /// Puts a flit into an empty lane, and says whether it is a head.
-    #[inline]
-    fn fill(&mut self, lane: LaneId, flit: FlitId) -> bool {
-        let state = &mut self.lanes[lane as usize];
-        (state.front, state.back) = (flit, flit);
-        let is_head = state.next == NONE;
-        self.unblock(lane, EMPTY);
-        is_head
+    fn choose_senders(&mut self) {
+        self.ready.retain(|id| {
+            let lane = &self.lanes[id as usize];
+            let sends = lane.has_input_turn & self.lanes[lane.next as usize].has_output_turn;
+            self.sending.push_if(id, sends);
+            !sends
+        });
     }
 
     #[inline]
     fn land_flits(&mut self) {
-        let mut arriving = take(&mut self.arriving);
-        for (lane, flit) in arriving.drain(..) {
-            let state = &mut self.lanes[lane as usize];
-            if state.front != NONE {
-                self.flits[state.back as usize].behind = flit;
-                state.back = flit;
-                continue;
-            }
-            let is_head = self.fill(lane, flit);
-            match &mut self.turns {
-                Some(turns) => {
-                    turns.note_filled(lane);
-                    if is_head {
-                        self.announce_arrival(lane);
-                    }
-                }
-                None if is_head => self.late_heads.push(lane),
-                None => {}
-            }
+        let (lanes, flits) = (&mut self.lanes[..], &mut self.flits[..]);
+        for &(id, flit) in self.arriving.drain() {
+            let lane = &mut lanes[id as usize];
+            let was_empty = lane.front == NO_FLIT;
+            flits[lane.back as usize].behind = flit;
+            (lane.front, lane.back) = (select(was_empty, flit, lane.front), flit);
+            self.filled.push_if(id, was_empty);
         }
-        self.arriving = arriving;
+        for &id in self.filled.drain() {
+            let lane = &mut lanes[id as usize];
+            self.ready.push_if(id, lane.unblock(EMPTY));
+            self.heads.push_if(id, lane.next == NO_LANE);
+            self.stirred.push_if(id, !lane.has_input_turn);
+        }
+    }
+
+    #[inline]
+    fn send(&mut self) {
+        let (lanes, flits) = (&mut self.lanes[..], &mut self.flits[..]);
+        for &id in self.sending.iter() {
+            let Lane { front, next, .. } = lanes[id as usize];
+            let flit = &mut flits[front as usize];
+            let (behind, is_last) = (replace(&mut flit.behind, NO_FLIT), flit.beat.last);
+            flit.beat.routers += 1;
+            let held_in = self.now * u32::from(!is_last);
+
+            let (vc, is_link) = (&mut lanes[next as usize], self.layout.is_link(next));
+            vc.credits -= u16::from(is_link);
+            vc.output_held_in = held_in;
+            let lacks_credit = (vc.credits == 0) & !is_last;
+
+            let (lane, is_empty) = (&mut lanes[id as usize], behind == NO_FLIT);
+            (lane.front, lane.input_favoured_in) = (behind, held_in);
+            lane.back *= FlitId::from(!is_empty);
+            lane.blocked = (u8::from(is_empty) * EMPTY) | (u8::from(is_last) * NO_VC) | (u8::from(lacks_credit) * NO_CREDIT);
+
+            self.ready.push_if(id, lane.blocked == 0);
+            self.tails.push_if(id, is_last);
+            self.arriving.push_if((next, front), is_link);
+            self.delivered.push_if(front, !is_link);
+        }
+    }
+
+    #[inline]
+    fn end_packets(&mut self) {
+        for &id in self.tails.drain() {
+            let lane = &mut self.lanes[id as usize];
+            self.heads.push_if(id, lane.front != NO_FLIT);
+            let vc = replace(&mut lane.next, NO_LANE);
+            self.lanes[vc as usize].is_claimed = false;
+            self.grants.note_free(vc);
+        }
     }
 
     #[inline]
     fn land_credits(&mut self) {
-        while let Some(lane) = self.refunds_due.pop() {
-            let vc = &mut self.lanes[lane as usize];
-            vc.credits += 1;
-            if vc.credits == 1 && vc.is_claimed {
-                let owner = vc.owner;
-                self.unblock(owner, NO_CREDIT);
-            }
-        }
-    }
-
-    #[inline]
-    fn send(&mut self, lane: LaneId, next: LaneId, deliver: &mut impl FnMut(Beat)) {
-        let id = self.lanes[lane as usize].front;
-        let flit = &mut self.flits[id as usize];
-        let (behind, is_last) = (std::mem::replace(&mut flit.behind, NONE), flit.beat.last);
-        flit.beat.routers += 1;
-
-        let mut blocked = if behind == NONE { EMPTY } else { 0 };
-        if self.layout.is_link(next) {
-            self.arriving.push((next, id));
-            let credits = &mut self.lanes[next as usize].credits;
-            *credits -= 1;
-            blocked |= if *credits == 0 { NO_CREDIT } else { 0 };
-        } else {
-            deliver(flit.beat);
-            self.spare_flits.push(id);
-        }
-        if self.layout.is_link(lane) {
-            self.refunds.push(lane);
-        }
-        if let Some(turns) = &mut self.turns {
-            turns.note_sent(lane, next, is_last, behind == NONE);
-        }
-
-        if is_last {
-            blocked = blocked & EMPTY | NO_VC;
-            self.lanes[lane as usize].next = NONE;
-            self.release(next);
-            if behind != NONE {
-                self.late_heads.push(lane);
-            }
-        }
-        let state = &mut self.lanes[lane as usize];
-        (state.front, state.blocked) = (behind, blocked);
-        if blocked == 0 {
-            self.ready.push(lane);
+        let lanes = &mut self.lanes[..];
+        for &id in self.refunds.drain() {
+            let vc = &mut lanes[id as usize];
+            vc.credits = vc.credits.wrapping_add(1);
+            let (owner, reason) = (vc.owner, u8::from(vc.is_claimed) * NO_CREDIT);
+            self.ready.push_if(owner, lanes[owner as usize].unblock(reason));
         }
     }
 }

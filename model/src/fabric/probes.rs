@@ -3,7 +3,7 @@
 use flitwise_network::{ChannelId, EndpointId, RouterId, Vc};
 use serde::Serialize;
 
-use super::{Fabric, LaneId, NONE};
+use super::{Fabric, LaneId, NO_FLIT, NO_LANE};
 use crate::Beat;
 
 /// A flit on a link.
@@ -55,29 +55,30 @@ impl Fabric<'_> {
     pub fn link_credits(&self) -> impl Iterator<Item = LinkCredit> {
         let credit =
             |&lane| LinkCredit { channel: self.layout.channel(lane), vc: self.layout.vc(lane) };
-        self.refunds.iter().map(credit)
+        self.refunds.iter().filter(|&&lane| self.layout.is_link(lane)).map(credit)
     }
 
     fn front(&self, lane: LaneId) -> Option<&Beat> {
-        Some(&self.flits.get(self.lanes[lane as usize].front as usize)?.beat)
+        let front = self.lanes[lane as usize].front;
+        (front != NO_FLIT).then(|| &self.flits[front as usize].beat)
     }
 
     /// The lane whose front must move before this lane's can.
     fn blocker(&self, lane: LaneId) -> Option<LaneId> {
         self.front(lane)?;
         let state = &self.lanes[lane as usize];
-        if state.next == NONE {
-            let mut pool = self.pool_wanted_by(lane).map(|vc| &self.lanes[vc as usize]);
-            return pool.try_fold(NONE, |_, vc| vc.is_claimed.then_some(vc.owner));
+        if state.next == NO_LANE {
+            let mut pool = self.grants.vcs(self.route(lane)).map(|vc| &self.lanes[vc as usize]);
+            return pool.try_fold(NO_LANE, |_, vc| vc.is_claimed.then_some(vc.owner));
         }
         (state.blocked != 0).then_some(state.next)
     }
 
     pub fn waiting_cycle(&self) -> Vec<Wait> {
-        let mut walk_of = vec![NONE; self.lanes.len()];
+        let mut walk_of = vec![NO_LANE; self.lanes.len()];
         for start in 0..self.lanes.len() as LaneId {
             let mut lane = Some(start);
-            while let Some(at) = lane.filter(|&at| walk_of[at as usize] == NONE) {
+            while let Some(at) = lane.filter(|&at| walk_of[at as usize] == NO_LANE) {
                 walk_of[at as usize] = start;
                 lane = self.blocker(at);
             }

@@ -1,32 +1,27 @@
-//! Which VC has each end of each channel, when there are several.
+//! Which VC has each end of each channel, when there are several. The lanes carry the flags that
+//! sending needs, so only lanes that lack a turn come here.
 
-use super::{LaneId, layout::Layout};
+use std::{hint::select_unpredictable as select, mem::take};
 
-/// The turn of an endpoint's output while it has no credit, which is no VC's.
-const SHUT: u8 = u8::MAX;
+use super::{Lane, LaneId, NO_FLIT, layout::Layout, list::List};
 
 #[derive(Clone, Default)]
 struct Channel {
-    /// At the near end, as a router's output.
+    /// At the near end, as a router's output. The mask has a bit for each VC.
     output_turn: u8,
-    output_held_in: u64,
     candidates: u16,
-    /// At the far end, as a router's input. The masks have a bit for each lane.
+    /// At the far end, as a router's input.
     input_turn: u8,
-    input_held_in: u64,
-    present: u16,
-    offered: u16,
     is_restless: bool,
 }
 
 pub(super) struct Turns {
     channels: Vec<Channel>,
-    vc_bits: u32,
-    /// Counts from 1, so that nothing starts out held.
-    now: u64,
     /// The inputs at which a lane without the turn has a flit.
-    restless: Vec<u32>,
-    contested: Vec<u32>,
+    restless: List<u32>,
+    /// The output VCs that will be ready without the turn, and their outputs.
+    passed_over: List<LaneId>,
+    contested: List<u32>,
 }
 
 /// The first set bit after bit `turn`, going round.
@@ -36,94 +31,77 @@ fn next_after(turn: u8, candidates: u16) -> u8 {
     ((candidates.rotate_right(first).trailing_zeros() + first) % u16::BITS) as u8
 }
 
+/// Notes the ready lanes that do not send. One whose VC has the output's turn keeps that, and
+/// comes first at its input.
+#[inline]
+pub(super) fn favour_waiting(waiting: &[LaneId], lanes: &mut [Lane], now: u32) {
+    for &id in waiting {
+        let vc = &mut lanes[lanes[id as usize].next as usize];
+        let stamp = select(vc.has_output_turn, now, 0);
+        vc.output_held_in = stamp;
+        lanes[id as usize].input_favoured_in = stamp;
+    }
+}
+
 impl Turns {
     pub fn new(layout: &Layout) -> Self {
+        let channels = layout.lanes() >> layout.vc_bits;
         Turns {
-            channels: vec![Channel::default(); layout.lanes() >> layout.vc_bits],
-            vc_bits: layout.vc_bits,
-            now: 1,
-            restless: Vec::new(),
-            contested: Vec::new(),
+            channels: vec![Channel::default(); channels],
+            restless: List::new(channels),
+            passed_over: List::new(layout.lanes()),
+            contested: List::new(channels),
         }
     }
 
+    /// Passes on the outputs' turns, given the lanes that will be ready in the next cycle.
     #[inline]
-    fn split(&self, lane: LaneId) -> (usize, u8) {
-        ((lane >> self.vc_bits) as usize, (lane & ((1 << self.vc_bits) - 1)) as u8)
-    }
-
-    pub fn set_open(&mut self, egress: LaneId, is_open: bool) {
-        let (output, _) = self.split(egress);
-        self.channels[output].output_turn = if is_open { 0 } else { SHUT };
-    }
-
-    /// Whether a ready lane has both turns. If it has only its output's, it keeps that.
-    #[inline]
-    pub fn lets_send(&mut self, lane: LaneId, next: LaneId) -> bool {
-        let ((input, lane), (output, vc)) = (self.split(lane), self.split(next));
-        let has_output = self.channels[output].output_turn == vc;
-        let has_input = self.channels[input].input_turn == lane;
-        if has_output && !has_input {
-            self.channels[output].output_held_in = self.now;
-            self.channels[input].offered |= 1 << lane;
+    pub fn pass_outputs(&mut self, ready: &[LaneId], lanes: &mut [Lane], layout: &Layout, now: u32) {
+        for &id in ready {
+            let vc = lanes[id as usize].next;
+            self.passed_over.push_if(vc, !lanes[vc as usize].has_output_turn & layout.is_link(vc));
         }
-        has_output && has_input
-    }
-
-    #[inline]
-    pub fn note_sent(&mut self, lane: LaneId, next: LaneId, is_last: bool, is_empty: bool) {
-        let ((input, lane), (output, _)) = (self.split(lane), self.split(next));
-        let held_in = if is_last { 0 } else { self.now };
-        self.channels[output].output_held_in = held_in;
-        let input = &mut self.channels[input];
-        input.input_held_in = held_in;
-        input.present &= !(u16::from(is_empty) << lane);
-    }
-
-    /// Notes a flit that arrives at an empty lane.
-    #[inline]
-    pub fn note_filled(&mut self, lane: LaneId) {
-        let (number, lane) = self.split(lane);
-        let input = &mut self.channels[number];
-        input.present |= 1 << lane;
-        if input.input_turn != lane && !input.is_restless {
-            input.is_restless = true;
-            self.restless.push(number as u32);
-        }
-    }
-
-    /// Ends the cycle, given the output VCs whose owners will be ready in the next.
-    #[inline]
-    pub fn pass_on(&mut self, wanted: impl Iterator<Item = LaneId>) {
-        for next in wanted {
-            let (number, vc) = self.split(next);
-            let output = &mut self.channels[number];
-            if output.output_turn != vc
-                && output.output_turn != SHUT
-                && output.output_held_in != self.now
-            {
-                if output.candidates == 0 {
-                    self.contested.push(number as u32);
-                }
-                output.candidates |= 1 << vc;
-            }
-        }
-        for number in self.contested.drain(..) {
+        for &vc in self.passed_over.drain() {
+            let number = vc >> layout.vc_bits;
             let output = &mut self.channels[number as usize];
-            output.output_turn =
-                next_after(output.output_turn, std::mem::take(&mut output.candidates));
+            let holder = &lanes[(number << layout.vc_bits) as usize + usize::from(output.output_turn)];
+            let is_up = holder.output_held_in != now;
+            self.contested.push_if(number, is_up & (output.candidates == 0));
+            output.candidates |= u16::from(is_up) << layout.vc(vc).0;
         }
-        self.restless.retain(|&number| {
+        for &number in self.contested.drain() {
+            let vcs = &mut lanes[(number << layout.vc_bits) as usize..];
+            let output = &mut self.channels[number as usize];
+            vcs[usize::from(output.output_turn)].has_output_turn = false;
+            output.output_turn = next_after(output.output_turn, take(&mut output.candidates));
+            vcs[usize::from(output.output_turn)].has_output_turn = true;
+        }
+    }
+
+    /// Passes on the inputs' turns, given the lanes without one that a flit has just filled.
+    #[inline]
+    pub fn pass_inputs(&mut self, stirred: &[LaneId], lanes: &mut [Lane], layout: &Layout, now: u32) {
+        for &id in stirred {
+            let number = id >> layout.vc_bits;
             let input = &mut self.channels[number as usize];
-            let offered = std::mem::take(&mut input.offered);
-            if input.input_held_in != self.now {
-                let others = input.present & !(1 << input.input_turn);
-                input.input_turn =
-                    next_after(input.input_turn, if offered != 0 { offered } else { others });
-            }
-            input.is_restless = input.present & !(1 << input.input_turn) != 0;
+            self.restless.push_if(number, !input.is_restless);
+            input.is_restless = true;
+        }
+        let vcs = usize::from(layout.network.vcs());
+        self.restless.retain(|number| {
+            let lanes = &mut lanes[(number << layout.vc_bits) as usize..][..vcs];
+            let (present, favoured) = lanes.iter().rfold((0u16, 0u16), |(present, favoured), lane| {
+                let is_favoured = lane.input_favoured_in == now;
+                (present << 1 | u16::from(lane.front != NO_FLIT), favoured << 1 | u16::from(is_favoured))
+            });
+            let input = &mut self.channels[number as usize];
+            let own = 1 << input.input_turn;
+            let candidates = select(favoured & own != 0, own, select(favoured != 0, favoured, present & !own));
+            lanes[usize::from(input.input_turn)].has_input_turn = false;
+            input.input_turn = next_after(input.input_turn, candidates);
+            lanes[usize::from(input.input_turn)].has_input_turn = true;
+            input.is_restless = present & !(1 << input.input_turn) != 0;
             input.is_restless
         });
-        self.now += 1;
     }
 }
