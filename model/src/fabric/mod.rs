@@ -220,7 +220,7 @@ impl<'a> Fabric<'a> {
         for &(id, flit) in self.arriving.drain() {
             let lane = &mut lanes[id as usize];
             let was_empty = lane.front == NO_FLIT;
-            flits[lane.back as usize].behind = flit;
+            flits[select(was_empty, NO_FLIT, lane.back) as usize].behind = flit;
             (lane.front, lane.back) = (select(was_empty, flit, lane.front), flit);
             self.filled.push_if(id, was_empty);
         }
@@ -240,19 +240,15 @@ impl<'a> Fabric<'a> {
             let flit = &mut flits[front as usize];
             let (behind, is_last) = (replace(&mut flit.behind, NO_FLIT), flit.beat.last);
             flit.beat.routers += 1;
-            let held_in = self.now * u32::from(!is_last);
 
             let (vc, is_link) = (&mut lanes[next as usize], self.layout.is_link(next));
             vc.credits -= u16::from(is_link);
-            vc.output_held_in = held_in;
-            let lacks_credit = (vc.credits == 0) & !is_last;
+            vc.output_held_in = self.now;
+            let blocked = select(vc.credits == 0, NO_CREDIT, 0) | select(behind == NO_FLIT, EMPTY, 0);
+            let lane = &mut lanes[id as usize];
+            (lane.front, lane.blocked, lane.input_favoured_in) = (behind, blocked, self.now);
 
-            let (lane, is_empty) = (&mut lanes[id as usize], behind == NO_FLIT);
-            (lane.front, lane.input_favoured_in) = (behind, held_in);
-            lane.back *= FlitId::from(!is_empty);
-            lane.blocked = (u8::from(is_empty) * EMPTY) | (u8::from(is_last) * NO_VC) | (u8::from(lacks_credit) * NO_CREDIT);
-
-            self.ready.push_if(id, lane.blocked == 0);
+            self.ready.push_if(id, (blocked | u8::from(is_last)) == 0);
             self.tails.push_if(id, is_last);
             self.arriving.push_if((next, front), is_link);
             self.delivered.push_if(front, !is_link);
@@ -264,8 +260,10 @@ impl<'a> Fabric<'a> {
         for &id in self.tails.drain() {
             let lane = &mut self.lanes[id as usize];
             self.heads.push_if(id, lane.front != NO_FLIT);
+            (lane.blocked, lane.input_favoured_in) = (lane.blocked & EMPTY | NO_VC, 0);
             let vc = replace(&mut lane.next, NO_LANE);
-            self.lanes[vc as usize].is_claimed = false;
+            let output = &mut self.lanes[vc as usize];
+            (output.is_claimed, output.output_held_in) = (false, 0);
             self.grants.note_free(vc);
         }
     }
@@ -276,7 +274,7 @@ impl<'a> Fabric<'a> {
         for &id in self.refunds.drain() {
             let vc = &mut lanes[id as usize];
             vc.credits = vc.credits.wrapping_add(1);
-            let (owner, reason) = (vc.owner, u8::from(vc.is_claimed) * NO_CREDIT);
+            let (owner, reason) = (vc.owner, select(vc.is_claimed, NO_CREDIT, 0));
             self.ready.push_if(owner, lanes[owner as usize].unblock(reason));
         }
     }
