@@ -138,7 +138,10 @@ struct RouterOutput {
 
 impl RouterOutput {
     fn new(network: &Network, output: &Output, inputs: &[RouterInput]) -> Self {
-        let fields = output.port.direction().map_or_else(|| network.payload_fields(), |way| network.link_fields(way));
+        let fields = output
+            .port
+            .direction()
+            .map_or_else(|| network.payload_fields(), |way| network.link_fields(way));
         let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| -> Vec<_> {
             let wanted = fields.iter().filter(|field| is_wanted(field.kind));
             wanted.map(|field| Signal { name: field.name.clone(), width: field.width }).collect()
@@ -146,7 +149,9 @@ impl RouterOutput {
         let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source));
         let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_)));
         let columns = match legs(output) {
-            legs if legs == 1 || header.is_empty() => vec![Column::new("column", legs, 0, [payload, header].concat())],
+            legs if legs == 1 || header.is_empty() => {
+                vec![Column::new("column", legs, 0, [payload, header].concat())]
+            }
             // The next router routes on the header, and has no time for an OR of legs.
             legs => {
                 let payload = Column::new("column", legs, 0, payload);

@@ -52,7 +52,10 @@ impl Network {
         self.fields_with(header.chain(control))
     }
 
-    fn fields_with<'a>(&self, more: impl IntoIterator<Item = (LinkFieldKind, &'a str, u32)>) -> Vec<LinkField> {
+    fn fields_with<'a>(
+        &self,
+        more: impl IntoIterator<Item = (LinkFieldKind, &'a str, u32)>,
+    ) -> Vec<LinkField> {
         let payload = [
             (LinkFieldKind::Data, "data", self.data_width()),
             (LinkFieldKind::Source, "source", self.id_width()),

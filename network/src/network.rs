@@ -9,10 +9,10 @@ use crate::{
         keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS},
     },
     counted, index_width,
-    proof::{Attempt, CycleStep, Deadlock, Safety},
+    proof::{CycleStep, Deadlock, Safety, Trace},
     routing::{Routing, VcPolicy, dimension_order},
     shape::{self, Fields, Shape},
-    topology::{Grid, Topology},
+    topology::{Channel, Grid, Topology},
 };
 
 /// Why a config gives no network.
@@ -90,21 +90,27 @@ impl Network {
         let axes = dimension_order::read_order(&grid, &mut resolver)?;
         let topology = Topology::new(grid, &mut resolver)?;
         let route = |cyclic: &[_]| dimension_order::routing(&topology, &axes, cyclic);
-        let plain = Attempt::new(&topology, route(&[]));
-        let mended = plain.mended(&topology, route);
-        let needed = mended.as_ref().unwrap_or(&plain).routing.vcs_needed();
+        let mut routing = route(&[]);
+        let mut trace = Trace::new(&topology, &routing);
+        let mut cycles = trace.cycles(&topology);
+        let mended = route(&Vec::from_iter(cycles.iter().map(|cycle| cycle[0].direction)));
+        let needed = mended.vcs_needed();
         let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed.into()))? as u8;
         check_buffer_bits(config, &topology.grid, bits_per_vc * u64::from(vcs))?;
 
-        let Attempt { routing, trace, cycle } = mended.filter(|_| vcs >= needed).unwrap_or(plain);
-        let safety = match cycle {
+        if !cycles.is_empty() && vcs >= needed {
+            routing = mended;
+            trace = Trace::new(&topology, &routing);
+            cycles = trace.cycles(&topology);
+        }
+        let safety = match cycles.first() {
             None => trace.acyclic(),
             Some(cycle) => {
                 let deadlock = Box::new(Deadlock {
                     figures: topology.figures(),
                     virtual_channels: vcs,
                     buffer_depth,
-                    cycle: cycle.into_iter().map(|id| cycle_step(&topology, id)).collect(),
+                    cycle: cycle.iter().map(|channel| cycle_step(&topology, channel)).collect(),
                     mend: format!("{}={needed}", keys::VIRTUAL_CHANNELS.name),
                 });
                 if !allows_deadlock(config) {
@@ -256,8 +262,7 @@ fn allows_deadlock(config: &Config) -> bool {
     matches!(config.get(keys::DEADLOCK), Some(Value::Text(word)) if word == "allow")
 }
 
-fn cycle_step(topology: &Topology, channel: ChannelId) -> CycleStep {
-    let channel = topology.channels[channel.index()];
+fn cycle_step(topology: &Topology, channel: &Channel) -> CycleStep {
     let port = topology.output_name(Port::Link(channel.direction));
     CycleStep { from: channel.from, to: channel.to, port, vc: Vc(0) }
 }

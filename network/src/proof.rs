@@ -6,9 +6,9 @@ use std::{collections::VecDeque, fmt, ops::Range};
 use serde::Serialize;
 
 use crate::{
-    ChannelId, Direction, Port, RouterId, Vc,
+    ChannelId, Port, RouterId, Vc,
     routing::Routing,
-    topology::{Figures, Topology},
+    topology::{Channel, Figures, Topology},
 };
 
 /// Why a network cannot deadlock, or how it can.
@@ -148,22 +148,36 @@ impl Trace {
         }
     }
 
-    /// The channels of one cycle of dependencies, by depth-first search.
-    pub fn cycle(&self) -> Option<Vec<ChannelId>> {
+    /// A cycle of dependencies for each direction in which one starts.
+    pub fn cycles(&self, topology: &Topology) -> Vec<Vec<Channel>> {
+        let channel = |node| topology.channels[self.channel_class(node).0.index()];
+        let mut is_done = vec![false; self.successors.len()];
+        let mut cycles = Vec::new();
+        while let Some(nodes) = self.cycle(&mut is_done) {
+            let direction = channel(nodes[0]).direction;
+            for (node, is_done) in is_done.iter_mut().enumerate() {
+                *is_done |= channel(node).direction == direction;
+            }
+            cycles.push(nodes.into_iter().map(channel).collect());
+        }
+        cycles
+    }
+
+    /// Searches the nodes that are not yet done, depth first.
+    fn cycle(&self, is_done: &mut [bool]) -> Option<Vec<usize>> {
         let mut is_entered = vec![false; self.successors.len()];
-        let mut is_left = is_entered.clone();
         for start in 0..self.successors.len() {
             let mut path = vec![(start, self.successors[start].iter())];
             while let Some((node, untried)) = path.last_mut() {
                 is_entered[*node] = true;
-                match untried.find(|&&next| !is_left[next]) {
+                match untried.find(|&&next| !is_done[next]) {
                     Some(&next) if is_entered[next] => {
-                        let nodes = path.iter().map(|step| step.0).skip_while(|&at| at != next);
-                        return Some(nodes.map(|node| self.channel_class(node).0).collect());
+                        let nodes = path.iter().map(|step| step.0);
+                        return Some(nodes.skip_while(|&at| at != next).collect());
                     }
                     Some(&next) => path.push((next, self.successors[next].iter())),
                     None => {
-                        is_left[*node] = true;
+                        is_done[*node] = true;
                         path.pop();
                     }
                 }
@@ -190,36 +204,4 @@ fn cover(ranges: &mut Vec<Range<usize>>, range: Range<usize>, mut new: impl FnMu
         new(from..range.end);
     }
     ranges.splice(first..end, [merged]);
-}
-
-/// A routing with its trace, and a cycle of dependencies if it has one.
-pub(crate) struct Attempt {
-    pub routing: Routing,
-    pub trace: Trace,
-    pub cycle: Option<Vec<ChannelId>>,
-}
-
-impl Attempt {
-    pub fn new(topology: &Topology, routing: Routing) -> Self {
-        let trace = Trace::new(topology, &routing);
-        Attempt { cycle: trace.cycle(), routing, trace }
-    }
-
-    /// Adds a dateline for each cycle that is found, until there is none.
-    pub fn mended(
-        &self,
-        topology: &Topology,
-        route: impl Fn(&[Direction]) -> Routing,
-    ) -> Option<Self> {
-        let direction_of = |cycle: &Vec<ChannelId>| topology.channels[cycle[0].index()].direction;
-        let mut cyclic = vec![direction_of(self.cycle.as_ref()?)];
-        loop {
-            let attempt = Attempt::new(topology, route(&cyclic));
-            let Some(direction) = attempt.cycle.as_ref().map(direction_of) else {
-                return Some(attempt);
-            };
-            assert!(!cyclic.contains(&direction), "a dateline leaves no cycle on its ring");
-            cyclic.push(direction);
-        }
-    }
 }

@@ -131,6 +131,8 @@ fn wrong_traces() {
         "H0,1,2",
         "H1,000,1,2,3",
         "H1.000,1,2,3",
+        "H#VALUE!,1,2,3",
+        "H1.5,1,2,3",
     ];
     let error = |trace: &str| {
         project.write("trace.csv", trace.replace('H', "cycle,source,destination,flits\n"));

@@ -26,7 +26,7 @@ fn traces_saved_by_spreadsheets_are_read() {
     for bytes in [
         "cycle,source,destination,flits\n3,1,1,2\n".into(),
         "\u{feff}Cycle;Source;Destination;Flits\r\n3;1;1;2,00\r\n;;;\r\n".into(),
-        "sep=,\nMy trace,,\n\n\"flits\", note ,cycle , destination,source,\n 2,\"a, b\",3.0,1,1,"
+        "sep=,\nMy trace,,\n\n\"flits\", note ,cycle , destination,source,\n 2,\"a, b\",3.0E+00,1,1,"
             .into(),
         utf16("cycle\tsource\tdestination\tflits\r\n# one packet\r\n3\t1\t1\t2\r\n"),
     ] {

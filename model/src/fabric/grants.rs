@@ -55,8 +55,15 @@ impl Grants {
             }
         }
         let routes = Some(lanes.len() * layout.network.endpoints());
-        let routes = vec![NO_LANE; routes.filter(|&all| all <= MOST_REMEMBERED_ROUTES).unwrap_or(0)];
-        Grants { pools, pool_of, listed: List::new(lanes.len()), hopeful: List::new(lanes.len()), routes }
+        let routes =
+            vec![NO_LANE; routes.filter(|&all| all <= MOST_REMEMBERED_ROUTES).unwrap_or(0)];
+        Grants {
+            pools,
+            pool_of,
+            listed: List::new(lanes.len()),
+            hopeful: List::new(lanes.len()),
+            routes,
+        }
     }
 
     /// Notes an output VC that has sent a last flit.
@@ -127,7 +134,9 @@ impl Fabric<'_> {
     #[inline]
     pub(super) fn announce_head(&mut self, lane: LaneId) {
         match self.wanted_and_owned(lane) {
-            (_, Some(vc)) => self.ready.push_if(lane, claim(&mut self.lanes, &self.layout, lane, vc)),
+            (_, Some(vc)) => {
+                self.ready.push_if(lane, claim(&mut self.lanes, &self.layout, lane, vc))
+            }
             (pool, None) => self.grants.wait(lane, pool),
         }
     }
@@ -150,7 +159,8 @@ impl Fabric<'_> {
             let mut round = (pool.last_vc + 1..pool.vcs).chain(0..pool.last_vc + 1);
             let free = round.find(|&vc| !lanes[first as usize + usize::from(vc)].is_claimed);
             if let Some(vc) = free {
-                let distance = |&at: &usize| layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
+                let distance =
+                    |&at: &usize| layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
                 let winner = (0..pool.waiting.len()).min_by_key(distance);
                 let lane = pool.waiting.swap_remove(winner.expect("only wanted pools are listed"));
                 (pool.last_order, pool.last_vc) = (layout.order(lane), vc);

@@ -170,7 +170,9 @@ impl<'a> Fabric<'a> {
             self.spare_flits.push(flit);
         }
         self.now = self.now.checked_add(1).unwrap_or_else(|| {
-            self.lanes.iter_mut().for_each(|lane| (lane.input_favoured_in, lane.output_held_in) = (0, 0));
+            self.lanes
+                .iter_mut()
+                .for_each(|lane| (lane.input_favoured_in, lane.output_held_in) = (0, 0));
             1
         });
     }
@@ -244,7 +246,8 @@ impl<'a> Fabric<'a> {
             let (vc, is_link) = (&mut lanes[next as usize], self.layout.is_link(next));
             vc.credits -= u16::from(is_link);
             vc.output_held_in = self.now;
-            let blocked = select(vc.credits == 0, NO_CREDIT, 0) | select(behind == NO_FLIT, EMPTY, 0);
+            let blocked =
+                select(vc.credits == 0, NO_CREDIT, 0) | select(behind == NO_FLIT, EMPTY, 0);
             let lane = &mut lanes[id as usize];
             (lane.front, lane.blocked, lane.input_favoured_in) = (behind, blocked, self.now);
 

@@ -56,7 +56,13 @@ impl Turns {
 
     /// Passes on the outputs' turns, given the lanes that will be ready in the next cycle.
     #[inline]
-    pub fn pass_outputs(&mut self, ready: &[LaneId], lanes: &mut [Lane], layout: &Layout, now: u32) {
+    pub fn pass_outputs(
+        &mut self,
+        ready: &[LaneId],
+        lanes: &mut [Lane],
+        layout: &Layout,
+        now: u32,
+    ) {
         for &id in ready {
             let vc = lanes[id as usize].next;
             self.passed_over.push_if(vc, !lanes[vc as usize].has_output_turn & layout.is_link(vc));
@@ -64,7 +70,8 @@ impl Turns {
         for &vc in self.passed_over.drain() {
             let number = vc >> layout.vc_bits;
             let output = &mut self.channels[number as usize];
-            let holder = &lanes[(number << layout.vc_bits) as usize + usize::from(output.output_turn)];
+            let holder =
+                &lanes[(number << layout.vc_bits) as usize + usize::from(output.output_turn)];
             let is_up = holder.output_held_in != now;
             self.contested.push_if(number, is_up & (output.candidates == 0));
             output.candidates |= u16::from(is_up) << layout.vc(vc).0;
@@ -80,7 +87,13 @@ impl Turns {
 
     /// Passes on the inputs' turns, given the lanes without one that a flit has just filled.
     #[inline]
-    pub fn pass_inputs(&mut self, stirred: &[LaneId], lanes: &mut [Lane], layout: &Layout, now: u32) {
+    pub fn pass_inputs(
+        &mut self,
+        stirred: &[LaneId],
+        lanes: &mut [Lane],
+        layout: &Layout,
+        now: u32,
+    ) {
         for &id in stirred {
             let number = id >> layout.vc_bits;
             let input = &mut self.channels[number as usize];
@@ -90,13 +103,18 @@ impl Turns {
         let vcs = usize::from(layout.network.vcs());
         self.restless.retain(|number| {
             let lanes = &mut lanes[(number << layout.vc_bits) as usize..][..vcs];
-            let (present, favoured) = lanes.iter().rfold((0u16, 0u16), |(present, favoured), lane| {
-                let is_favoured = lane.input_favoured_in == now;
-                (present << 1 | u16::from(lane.front != NO_FLIT), favoured << 1 | u16::from(is_favoured))
-            });
+            let (present, favoured) =
+                lanes.iter().rfold((0u16, 0u16), |(present, favoured), lane| {
+                    let is_favoured = lane.input_favoured_in == now;
+                    (
+                        present << 1 | u16::from(lane.front != NO_FLIT),
+                        favoured << 1 | u16::from(is_favoured),
+                    )
+                });
             let input = &mut self.channels[number as usize];
             let own = 1 << input.input_turn;
-            let candidates = select(favoured & own != 0, own, select(favoured != 0, favoured, present & !own));
+            let candidates =
+                select(favoured & own != 0, own, select(favoured != 0, favoured, present & !own));
             lanes[usize::from(input.input_turn)].has_input_turn = false;
             input.input_turn = next_after(input.input_turn, candidates);
             lanes[usize::from(input.input_turn)].has_input_turn = true;

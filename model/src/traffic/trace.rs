@@ -67,7 +67,8 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
             let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
             text[..start].matches('\n').count() as u64 + 1
         };
-        if row.iter().all(str::is_empty) || row[0].starts_with('#') {
+        // A spreadsheet's `#VALUE!` is no comment.
+        if row.iter().all(str::is_empty) || row[0].split(' ').next() == Some("#") {
             continue;
         } else if row.iter().skip(width).any(|field| !field.is_empty()) {
             return Err(error(line(), "the row has more fields than the header".into()));
@@ -93,12 +94,13 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
     Ok(packets)
 }
 
-/// `12`, or a spreadsheet's `12.0` or `12,00`. `1.000` could be a thousand, and is not taken.
+/// `12`, or a spreadsheet's `12.0`, `12,00` or `1.2E+01`. `1.000` could be a thousand, and is not taken.
 fn whole_number(text: &str) -> Option<u64> {
-    match text.split_once(['.', ',']) {
-        Some((whole, "0" | "00")) => whole.parse().ok(),
-        _ => text.parse().ok(),
-    }
+    text.parse().ok().or_else(|| {
+        let decimals = text.split_once(['.', ',']).map_or("", |(_, decimals)| decimals);
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        (decimals != "000" && number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
+    })
 }
 
 /// Writes a log, which [`parse`] can read back.
