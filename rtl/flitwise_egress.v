@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Presents the crossbar's flits as an AXI4-Stream. A beat that is refused moves to a skid
-// register, and the router learns of it a cycle later, so tready reaches one flip-flop only.
+// register, and the router learns of it a cycle later, so tready has only a short way to go.
 module flitwise_egress #(
     parameter WIDTH = 36
 ) (

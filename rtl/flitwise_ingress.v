@@ -51,7 +51,7 @@ module flitwise_ingress #(
   );
 
   // `load` comes too late to enable a wide register. So every beat on offer is written to a spare
-  // slot, and `load` only makes that slot the front.
+  // slot, and `load` only makes that slot the front. That costs two words of memory.
   flitwise_slot_counter #(.DEPTH(2), .BITS(1), .BEHIND(0)) slots (
       .clk   (clk),
       .rst   (rst),

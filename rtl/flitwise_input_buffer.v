@@ -36,17 +36,21 @@ module flitwise_input_buffer #(
 
   wire [VCS*SLOT_BITS-1:0] newest_slots, free_slots, front_slots;
   wire [ ADDRESS_BITS-1:0] newest_address, free_address, front_address;
-  wire [    EXIT_BITS-1:0] stored_exit;
+  wire [    EXIT_BITS-1:0] exit_number, stored_exit;
   wire                     stored_last;
   reg  [          VCS-1:0] credit_q;
-  reg  [    EXIT_BITS-1:0] exit_number;
-  integer e;
 
-  always @* begin
-    exit_number = {EXIT_BITS{1'b0}};
-    for (e = 0; e < EXITS; e = e + 1)
-      exit_number = exit_number | (e[EXIT_BITS-1:0] & {EXIT_BITS{exit_i[e]}});
-  end
+  genvar b, e, v;
+  generate
+    for (b = 0; b < EXIT_BITS; b = b + 1) begin : encode
+      wire [EXITS-1:0] has_bit;
+
+      for (e = 0; e < EXITS; e = e + 1) begin : way
+        assign has_bit[e] = ((e >> b) & 1) != 0;
+      end
+      assign exit_number[b] = |(exit_i & has_bit);
+    end
+  endgenerate
 
   flitwise_lane_address #(
       .VCS(VCS), .DEPTH(DEPTH), .SLOT_BITS(SLOT_BITS), .ADDRESS_BITS(ADDRESS_BITS)
@@ -73,7 +77,6 @@ module flitwise_input_buffer #(
       .read_data_o    ({stored_last, stored_exit})
   );
 
-  genvar v;
   generate
     for (v = 0; v < VCS; v = v + 1) begin : lane
       localparam [EXITS-1:0] FIRST_EXIT = 1;
@@ -124,10 +127,10 @@ module flitwise_input_buffer #(
       // still on the link. With one, that would cost more clock than it gains throughput.
       wire is_heard_early = VCS > 1 && !occupied && valid_i[v];
 
-      assign wants_o[v*EXITS+:EXITS]   = request | (exit_i & {EXITS{is_heard_early}});
-      assign request_o[v*EXITS+:EXITS] = request;
-      assign last_o[v]    = last_q;
-      assign present_o[v] = occupied || valid_i[v];
+      assign wants_o[v*EXITS+:EXITS]              = request | (exit_i & {EXITS{is_heard_early}});
+      assign request_o[v*EXITS+:EXITS]            = request;
+      assign last_o[v]                            = last_q;
+      assign present_o[v]                         = occupied || valid_i[v];
       assign newest_slots[v*SLOT_BITS+:SLOT_BITS] = newest_slot;
       assign front_slots[v*SLOT_BITS+:SLOT_BITS]  = front_slot;
     end

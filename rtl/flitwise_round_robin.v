@@ -25,8 +25,8 @@ module flitwise_round_robin #(
     passed = {N{1'b1}};
     for (stride = 1; stride < N; stride = stride * 2) begin
       if (((N - 1) & stride) != 0) begin
-        beaten = beaten | (passed & ((asks << (N - 1) % stride) | (asks >> (N - (N - 1) % stride))));
-        passed = passed & ((passes << (N - 1) % stride) | (passes >> (N - (N - 1) % stride)));
+        beaten = beaten | (passed & ((asks << (N - 1) % stride) | (asks >> N - (N - 1) % stride)));
+        passed = passed & ((passes << (N - 1) % stride) | (passes >> N - (N - 1) % stride));
       end
       asks   = asks | (passes & ((asks << stride) | (asks >> (N - stride))));
       passes = passes & ((passes << stride) | (passes >> (N - stride)));
