@@ -119,7 +119,9 @@ impl Build {
 /// folding in what differs between them, and are the link probes too.
 fn sharing(network: &Network) -> String {
     let routers = (0..network.shapes().len()).map(|shape| {
-        let module = names::router_module(network, shape);
+        // Verilator matches these against mangled names, so the user's part is left to a wildcard.
+        let module =
+            format!("*{}", &names::router_module(network, shape)[network.name().len() + 1..]);
         format!(
             "no_inline -module \"{module}\"\npublic_flat_rd -module \"{module}\" -var \"*_i\"\n"
         )

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use flitwise_model::{Engine, Inputs, Model, Outputs};
-use flitwise_network::Network;
+use flitwise_model::{Beat, Engine, Inputs, Model, Outputs, crossing_cycles};
+use flitwise_network::{EndpointId, Network};
 use serde::Serialize;
 
 use crate::{
@@ -26,6 +26,7 @@ pub enum Check {
 
 /// A Verilated network that fails its step at the first difference or broken promise.
 pub struct CheckedRtl<'a> {
+    network: &'a Network,
     rtl: Rtl,
     lockstep: Option<Lockstep<'a>>,
     scoreboard: Scoreboard,
@@ -50,6 +51,7 @@ impl<'a> CheckedRtl<'a> {
         };
         let scoreboard = Scoreboard::new(network);
         Ok(CheckedRtl {
+            network,
             rtl,
             lockstep,
             scoreboard,
@@ -69,9 +71,30 @@ impl<'a> CheckedRtl<'a> {
         on_links + self.scoreboard.flits_checked
     }
 
-    /// Checks what can only be known once a run has drained.
-    pub fn finish(&self, cycle: u64) -> Result<(), Fault> {
-        self.scoreboard.finish(cycle).map_err(Fault::Violation)
+    /// Goes on after a run has drained in `cycle`, for what its traffic cannot show: each sender
+    /// tries a `tdest` that is no endpoint, and a doubled flit or credit gets time to turn up.
+    pub fn finish(&mut self, cycle: u64) -> Result<(), Fault> {
+        let endpoints = self.network.endpoints();
+        let unknown = (endpoints..1 << self.network.id_width()).cycle();
+        let misaddressed = EndpointId::all(endpoints).zip(unknown).map(|(source, number)| Beat {
+            source,
+            destination: EndpointId(number as u16),
+            ..Beat::default()
+        });
+        let (mut offers, mut outputs) = (Vec::from_iter(misaddressed), Outputs::default());
+        let end = cycle + 2 * crossing_cycles(self.network);
+        for cycle in cycle..end {
+            self.step(
+                &Inputs { cycle, reset: false, offers: &offers, is_ready: &|_| true },
+                &mut outputs,
+            )?;
+            let next = |(beat, &is_taken): (&Beat, &bool)| match is_taken {
+                true => (!beat.last).then_some(Beat { index: 1, last: true, ..*beat }),
+                false => Some(*beat),
+            };
+            offers = offers.iter().zip(&outputs.taken).filter_map(next).collect();
+        }
+        self.scoreboard.finish(end, &offers).map_err(Fault::Violation)
     }
 
     fn clock(&mut self, level: bool, cycle: u64) -> Result<(), Fault> {

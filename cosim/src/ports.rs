@@ -33,6 +33,10 @@ pub struct Rtl {
     /// What each sender offers in this cycle, and what its pins show.
     offered: Vec<Option<Beat>>,
     shown: Vec<Option<Beat>>,
+    /// `m_axis_tvalid` and `s_axis_tready` as the clock edge left them; none if `rst` was high.
+    before_inputs: Option<[Vec<u8>; 2]>,
+    /// The endpoints whose inputs changed since that edge.
+    is_stirred: Vec<bool>,
 }
 
 impl Rtl {
@@ -60,6 +64,8 @@ impl Rtl {
             bad_dest: port("bad_dest", 1)?,
             offered: vec![None; endpoints],
             shown: vec![None; endpoints],
+            before_inputs: None,
+            is_stirred: vec![false; endpoints],
             design,
         };
         rtl.design.bytes_mut(rtl.s_valid.signal).fill(0);
@@ -108,18 +114,42 @@ impl Rtl {
         );
     }
 
+    /// An output that this cycle's inputs have changed, and must not: any `m_axis_tvalid`, or
+    /// the `s_axis_tready` of an endpoint whose own inputs stayed as they were.
+    pub fn combinational_output(&self) -> Option<(EndpointId, Sliced)> {
+        let ports = [(self.m_valid, true), (self.s_ready, false)];
+        let compared = ports.into_iter().zip(self.before_inputs.as_ref()?);
+        let mut changed =
+            compared.filter(|((port, _), before)| self.design.bytes(port.signal) != *before);
+        changed.find_map(|((port, ignores_own), before)| {
+            let is_changed = |at: EndpointId| {
+                (bits::read(before, at.0.into(), 1) != 0) != self.is_high(port, at)
+            };
+            let at = self
+                .endpoints()
+                .find(|&at| is_changed(at) && (ignores_own || !self.is_stirred[at.index()]))?;
+            Some((at, port))
+        })
+    }
+
     /// Puts a cycle's inputs on the pins. What the network must ignore is noise: all of an idle
     /// stream, and `tdest` after a packet's first beat.
     pub fn apply(&mut self, inputs: &Inputs) {
+        let was_running = inputs.cycle > 0 && !self.is_high(self.rst, EndpointId(0));
+        self.before_inputs = was_running.then(|| {
+            [self.m_valid, self.s_ready].map(|port| self.design.bytes(port.signal).into())
+        });
         self.set(self.rst, EndpointId(0), inputs.reset.into());
         self.offered.fill(None);
         for offer in inputs.offers {
             self.offered[offer.source.index()] = Some(*offer);
         }
         for at in self.endpoints() {
-            self.set(self.m_ready, at, (inputs.is_ready)(at).into());
-            let offer = self.offered[at.index()];
-            if offer == self.shown[at.index()] {
+            let (offer, is_ready) = (self.offered[at.index()], (inputs.is_ready)(at));
+            let is_new = offer != self.shown[at.index()];
+            self.is_stirred[at.index()] = is_new || is_ready != self.is_ready(at);
+            self.set(self.m_ready, at, is_ready.into());
+            if !is_new {
                 continue;
             }
             self.shown[at.index()] = offer;

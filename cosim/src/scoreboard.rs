@@ -74,6 +74,10 @@ impl Scoreboard {
                 .endpoints()
                 .try_for_each(|at| check_in_reset(rtl, at).map_err(at_endpoint(at)));
         }
+        if let Some((at, port)) = rtl.combinational_output() {
+            let cause = format!("{} follows an input within the cycle", port.name);
+            return Err(at_endpoint(at)(cause));
+        }
         for (offer, _) in inputs.offers.iter().zip(&outputs.taken).filter(|(_, taken)| **taken) {
             self.enter(offer);
         }
@@ -90,14 +94,18 @@ impl Scoreboard {
         Ok(())
     }
 
-    /// Checks what is still owed once a run has drained.
-    pub fn finish(&self, cycle: u64) -> Result<(), Violation> {
+    /// Checks that an idle network has taken all `offers`, and owes no pulse.
+    pub fn finish(&self, cycle: u64, offers: &[Beat]) -> Result<(), Violation> {
         let mut senders = EndpointId::all(self.senders.len()).zip(&self.senders);
-        let Some((at, _)) = senders.find(|(_, sender)| sender.pulses_owed > 0) else {
-            return Ok(());
+        let (at, cause) = match (offers.first(), senders.find(|(_, sender)| sender.pulses_owed > 0))
+        {
+            (Some(offer), _) => (offer.source, "a packet for no endpoint was never taken"),
+            (None, Some((at, _))) => {
+                (at, "a packet for no endpoint was taken, but bad_dest never pulsed")
+            }
+            (None, None) => return Ok(()),
         };
-        let cause = "a packet for no endpoint was taken, but bad_dest never pulsed".into();
-        Err(Violation { cycle, endpoint: Some(at), cause })
+        Err(Violation { cycle, endpoint: Some(at), cause: cause.into() })
     }
 
     fn enter(&mut self, beat: &Beat) {

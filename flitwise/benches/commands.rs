@@ -8,10 +8,12 @@ use support::Scratch;
 
 const LARGEST: &str = "size = [128, 128]";
 
-/// Times one run, and prints its row. GNU time gives the memory of its largest process.
+/// Times one run, with a cache that starts empty, and prints its row.
+/// GNU time gives the memory of its largest process.
 fn time(scratch: &Scratch, network: &str, command: &str, flags: &str, note: &str) {
+    let wrapper = ["env", "FLITWISE_CACHE=cache", "time", "--format=%M", "--output=memory"];
     let start = Instant::now();
-    let report = scratch.report(&["time", "--format=%M", "--output=memory"], command, flags);
+    let report = scratch.report(&wrapper, command, flags);
     let seconds = start.elapsed().as_secs_f64();
     let memory = fs::read_to_string(scratch.path("memory")).expect("the output of time");
     let mebibytes = memory.trim().parse::<f64>().expect("kibibytes") / 1024.0;

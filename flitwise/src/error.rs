@@ -12,8 +12,8 @@ pub enum Error {
     Config(#[from] flitwise_network::ConfigError),
     #[error(transparent)]
     Host(#[from] flitwise_host::Error),
-    #[error(transparent)]
-    Blocks(#[from] flitwise_generator::UnknownBlock),
+    #[error("--blocks: {0}")]
+    Blocks(#[from] flitwise_generator::BlockError),
     #[error(transparent)]
     Pattern(#[from] flitwise_model::traffic::PatternError),
     #[error(transparent)]

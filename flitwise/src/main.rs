@@ -41,6 +41,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    flitwise_host::delete_drafts_on_interrupt();
     let words: Vec<_> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     let Cli { command, json } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && words.iter().any(|word| word == "--json") {

@@ -1,6 +1,6 @@
 //! The hand-written blocks, carried inside the binary, and a user's replacements for them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use flitwise_network::config::choice_hint;
 
@@ -33,57 +33,59 @@ const BUILT_IN: &[(&str, &str)] = embed![
 
 /// A file among a user's blocks that would have no effect.
 #[derive(Debug, thiserror::Error)]
-#[error("`{file}` replaces no block, and no block instantiates it; {hint}")]
-pub struct UnknownBlock {
-    file: String,
-    hint: String,
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum BlockError {
+    #[error("`{file}` replaces no block, and no block instantiates it; {hint}")]
+    Unknown { file: String, hint: String },
+    #[error("`{0}` and `{1}` replace the same block")]
+    Twice(String, String),
+    #[error("this network uses none of the blocks that were given")]
+    NoneUsed,
 }
 
 /// The text of each block by its module's name, both with the prefix of `rtl/`.
-#[derive(Clone, Debug)]
-pub struct Blocks(BTreeMap<String, String>);
+pub(crate) struct Blocks(BTreeMap<String, String>);
 
-impl Default for Blocks {
-    fn default() -> Self {
+/// A module's name without the prefix of `rtl/`, or of the generated network `name`.
+pub(crate) fn bare<'a>(module: &'a str, name: &str) -> &'a str {
+    let own = module.strip_prefix(name).and_then(|rest| rest.strip_prefix('_'));
+    own.or(module.strip_prefix(PREFIX)).unwrap_or(module)
+}
+
+impl Blocks {
+    pub fn built_in() -> Self {
         Blocks(
             BUILT_IN.iter().map(|&(name, text)| (PREFIX.to_owned() + name, text.into())).collect(),
         )
     }
-}
 
-impl Blocks {
     /// The built-in blocks, with each of `files` in place of the one of its name. A file may
     /// be a copy from `rtl/` or from the generated network `name`, or a helper that one uses.
-    pub fn replaced(files: &[File], name: &str) -> Result<Self, UnknownBlock> {
-        let mut blocks = Blocks::default();
-        let built_in: Vec<_> = blocks.0.keys().map(|module| format!("{module}.v")).collect();
-        let stem = |file: &File| file.name.trim_end_matches(".v").to_owned();
-        let bare = |module: &str| {
-            let own = module.strip_prefix(name).and_then(|rest| rest.strip_prefix('_'));
-            own.or(module.strip_prefix(PREFIX)).unwrap_or(module).to_owned()
-        };
-        let known: BTreeSet<_> = (files.iter().map(stem).chain(blocks.0.keys().cloned()))
-            .map(|module| bare(&module))
-            .collect();
-        let stems: BTreeSet<_> = files.iter().map(stem).collect();
-        let canonical = |word: &str| {
-            let short = bare(word);
-            let is_module = known.contains(&short) && (short != word || stems.contains(word));
-            is_module.then(|| format!("{PREFIX}{short}"))
-        };
+    pub fn replaced(files: &[File], name: &str) -> Result<Self, BlockError> {
+        let mut given = BTreeMap::new();
         for file in files {
-            let module = format!("{PREFIX}{}", bare(&stem(file)));
-            blocks.0.insert(module, rename(&file.text, canonical));
+            if let Some(other) = given.insert(bare(file.module(), name), file) {
+                return Err(BlockError::Twice(other.name.clone(), file.name.clone()));
+            }
         }
-        for file in files {
-            let module = format!("{PREFIX}{}", bare(&stem(file)));
-            let is_used = |(other, text): (&String, &String)| {
-                *other != module && words(text).any(|word| word == module)
-            };
-            if !built_in.contains(&format!("{module}.v")) && !blocks.0.iter().any(is_used) {
-                let choices: Vec<_> = built_in.iter().map(String::as_str).collect();
-                let hint = choice_hint(&format!("{module}.v"), &choices);
-                return Err(UnknownBlock { file: file.name.clone(), hint });
+        let is_built_in = |block: &str| BUILT_IN.iter().any(|known| known.0 == block);
+        let canonical = |word: &str| {
+            let block = bare(word, name);
+            let is_given =
+                given.get(block).is_some_and(|file| block != word || file.module() == word);
+            (is_given || block != word && is_built_in(block)).then(|| format!("{PREFIX}{block}"))
+        };
+        let mut blocks = Blocks::built_in();
+        for (block, file) in &given {
+            blocks.0.insert(format!("{PREFIX}{block}"), rename(&file.text, canonical));
+        }
+        for (block, file) in given.iter().filter(|(block, _)| !is_built_in(block)) {
+            let module = format!("{PREFIX}{block}");
+            let mut others = blocks.0.iter().filter(|(other, _)| **other != module);
+            if !others.any(|(_, text)| words(text).any(|word| word == module)) {
+                let hint =
+                    choice_hint(block, &Vec::from_iter(BUILT_IN.iter().map(|known| known.0)));
+                return Err(BlockError::Unknown { file: file.name.clone(), hint });
             }
         }
         Ok(blocks)
@@ -91,7 +93,7 @@ impl Blocks {
 
     /// The blocks that `users` need, with the network's name as their prefix. Lint would take
     /// an unused one for a second top module.
-    pub(crate) fn used_by(&self, users: &[File], name: &str) -> Vec<File> {
+    pub fn used_by(&self, users: &[File], name: &str) -> Vec<File> {
         let renamed = |word: &str| {
             self.0.contains_key(word).then(|| format!("{name}_{}", &word[PREFIX.len()..]))
         };

@@ -12,11 +12,13 @@ mod router;
 mod top;
 
 use askama::Template;
-pub use blocks::{Blocks, UnknownBlock};
+pub use blocks::BlockError;
 use flitwise_network::{Network, RouterId};
 pub use manifest::{FILE_LIST, MANIFEST, Manifest};
 
-use crate::{address::Address, allocator::Allocator, route::Route, router::Router, top::Top};
+use crate::{
+    address::Address, allocator::Allocator, blocks::Blocks, route::Route, router::Router, top::Top,
+};
 
 /// A text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +30,10 @@ pub struct File {
 }
 
 impl File {
+    fn module(&self) -> &str {
+        self.name.strip_suffix(".v").unwrap_or(&self.name)
+    }
+
     fn render(module: &str, template: &impl Template) -> Self {
         let text = template.render().expect("the templates only print numbers and names");
         File { name: format!("{module}.v"), text }
@@ -50,7 +56,25 @@ pub struct Verilog {
 
 impl Verilog {
     /// Generates a whole network.
-    pub fn generate(network: &Network, blocks: &Blocks) -> Self {
+    pub fn generate(network: &Network) -> Self {
+        Self::from_blocks(network, &Blocks::built_in())
+    }
+
+    /// The same with a user's files in place of the blocks of their names, and their headers.
+    pub fn generate_with(network: &Network, files: Vec<File>) -> Result<Self, BlockError> {
+        let (headers, modules): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| is_header(&file.name));
+        let mut design = Self::from_blocks(network, &Blocks::replaced(&modules, network.name())?);
+        let block = |file: &File| blocks::bare(file.module(), network.name()).to_owned();
+        if !design.files.iter().any(|used| modules.iter().any(|given| block(given) == block(used)))
+        {
+            return Err(BlockError::NoneUsed);
+        }
+        design.files.extend(headers);
+        Ok(design)
+    }
+
+    fn from_blocks(network: &Network, blocks: &Blocks) -> Self {
         let address = Address::new(network);
         let mut files = vec![File::render(&format!("{}_address", network.name()), &address)];
         for (number, shape) in network.shapes().iter().enumerate() {

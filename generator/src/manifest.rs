@@ -33,8 +33,8 @@ fn settings_of(network: &Network) -> Map<String, Value> {
 impl Verilog {
     /// All that `generate` writes. The manifest comes last.
     pub fn into_folder(self, network: &Network) -> Vec<File> {
+        let list = self.sources().map(|name| format!("{name}\n")).collect();
         let mut files = self.files;
-        let list = files.iter().map(|file| format!("{}\n", file.name)).collect();
         files.push(File { name: FILE_LIST.into(), text: list });
         let manifest = Manifest {
             format: 1,

@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use crate::{Error, IoContext, files};
+use crate::{Error, IoContext, draft::draft_in, files};
 
 /// What an earlier run left in a folder.
 pub struct Earlier<'a> {
@@ -53,7 +53,7 @@ pub fn fill(
     let is_new = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
     let new_folders: Vec<_> = folder.ancestors().take_while(is_new).collect();
     let draft = |text: &str| -> io::Result<_> {
-        let mut draft = files::draft_in(folder)?;
+        let mut draft = draft_in(folder)?;
         draft.as_file_mut().write_all(text.as_bytes())?;
         Ok(draft.into_temp_path())
     };

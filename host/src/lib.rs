@@ -2,12 +2,16 @@
 //! files without losing any. No other crate starts a process.
 
 pub mod cache;
+mod draft;
 mod error;
 pub mod files;
 pub mod folder;
 mod process;
 mod progress;
+mod report_file;
 pub mod tools;
 
+pub use draft::delete_drafts_on_interrupt;
 pub use error::{Error, IoContext};
 pub use progress::Progress;
+pub use report_file::ReportFile;

@@ -60,11 +60,17 @@ pub fn drive<E: Engine>(
     Run { ending, cycles: cycle, statistics, log }
 }
 
+/// More cycles than any flit takes through an idle network.
+pub fn crossing_cycles(network: &Network) -> u64 {
+    4 * (u64::from(network.topology().figures().diameter) + 2)
+}
+
 struct Driver<'a> {
     network: &'a Network,
     traffic: &'a Traffic,
     feed: Feed<'a>,
     cycle: u64,
+    crossing: u64,
     /// Where the measurement ends; a trace is measured to its end.
     window_end: u64,
     /// The resets to come, the last first.
@@ -97,6 +103,7 @@ impl<'a> Driver<'a> {
             traffic,
             feed: Feed::new(traffic, network.endpoints()),
             cycle: 0,
+            crossing: crossing_cycles(network),
             window_end: match traffic.packets {
                 Packets::Random { .. } => traffic.warmup + traffic.cycles,
                 Packets::Trace(_) => u64::MAX,
@@ -129,9 +136,10 @@ impl<'a> Driver<'a> {
         let (source_stalls, sink_stalls) = (Stalls::of_sources(traffic), Stalls::of_sinks(traffic));
         // A live network ends up at some endpoint long before every lane on its longest route has
         // been emptied. Stalls do not count towards this, so a slow drain is never a deadlock.
-        let crossing = 4 * (u64::from(self.network.topology().figures().diameter) + 2);
-        let patience =
-            64 + crossing * u64::from(self.network.vcs()) * u64::from(self.network.buffer_depth());
+        let patience = 64
+            + self.crossing
+                * u64::from(self.network.vcs())
+                * u64::from(self.network.buffer_depth());
         let mut outputs = Outputs::default();
         let (mut quiet, mut work, mut reported) = (0, 0, 0);
         loop {
@@ -170,13 +178,6 @@ impl<'a> Driver<'a> {
                 (work, reported) = (0, self.cycle);
             }
         }
-        // A doubled flit or credit may still be on its way.
-        for cycle in self.cycle..self.cycle + crossing {
-            engine.step(
-                &Inputs { cycle, reset: false, offers: &[], is_ready: &|_| true },
-                &mut outputs,
-            )?;
-        }
         Ok(Ending::Drained)
     }
 
@@ -200,19 +201,27 @@ impl<'a> Driver<'a> {
         self.tickets.iter().flatten().copied()
     }
 
+    /// For each sender, the packets that it has created, and those of them that are queued. Deep
+    /// buffers hide a queue for long, so packets that are overdue inside the network count too.
+    fn backlog(&self) -> Vec<(u64, u64)> {
+        let senders = EndpointId::all(self.oldest.len()).zip(&self.oldest);
+        let mut backlog: Vec<_> = senders
+            .map(|(at, oldest)| self.feed.backlog(at, oldest.as_ref(), self.cycle))
+            .collect();
+        for packet in self.in_flight() {
+            let is_overdue = self.cycle > packet.cycle + self.crossing + u64::from(packet.flits);
+            backlog[packet.source.index()].1 += u64::from(is_overdue);
+        }
+        backlog
+    }
+
     /// Measures the queues at both ends of the window. A saturated run's are then dropped.
     #[inline]
     fn watch_queues(&mut self) {
-        let backlog = |driver: &Self| -> Vec<_> {
-            let senders = EndpointId::all(driver.oldest.len()).zip(&driver.oldest);
-            senders
-                .map(|(at, oldest)| driver.feed.backlog(at, oldest.as_ref(), driver.cycle))
-                .collect()
-        };
         if self.cycle == self.traffic.warmup {
-            self.backlog_at_start = backlog(self);
+            self.backlog_at_start = self.backlog();
         }
-        if self.cycle == self.window_end && queues_grow(&self.backlog_at_start, &backlog(self)) {
+        if self.cycle == self.window_end && queues_grow(&self.backlog_at_start, &self.backlog()) {
             self.statistics.saturated = true;
             let unbegun = self.held_back.extract_if(.., |beat| beat.index == 0);
             self.spare_tickets.extend(unbegun.map(|beat| beat.ticket));

@@ -9,7 +9,7 @@ mod statistics;
 mod streams;
 pub mod traffic;
 
-pub use driver::{Ending, Run, drive};
+pub use driver::{Ending, Run, crossing_cycles, drive};
 pub use engine::{Beat, Engine, Inputs, Outputs};
 pub use fabric::{LinkCredit, LinkFlit, Wait};
 pub use model::Model;

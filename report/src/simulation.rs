@@ -76,6 +76,9 @@ impl Display for TrafficSettings {
                 self.warmup, self.cycles
             )?;
         }
+        if self.load.is_none() && self.warmup > 0 {
+            write!(f, " with a warm-up of {} cycles", self.warmup)?;
+        }
         write!(f, ", stalls {} and {}, seed {}", self.source_stall, self.sink_stall, self.seed)?;
         self.reset_at.iter().try_for_each(|cycle| write!(f, ", reset at {cycle}"))
     }

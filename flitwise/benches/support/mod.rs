@@ -1,4 +1,4 @@
-//! Runs the release binary on a config, in a scratch folder with a cold cache of its own.
+//! Runs the release binary on a config, in a scratch folder.
 
 use std::{
     fs,
@@ -34,7 +34,6 @@ impl Scratch {
         let output = Command::new(words[0])
             .args(&words[1..])
             .current_dir(self.0.path())
-            .env("FLITWISE_CACHE", self.path("cache"))
             .stderr(Stdio::null())
             .output()
             .unwrap_or_else(|error| panic!("cannot run {}: {error}", words[0]));

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use flitwise_cosim::{Build, Check, CheckedRtl, Fault, WaveFormat};
-use flitwise_host::files::ReportFile;
+use flitwise_host::ReportFile;
 use flitwise_model::{Ending, Model, Run};
 use flitwise_network::Network;
 use flitwise_report::{Cosimulation, Lockup, Verdict};
@@ -63,11 +63,11 @@ impl Cosim {
         let mut inputs = vec![self.config.config.clone()];
         let design = self.verilog.read(&network, &mut inputs)?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
-        if self.wave.is_some() && self.wave == self.traffic.log {
-            return Err(Error::Argument("--wave and --log name the same file".into()));
-        }
         let format = self.wave.as_deref().map(wave_format).transpose()?;
         let wave = self.wave.as_ref().map(|path| ReportFile::create(path, &inputs)).transpose()?;
+        if wave.as_ref().zip(traffic.log.as_ref()).is_some_and(|(a, b)| a.target() == b.target()) {
+            return Err(Error::Argument("--wave and --log name the same file".into()));
+        }
 
         let build = Build::new(&design, &network, format)?;
         let wave_path = wave.as_ref().map(ReportFile::path);

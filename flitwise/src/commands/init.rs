@@ -25,7 +25,11 @@ impl Init {
     pub fn run(&self) -> Result<Initialised, Error> {
         let text = starter(&self.kind).map_err(Error::Argument)?;
         let config = self.output.display().to_string();
-        let name = self.output.file_name().and_then(|name| name.to_str());
+        let name = self
+            .output
+            .file_name()
+            .and_then(|name| name.to_str())
+            .filter(|_| !config.ends_with('/'));
         let name =
             name.ok_or_else(|| Error::Argument(format!("`{config}` is no name for a file")))?;
         let parent = self.output.parent().filter(|parent| !parent.as_os_str().is_empty());

@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 
 use clap::value_parser;
-use flitwise_host::{
-    Progress,
-    files::{self, ReportFile},
-};
+use flitwise_host::{Progress, ReportFile, files};
 use flitwise_model::{
     Engine, Run, drive,
     traffic::{
@@ -98,7 +95,7 @@ fn packet_flits(text: &str) -> Result<(u32, u32), String> {
 /// Traffic that is ready to run, with the place of its log tried.
 pub(crate) struct Prepared {
     traffic: Traffic,
-    log: Option<ReportFile>,
+    pub log: Option<ReportFile>,
     pub settings: TrafficSettings,
 }
 

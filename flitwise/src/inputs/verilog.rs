@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use flitwise_generator::{Blocks, FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header};
+use flitwise_generator::{FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header};
 use flitwise_host::files;
 use flitwise_network::Network;
 
@@ -22,11 +22,11 @@ impl BlockArgs {
     /// Generates the network. The paths of the files that are read are added to `inputs`.
     pub fn generate(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
         let Some(folder) = &self.blocks else {
-            return Ok(Verilog::generate(network, &Blocks::default()));
+            return Ok(Verilog::generate(network));
         };
-        let names = files::list(folder)?
-            .into_iter()
-            .filter(|name| name.ends_with(".v") && !name.starts_with('.'));
+        let is_verilog =
+            |name: &String| (name.ends_with(".v") || is_header(name)) && !name.starts_with('.');
+        let names = files::list(folder)?.into_iter().filter(is_verilog);
         let files = names.map(|name| read(folder, name, inputs)).collect::<Result<Vec<_>, _>>()?;
         if files.is_empty() {
             return Err(Error::Argument(format!(
@@ -34,7 +34,7 @@ impl BlockArgs {
                 folder.display()
             )));
         }
-        Ok(Verilog::generate(network, &Blocks::replaced(&files, network.name())?))
+        Ok(Verilog::generate_with(network, files)?)
     }
 }
 

@@ -104,6 +104,8 @@ fn wrong_arguments() {
             "generate noc.toml -o out --blocks empty",
             "cosim noc.toml --rtl empty",
             "cosim noc.toml --wave run.txt",
+            "cosim noc.toml --wave run.vcd --log ./run.vcd",
+            "init -o folder/",
             "synth noc.toml --family ecp5 --router 9",
             "synth noc.toml --family ecp5 --router 8 --set topology.endpoint_routers=[0,1]",
             "simulate noc.toml --traffic unifrom",
@@ -133,6 +135,8 @@ fn wrong_traces() {
         "H1.000,1,2,3",
         "H#VALUE!,1,2,3",
         "H1.5,1,2,3",
+        "H0,0,1,2\r0,0,1,x",
+        "H# a,\"b\n0,0,1,2\n",
     ];
     let error = |trace: &str| {
         project.write("trace.csv", trace.replace('H', "cycle,source,destination,flits\n"));

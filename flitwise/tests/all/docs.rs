@@ -40,8 +40,13 @@ fn the_examples_do_what_they_say() {
 #[test]
 fn the_commands_in_the_readme_work() {
     let (project, readme) = (Project::empty(), page("README.md"));
-    let commands: Vec<_> =
-        readme.lines().filter_map(|line| line.strip_prefix("flitwise ")).collect();
+    let commands: Vec<_> = readme
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .flat_map(str::lines)
+        .filter_map(|line| line.strip_prefix("flitwise "))
+        .collect();
     assert!(commands.len() >= 5);
     for command in commands {
         project.run(command.split('#').next().unwrap()).exits(0);

@@ -137,14 +137,15 @@ fn a_register_that_reset_misses() {
 #[test]
 fn a_stream_that_breaks_its_rules() {
     for (block, old, new, cause) in [
+        ("egress", "presenting && !rst", "presenting && !rst && flowing_q", "fell before"),
+        ("egress", "flowing_q ? flit_i : skid_q", "flit_i", "changed before"),
+        ("egress", "(valid_q && stalled_q)", "valid_q", "arrived"),
         (
             "egress",
             "presenting && !rst",
-            "presenting && !rst && tready_i | flowing_q",
-            "fell before",
+            "presenting && !rst && tready_i",
+            "tvalid follows an input",
         ),
-        ("egress", "flowing_q ? flit_i : skid_q", "flit_i", "changed before"),
-        ("egress", "(valid_q && stalled_q)", "valid_q", "arrived"),
         ("ingress", "load && !rst", "load || rst", "s_axis_tready is high during reset"),
         ("ingress", "bad_dest_q && !rst", "1'b0", "never pulsed"),
         ("ingress", "bad_dest_q && !rst", "tvalid_i && !rst", "no packet was misaddressed"),
@@ -153,6 +154,30 @@ fn a_stream_that_breaks_its_rules() {
         project.write_trace((0..40).map(|n| [n * 9, 0, n % 2, 3]));
         breaks_a_promise(&project, "--replay trace.csv --sink-stall 0.5", cause);
     }
+}
+
+#[test]
+fn random_traffic_tries_a_destination_that_does_not_exist() {
+    let project = with_fault("line nodes=1", "ingress", "bad_dest_q && !rst", "1'b0");
+    assert_eq!(caught(&project, "", "mismatch")["mismatch"]["field"], "bad_dest");
+}
+
+#[test]
+fn a_combinational_path_between_two_endpoints() {
+    let project = Project::new("line nodes=2");
+    project.report("generate", "-o rtl", 0);
+    project.edit("rtl/noc.v", "(s_axis_tvalid[0])", "(s_axis_tvalid[0] && m_axis_tready[1])");
+    project.edit("rtl/noc.v", "(s_axis_tready[0])", "(ready)");
+    project.edit(
+        "rtl/noc.v",
+        "\n);",
+        "\n);\nwire ready;\nassign s_axis_tready[0] = ready && m_axis_tready[1];",
+    );
+    let report = project.report("cosim", "--rtl rtl --check promises", 1);
+    assert!(
+        report["error"].as_str().unwrap().contains("endpoint 0: s_axis_tready follows an input"),
+        "{report}"
+    );
 }
 
 #[test]

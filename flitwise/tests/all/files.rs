@@ -1,8 +1,10 @@
 //! Files as people save them are read, and none is ever lost.
 
+use std::{fs::File, process::Command};
+
 use serde_json::json;
 
-use crate::support::{MESH_3X3, MESH_4X4, Project};
+use crate::support::{MESH_3X3, MESH_4X4, Outcome, Project};
 
 fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -131,4 +133,37 @@ fn a_log_replaces_any_file_but_an_input() {
     std::os::unix::fs::symlink("log.csv", project.path("link.csv")).unwrap();
     project.report("simulate", "--replay log.csv --log link.csv", 2);
     assert_eq!(project.read("log.csv"), log);
+}
+
+#[test]
+fn a_log_to_standard_output_keeps_what_is_there() {
+    let project = Project::new("line nodes=1");
+    project.write_trace([[0, 0, 0, 1]]);
+    project.write("out.txt", "precious\n");
+    let out = File::options().append(true).open(project.path("out.txt")).unwrap();
+    Outcome::of(
+        project.command("simulate noc.toml --replay trace.csv --log /dev/stdout").stdout(out),
+    )
+    .exits(0);
+    let text = project.read("out.txt");
+    assert!(
+        text.starts_with("precious\ncycle,")
+            && text.contains("0,0,0,1,2\n")
+            && text.contains("latency")
+    );
+}
+
+#[test]
+fn an_interrupted_run_leaves_no_draft() {
+    let project = Project::new(MESH_3X3);
+    let mut run = project
+        .command("simulate noc.toml --cycles 1000000000 --load 0.001 --log log.csv")
+        .spawn()
+        .unwrap();
+    while project.list(".").len() == 1 && run.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    Outcome::of(Command::new("sh").args(["-c", &format!("kill -TERM {}", run.id())])).exits(0);
+    assert!(!run.wait().unwrap().success());
+    assert_eq!(project.list("."), ["noc.toml"]);
 }

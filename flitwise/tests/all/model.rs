@@ -152,6 +152,10 @@ fn saturation_is_growth_and_not_high_latency() {
     assert_eq!(saturated(MESH_4X4, "--load 0.53"), true);
     assert_eq!(saturated(MESH_4X4, "--load 0.3 --packet-flits 500 --cycles 100000"), false);
     assert_eq!(saturated("line nodes=300", "--load 0.004"), false);
+    let deep = "mesh size=[4,4] buffer_depth=1024";
+    assert_eq!(saturated(deep, "--traffic hotspot:0:1 --load 0.08"), true);
+    assert_eq!(saturated(deep, "--traffic hotspot:0:1 --load 0.055"), false);
+    assert_eq!(saturated("mesh size=[40,40]", "--load 0.03 --cycles 300 --warmup 0"), false);
     // Only the few senders behind the busiest channel fall behind.
     assert_eq!(saturated("mesh size=[8,8]", "--traffic transpose --load 0.16"), true);
     assert_eq!(saturated("mesh size=[8,8]", "--traffic transpose --load 0.12"), false);

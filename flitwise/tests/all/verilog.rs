@@ -43,11 +43,11 @@ fn any_legal_name_lints_clean_and_runs() {
         "grant",
         "Vtop",
         "delete",
-        "link_0_across_x",
+        "link_layer",
     ] {
         assert_lints_clean(&Project::new(&format!("line nodes=2 name='{name}'")));
     }
-    for name in ["A__b_", "Vtop", "delete"] {
+    for name in ["A__b_", "Vtop", "router_a"] {
         Project::new(&format!("line nodes=2 name='{name}'")).passes("--cycles 100");
     }
 }
@@ -162,11 +162,21 @@ fn blocks_may_be_copies_from_a_generated_folder_and_bring_helpers() {
     project.report("generate", "-o rtl", 0);
     project.write("blocks/noc_arbiter.v", project.read("rtl/noc_arbiter.v"));
     project.edit("blocks/noc_arbiter.v", "endmodule", "helper help ();\nendmodule");
-    project.write("blocks/helper.v", "module helper; endmodule\n");
+    project.write("blocks/helper.v", "module helper;\n`include \"note.vh\"\nendmodule\n");
+    project.write("blocks/note.vh", "// a header\n");
     project.report("generate", "-o rtl --blocks blocks", 0);
     assert!(project.read("rtl/noc_arbiter.v").contains("noc_helper help ();"));
     assert_eq!(project.tool(&ICARUS, "rtl", &["-g2005", "-o", "lint.vvp", "-c", "files.f"]), "");
 
-    project.write("blocks/flitwise_arbitter.v", "");
-    assert_snapshot!(project.run("generate noc.toml -o rtl --blocks blocks").exits(2).stderr);
+    let refusal = |file: &str| {
+        project.write(file, "");
+        let folder = file.split('/').next().unwrap();
+        project.run(&format!("generate noc.toml -o rtl --blocks {folder}")).exits(2).stderr
+    };
+    let files = [
+        "blocks/flitwise_arbitter.v",
+        "blocks/flitwise_arbiter.v",
+        "unused/flitwise_pool_arbiter.v",
+    ];
+    assert_snapshot!(files.map(refusal).concat());
 }

@@ -65,8 +65,11 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
         let line = || {
             let start = row.position().map_or(0, |position| position.byte() as usize);
             let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-            text[..start].matches('\n').count() as u64 + 1
+            text[..start].replace("\r\n", "\n").matches(['\r', '\n']).count() as u64 + 1
         };
+        if row.as_slice().contains(['\r', '\n']) {
+            return Err(error(line(), "a quote is not closed on its line".into()));
+        }
         // A spreadsheet's `#VALUE!` is no comment.
         if row.iter().all(str::is_empty) || row[0].split(' ').next() == Some("#") {
             continue;

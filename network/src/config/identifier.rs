@@ -31,8 +31,12 @@ const RESERVED: &str = "accept_on alias always always_comb always_ff always_latc
 /// Why `name` cannot name a module, if it cannot.
 pub(crate) fn fault(name: &str) -> Option<String> {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_port = ["clk", "rst", "bad_dest"].contains(&name)
-        || ["s_axis_t", "m_axis_t"].iter().any(|stem| name.starts_with(stem));
+    let is_signal = ["clk", "rst", "bad_dest"].contains(&name)
+        || ["s_axis_t", "m_axis_t"].iter().any(|stem| name.starts_with(stem))
+        || ["link_", "credit_"].iter().any(|stem| {
+            name.strip_prefix(stem)
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        });
     if !name.starts_with(|c: char| is_word(c) && !c.is_ascii_digit()) || !name.chars().all(is_word)
     {
         Some("is no Verilog identifier: use letters, digits and `_`, with no digit first".into())
@@ -40,8 +44,8 @@ pub(crate) fn fault(name: &str) -> Option<String> {
         Some(format!("is longer than the limit of {MAX_LENGTH} characters"))
     } else if RESERVED.split_whitespace().any(|word| word == name) {
         Some("is a keyword of Verilog, SystemVerilog or their tools".into())
-    } else if is_port {
-        Some("is kept for a port of the top module".into())
+    } else if is_signal {
+        Some("is kept for a signal of the top module".into())
     } else {
         None
     }

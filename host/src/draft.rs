@@ -1,0 +1,36 @@
+//! Hidden files that become the real ones when they are whole, and are otherwise deleted.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    process,
+    sync::Mutex,
+};
+
+use tempfile::NamedTempFile;
+
+const INTERRUPTED: i32 = 130;
+
+/// Every draft that was made. The name of one that was moved into place no longer exists.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    let mut drafts = DRAFTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    // Unlike `tempfile_in`, this gives the usual permissions, and errors that do not name the draft.
+    let draft = tempfile::Builder::new()
+        .prefix(".flitwise-")
+        .make_in(folder, |path| File::create_new(path))?;
+    drafts.push(draft.path().into());
+    Ok(draft)
+}
+
+/// Has Ctrl-C, and a request to terminate, delete the drafts before they end the process.
+pub fn delete_drafts_on_interrupt() {
+    // This fails only where the signals are already spoken for, as under `nohup`.
+    let _ = ctrlc::try_set_handler(|| {
+        let drafts = DRAFTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        drafts.iter().for_each(|path| drop(fs::remove_file(path)));
+        process::exit(INTERRUPTED);
+    });
+}
