@@ -155,7 +155,7 @@ impl Grid {
     /// Such as `4x4 mesh`.
     pub(crate) fn title(&self) -> String {
         let size = match self.size_key.name {
-            name if name == keys::SIZE.name && self.sides.len() <= 14 => {
+            name if name == keys::SIZE.name && (2..=14).contains(&self.sides.len()) => {
                 self.sides.iter().map(u32::to_string).collect::<Vec<_>>().join("x")
             }
             _ => format!("{}-router", self.routers),
