@@ -1,9 +1,12 @@
 # Each target first installs the tools that it needs and this machine lacks.
 
-export PATH := $(CURDIR)/.tools/bin:$(PATH)
+VERILATOR = "$$(PATH="$$FLITWISE_TOOLS:.tools/bin:$$PATH" command -v verilator)"
 FLITWISE := cargo run --locked --release --quiet --bin flitwise --
 
-.PHONY: demo test lint bench figures test-wide
+.PHONY: demo test test-tools lint test-wide bench figures
+
+# The binary finds .tools by itself, unless Cargo builds somewhere else.
+export FLITWISE_TOOLS ?= $(CURDIR)/.tools/bin
 
 # Generates a 4x4 mesh, and runs it under Verilator against the model.
 demo:
@@ -15,17 +18,18 @@ demo:
 test: lint
 	cargo test --locked
 
-lint:
+test-tools:
 	@scripts/install-tools test
+
+lint: test-tools
 	cargo fmt --all --check
 	cargo clippy --locked --all-targets -- --deny warnings
 	shellcheck .ci/run scripts/install-tools
-	for block in rtl/*.v; do verilator --lint-only -Wall -y rtl $$block || exit 1; done
+	for block in rtl/*.v; do $(VERILATOR) --lint-only -Wall -y rtl $$block || exit 1; done
 
 # Lints and co-simulates many random networks. CASES sets how many.
 CASES ?= 100
-test-wide:
-	@scripts/install-tools test
+test-wide: test-tools
 	PROPTEST_CASES=$(CASES) cargo test --locked -- --ignored
 
 # Times each command on small and large networks.

@@ -4,19 +4,22 @@ use std::{
     fs::{self, File},
     io,
     path::{Path, PathBuf},
-    process,
-    sync::Mutex,
+    sync::{Mutex, PoisonError},
+    thread,
 };
 
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    iterator::Signals,
+    low_level::emulate_default_handler,
+};
 use tempfile::NamedTempFile;
-
-const INTERRUPTED: i32 = 130;
 
 /// Every draft that was made. The name of one that was moved into place no longer exists.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    let mut drafts = DRAFTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
     // Unlike `tempfile_in`, this gives the usual permissions, and errors that do not name the draft.
     let draft = tempfile::Builder::new()
         .prefix(".flitwise-")
@@ -27,10 +30,13 @@ pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
 
 /// Has Ctrl-C, and a request to terminate, delete the drafts before they end the process.
 pub fn delete_drafts_on_interrupt() {
-    // This fails only where the signals are already spoken for, as under `nohup`.
-    let _ = ctrlc::try_set_handler(|| {
-        let drafts = DRAFTS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        drafts.iter().for_each(|path| drop(fs::remove_file(path)));
-        process::exit(INTERRUPTED);
+    // Without a handler the signals still end the process, so a failure here loses nothing.
+    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
+    thread::spawn(move || {
+        for signal in &mut signals {
+            let drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+            drafts.iter().for_each(|path| drop(fs::remove_file(path)));
+            let _ = emulate_default_handler(signal);
+        }
     });
 }

@@ -88,8 +88,9 @@ impl Statistics {
 pub(crate) fn queues_grow(before: &[(u64, u64)], after: &[(u64, u64)]) -> bool {
     let changes =
         before.iter().zip(after).map(|(a, b)| ((b.0 - a.0) as f64, b.1 as f64 - a.1 as f64));
-    let is_beyond =
-        |deviations: f64, (created, growth): (f64, f64)| growth > deviations * created.sqrt();
+    let is_beyond = |deviations: f64, (created, growth): (f64, f64)| {
+        growth > deviations * (created + 1.0).sqrt()
+    };
     let total = changes.clone().fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
     is_beyond(2.0, total) || changes.into_iter().any(|one| is_beyond(4.0, one))
 }

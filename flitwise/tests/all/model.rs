@@ -156,6 +156,13 @@ fn saturation_is_growth_and_not_high_latency() {
     assert_eq!(saturated(deep, "--traffic hotspot:0:1 --load 0.08"), true);
     assert_eq!(saturated(deep, "--traffic hotspot:0:1 --load 0.055"), false);
     assert_eq!(saturated("mesh size=[40,40]", "--load 0.03 --cycles 300 --warmup 0"), false);
+    assert_eq!(
+        saturated(
+            MESH_4X4,
+            "--load 0.2 --packet-flits 100 --sink-stall 0.4 --warmup 5000 --cycles 60"
+        ),
+        false
+    );
     // Only the few senders behind the busiest channel fall behind.
     assert_eq!(saturated("mesh size=[8,8]", "--traffic transpose --load 0.16"), true);
     assert_eq!(saturated("mesh size=[8,8]", "--traffic transpose --load 0.12"), false);
