@@ -33,8 +33,10 @@ pub struct Rtl {
     /// What each sender offers in this cycle, and what its pins show.
     offered: Vec<Option<Beat>>,
     shown: Vec<Option<Beat>>,
-    /// `m_axis_tvalid` and `s_axis_tready` as the clock edge left them; none if `rst` was high.
-    before_inputs: Option<[Vec<u8>; 2]>,
+    /// `m_axis_tvalid` and `s_axis_tready` as the clock edge left them.
+    before_inputs: [Vec<u8>; 2],
+    /// Whether `rst` was low at that edge; if not, its fall may change them.
+    was_running: bool,
     /// The endpoints whose inputs changed since that edge.
     is_stirred: Vec<bool>,
 }
@@ -64,7 +66,8 @@ impl Rtl {
             bad_dest: port("bad_dest", 1)?,
             offered: vec![None; endpoints],
             shown: vec![None; endpoints],
-            before_inputs: None,
+            before_inputs: Default::default(),
+            was_running: false,
             is_stirred: vec![false; endpoints],
             design,
         };
@@ -117,8 +120,11 @@ impl Rtl {
     /// An output that this cycle's inputs have changed, and must not: any `m_axis_tvalid`, or
     /// the `s_axis_tready` of an endpoint whose own inputs stayed as they were.
     pub fn combinational_output(&self) -> Option<(EndpointId, Sliced)> {
+        if !self.was_running {
+            return None;
+        }
         let ports = [(self.m_valid, true), (self.s_ready, false)];
-        let compared = ports.into_iter().zip(self.before_inputs.as_ref()?);
+        let compared = ports.into_iter().zip(&self.before_inputs);
         let mut changed =
             compared.filter(|((port, _), before)| self.design.bytes(port.signal) != *before);
         changed.find_map(|((port, ignores_own), before)| {
@@ -135,10 +141,10 @@ impl Rtl {
     /// Puts a cycle's inputs on the pins. What the network must ignore is noise: all of an idle
     /// stream, and `tdest` after a packet's first beat.
     pub fn apply(&mut self, inputs: &Inputs) {
-        let was_running = inputs.cycle > 0 && !self.is_high(self.rst, EndpointId(0));
-        self.before_inputs = was_running.then(|| {
-            [self.m_valid, self.s_ready].map(|port| self.design.bytes(port.signal).into())
-        });
+        self.was_running = inputs.cycle > 0 && !self.is_high(self.rst, EndpointId(0));
+        for (port, before) in [self.m_valid, self.s_ready].iter().zip(&mut self.before_inputs) {
+            self.design.bytes(port.signal).clone_into(before);
+        }
         self.set(self.rst, EndpointId(0), inputs.reset.into());
         self.offered.fill(None);
         for offer in inputs.offers {

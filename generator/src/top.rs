@@ -10,14 +10,15 @@ struct Link {
     width: u32,
 }
 
+fn link_name(network: &Network, channel: ChannelId) -> String {
+    let channel = network.topology().channels[channel.index()];
+    format!("{}_{}", channel.from, network.topology().output_name(Port::Link(channel.direction)))
+}
+
 impl Link {
     fn new(network: &Network, channel: ChannelId) -> Self {
-        let channel = network.topology().channels[channel.index()];
-        let port = network.topology().output_name(Port::Link(channel.direction));
-        Link {
-            name: format!("{}_{port}", channel.from),
-            width: network.link_width(channel.direction),
-        }
+        let direction = network.topology().channels[channel.index()].direction;
+        Link { name: link_name(network, channel), width: network.link_width(direction) }
     }
 }
 
@@ -63,7 +64,7 @@ impl<'a> Instance<'a> {
     fn new(network: &Network, router: RouterId, shape: usize, constants: &[&'a Constant]) -> Self {
         let topology = network.topology();
         let [inputs, outputs] = channels(network, router, shape).map(|ports| {
-            ports.into_iter().map(|(port, id)| (port, Link::new(network, id).name)).collect()
+            ports.into_iter().map(|(port, id)| (port, link_name(network, id))).collect()
         });
         let tie = |constant: &&'a Constant| TiedConstant {
             name: &constant.name,

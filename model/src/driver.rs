@@ -296,7 +296,6 @@ impl<'a> Driver<'a> {
     fn receive(&mut self, presented: &[(Beat, bool)], cycle: u64) {
         let is_measured = (self.traffic.warmup..self.window_end).contains(&cycle);
         for (beat, _) in presented.iter().filter(|(_, is_taken)| *is_taken) {
-            self.statistics.flits_delivered += 1;
             self.measured_flits += u64::from(is_measured);
             if beat.last
                 && let Some(packet) = self.retire(beat.ticket, Some(cycle))

@@ -25,8 +25,6 @@ pub struct Statistics {
     pub packets_delivered: u64,
     /// Packets that `bad_dest` or a reset discarded.
     pub packets_discarded: u64,
-    /// Flits that receivers took.
-    pub flits_delivered: u64,
     /// Flits taken for each endpoint and cycle, after the warm-up and before the drain.
     pub accepted_load: f64,
     /// Whether the senders' queues grow without bound.

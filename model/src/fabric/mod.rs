@@ -46,8 +46,8 @@ struct Lane {
     /// The owner holds it for a packet, or has a head that is about to take it.
     is_claimed: bool,
     blocked: u8,
-    /// An endpoint's output counts as having no turn while it has no credit.
     has_input_turn: bool,
+    /// An endpoint's output counts as having no turn while it has no credit.
     has_output_turn: bool,
     /// The last cycle in which it was due to keep, or at an input to get, the turn.
     input_favoured_in: u32,
