@@ -1,6 +1,6 @@
 //! Why a command has no report.
 
-use flitwise_network::proof::Deadlock;
+use serde_json::{Value, json};
 
 /// Why a command has no report.
 #[derive(Debug, thiserror::Error)]
@@ -28,16 +28,26 @@ pub enum Error {
 }
 
 impl Error {
-    /// The cycle of a network that can deadlock.
-    pub fn deadlock(&self) -> Option<&Deadlock> {
+    /// The figures that `--json` gives beside the message.
+    pub fn details(&self) -> Value {
         match self {
-            Error::Network(flitwise_network::Error::Deadlock(deadlock)) => Some(deadlock),
-            _ => None,
+            Error::Network(flitwise_network::Error::Deadlock(deadlock)) => {
+                let mut details = json!(deadlock);
+                details["deadlock_free"] = false.into();
+                details
+            }
+            Error::Fpga(flitwise_fpga::Error::NoFit(shortage)) => json!(shortage),
+            Error::Fpga(flitwise_fpga::Error::MissedClock(miss)) => json!(miss),
+            _ => json!({}),
         }
     }
 
     /// Whether the design failed. Otherwise the input or the set-up is wrong.
     pub fn is_design_failure(&self) -> bool {
-        self.deadlock().is_some() || matches!(self, Error::Fpga(flitwise_fpga::Error::NoFit { .. }))
+        match self {
+            Error::Network(error) => matches!(error, flitwise_network::Error::Deadlock(_)),
+            Error::Fpga(error) => error.is_design_failure(),
+            _ => false,
+        }
     }
 }

@@ -7,6 +7,7 @@
 pub mod commands;
 mod error;
 pub mod inputs;
+mod output;
 
 pub use error::Error;
 pub use flitwise_report as report;

@@ -7,7 +7,8 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 use flitwise::{Error, commands, report::Report};
 use serde_json::{Value, json};
 
@@ -37,11 +38,19 @@ enum Command {
     Simulate(commands::Simulate),
     Cosim(commands::Cosim),
     Synth(commands::Synth),
+    Bitstream(commands::Bitstream),
     Doctor(commands::Doctor),
+    /// Print the JSON Schema of the config, for editors
+    Schema,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
-    flitwise_host::delete_drafts_on_interrupt();
     let words: Vec<_> = env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     let Cli { command, json } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && words.iter().any(|word| word == "--json") {
@@ -52,6 +61,12 @@ fn main() -> ExitCode {
             );
         }
         error.exit()
+    });
+    flitwise_host::on_interrupt(move |message| {
+        complain(message);
+        if json {
+            print(as_line(&json!({ "error": message })), 0);
+        }
     });
     ExitCode::from(match command {
         Command::Init(command) => finish(command.run(), json),
@@ -64,7 +79,15 @@ fn main() -> ExitCode {
             finish(commands::Cosim { repeat, ..command }.run(), json)
         }
         Command::Synth(command) => finish(command.run(), json),
+        Command::Bitstream(command) => finish(command.run(), json),
         Command::Doctor(command) => finish(command.run(), json),
+        Command::Schema => print(as_line(&flitwise_network::config::schema()), 0),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "flitwise", &mut script);
+            let script = String::from_utf8_lossy(&script);
+            if json { print(as_line(&json!({ "script": script })), 0) } else { print(script, 0) }
+        }
     })
 }
 
@@ -79,13 +102,8 @@ fn finish(result: Result<impl Report, Error>, wants_json: bool) -> u8 {
             (json!(report), failure, status)
         }
         Err(error) => {
-            let mut object = json!({});
-            if let Some(deadlock) = error.deadlock() {
-                object = json!(deadlock);
-                object["deadlock_free"] = false.into();
-            }
             let status = if error.is_design_failure() { DESIGN_FAILED } else { WRONG_INPUT };
-            (object, Some(error.to_string()), status)
+            (error.details(), Some(error.to_string()), status)
         }
     };
     if let Some(failure) = failure {

@@ -3,13 +3,15 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::Family;
+use crate::family::{Flow, Pins};
 
-/// Edits a module of a Yosys JSON netlist. Returns `None` if it is not one, or has no `clk`.
+/// Edits a module of a Yosys JSON netlist. Returns the flip-flops added, or `None` if it is not
+/// one, or has no `clk`.
 ///
 /// Where every port needs a pin, the inputs' flip-flops form a shift register from one pin and
 /// the outputs' lead nowhere.
-pub(crate) fn register_ports(module: &mut Value, family: &Family) -> Option<()> {
+pub(crate) fn register_ports(module: &mut Value, flow: &Flow) -> Option<u64> {
+    let is_out_of_context = matches!(flow.measuring_pins, Pins::OutOfContext);
     let all_bits =
         module["netnames"].as_object()?.values().filter_map(|net| net["bits"].as_array());
     let mut last_net = all_bits.flatten().filter_map(Value::as_u64).max()?;
@@ -22,11 +24,23 @@ pub(crate) fn register_ports(module: &mut Value, family: &Family) -> Option<()> 
     let clock_port = old_ports.get("clk")?;
     let mut ports = Map::from_iter([("clk".into(), clock_port.clone())]);
     let mut shifted = new_net();
-    if !family.places_out_of_context {
+    if !is_out_of_context {
         ports.insert("port_chain".into(), json!({ "direction": "input", "bits": [shifted] }));
     }
+    if let Pins::Buffered { buffer, .. } = flow.measuring_pins {
+        for (name, port) in &mut ports {
+            let inner = std::mem::replace(&mut port["bits"], json!([new_net()]));
+            module["netnames"][name] = json!({ "bits": port["bits"] });
+            module["cells"][format!("buffer.{name}")] = json!({
+                "type": buffer,
+                "port_directions": { "I": "input", "O": "output" },
+                "connections": { "I": port["bits"], "O": inner },
+            });
+        }
+    }
 
-    let cell = &family.flip_flop;
+    let mut added = 0;
+    let cell = &flow.flip_flop;
     let parameters: Map<_, _> =
         cell.parameters.iter().map(|&(k, v)| (k.into(), v.into())).collect();
     for (name, port) in old_ports.iter().filter(|(name, _)| *name != "clk") {
@@ -34,7 +48,7 @@ pub(crate) fn register_ports(module: &mut Value, family: &Family) -> Option<()> 
         for (index, bit) in port["bits"].as_array()?.iter().enumerate() {
             let outer = new_net();
             let (from, to) = match port["direction"] == "input" {
-                true if family.places_out_of_context => (outer.clone(), bit),
+                true if is_out_of_context => (outer.clone(), bit),
                 true => (std::mem::replace(&mut shifted, bit.clone()), bit),
                 false => (bit.clone(), &outer),
             };
@@ -45,12 +59,13 @@ pub(crate) fn register_ports(module: &mut Value, family: &Family) -> Option<()> 
                 "connections": { cell.clock: clock_port["bits"], cell.input: [from], "Q": [to] },
             });
             outer_bits.push(outer);
+            added += 1;
         }
-        if family.places_out_of_context {
+        if is_out_of_context {
             let port = json!({ "direction": port["direction"], "bits": outer_bits });
             ports.insert(format!("port.{name}"), port);
         }
     }
     module["ports"] = ports.into();
-    Some(())
+    Some(added)
 }

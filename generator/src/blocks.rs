@@ -16,16 +16,24 @@ macro_rules! embed {
 
 const BUILT_IN: &[(&str, &str)] = embed![
     "arbiter",
+    "block_ram_queue",
     "credit_counter",
     "crossbar_column",
     "egress",
+    "encoder",
     "front",
+    "front_buffer",
     "ingress",
     "input_buffer",
     "lane_address",
     "link_driver",
     "memory",
+    "mux",
+    "mux_column",
+    "mux_half",
     "pool_arbiter",
+    "register_ingress",
+    "register_queue",
     "round_robin",
     "slot_counter",
     "vc_turn",
@@ -120,7 +128,7 @@ fn is_boundary(c: char) -> bool {
     !c.is_ascii_alphanumeric() && c != '_'
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_boundary)
 }
 

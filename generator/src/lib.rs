@@ -4,6 +4,7 @@
 mod address;
 mod allocator;
 mod blocks;
+mod companions;
 mod filters;
 mod manifest;
 pub mod names;
@@ -11,8 +12,11 @@ mod route;
 mod router;
 mod top;
 
+use std::collections::{HashMap, HashSet};
+
 use askama::Template;
 pub use blocks::BlockError;
+pub use companions::Companions;
 use flitwise_network::{Network, RouterId};
 pub use manifest::{FILE_LIST, MANIFEST, Manifest};
 
@@ -34,15 +38,25 @@ impl File {
         self.name.strip_suffix(".v").unwrap_or(&self.name)
     }
 
-    fn render(module: &str, template: &impl Template) -> Self {
-        let text = template.render().expect("the templates only print numbers and names");
-        File { name: format!("{module}.v"), text }
+    /// The file `name`, from a template.
+    pub fn from_template(name: String, template: &impl Template) -> Self {
+        File { name, text: template.render().expect("the templates only print numbers and names") }
+    }
+
+    /// The file of one module, from a template.
+    pub fn render(module: &str, template: &impl Template) -> Self {
+        Self::from_template(format!("{module}.v"), template)
     }
 }
 
 /// Whether a file is one that others include, so that no tool is to be given it directly.
 pub fn is_header(name: &str) -> bool {
     name.ends_with(".vh") || name.ends_with(".svh")
+}
+
+/// Whether a file is one that a tool is given.
+pub fn is_source(name: &str) -> bool {
+    name.ends_with(".v") || name.ends_with(".sv")
 }
 
 /// The synthesizable source of a design.
@@ -101,7 +115,29 @@ impl Verilog {
 
     /// The names of the files that a tool is given.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(|file| file.name.as_str()).filter(|name| !is_header(name))
+        self.files.iter().map(|file| file.name.as_str()).filter(|name| is_source(name))
+    }
+
+    /// The same without the modules that the top module has no use for.
+    pub fn pruned(mut self) -> Self {
+        let mut unused: HashMap<_, _> =
+            self.files.iter().map(|file| (file.module(), file)).collect();
+        let mut wanted = vec![self.top.as_str()];
+        while let Some(word) = wanted.pop() {
+            wanted
+                .extend(unused.remove(word).into_iter().flat_map(|file| blocks::words(&file.text)));
+        }
+        let unused: HashSet<_> = unused.into_values().map(|file| file.name.clone()).collect();
+        self.files.retain(|file| !is_source(&file.name) || !unused.contains(&file.name));
+        self
+    }
+
+    /// The list of the files that a tool is given.
+    pub fn file_list(&self) -> File {
+        File {
+            name: FILE_LIST.into(),
+            text: self.sources().map(|name| format!("{name}\n")).collect(),
+        }
     }
 
     /// A hash of the files' names and contents.

@@ -1,12 +1,12 @@
-//! The two files beside the Verilog: its list, and the record of what made it.
+//! The record of what made a folder.
 
 use std::collections::BTreeMap;
 
-use flitwise_network::Network;
+use flitwise_network::{Config, Network, config::keys};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{File, Verilog, hash};
+use crate::hash;
 
 /// The list of synthesizable files, one a line.
 pub const FILE_LIST: &str = "files.f";
@@ -30,32 +30,31 @@ fn settings_of(network: &Network) -> Map<String, Value> {
     settings.map(|(key, value)| (key.name.into(), serde_json::json!(value))).collect()
 }
 
-impl Verilog {
-    /// All that `generate` writes. The manifest comes last.
-    pub fn into_folder(self, network: &Network) -> Vec<File> {
-        let list = self.sources().map(|name| format!("{name}\n")).collect();
-        let mut files = self.files;
-        files.push(File { name: FILE_LIST.into(), text: list });
-        let manifest = Manifest {
+impl Manifest {
+    /// The record of `files`, which are pairs of name and contents.
+    pub fn new(network: &Network, top: &str, files: &[(&str, &[u8])]) -> Self {
+        Manifest {
             format: 1,
             license: env!("CARGO_PKG_LICENSE").into(),
-            top: self.top,
+            top: top.into(),
             settings: settings_of(network),
-            files: files.iter().map(|file| (file.name.clone(), hash(&file.text))).collect(),
+            files: files.iter().map(|(name, contents)| ((*name).into(), hash(contents))).collect(),
             checksum: String::new(),
-        };
-        files.push(File { name: MANIFEST.into(), text: manifest.text() });
-        files
+        }
     }
-}
 
-impl Manifest {
     /// Reads a manifest.
     pub fn parse(text: &str) -> serde_json::Result<Self> {
         serde_json::from_str(text)
     }
 
-    fn text(&self) -> String {
+    /// The top module.
+    pub fn top(&self) -> &str {
+        &self.top
+    }
+
+    /// The contents of its file.
+    pub fn text(&self) -> String {
         let with = |checksum| {
             let manifest = Manifest { checksum, ..self.clone() };
             serde_json::to_string_pretty(&manifest).expect("all keys are text") + "\n"
@@ -77,11 +76,15 @@ impl Manifest {
     }
 
     /// The settings on which a network differs from the one that was generated, a line each.
-    pub fn differences(&self, network: &Network) -> Vec<String> {
+    /// Those that only say what it is built from count where its `config` makes the choice.
+    pub fn differences(&self, network: &Network, config: &Config) -> Vec<String> {
+        let left_open = [keys::BUFFER_MEMORY, keys::FPGA]
+            .map(|key| config.chosen(key).map_or(key.name, |_| ""));
         let ours = settings_of(network);
         let only_theirs = self.settings.keys().filter(|key| !ours.contains_key(*key));
         let show = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
         (ours.keys().chain(only_theirs))
+            .filter(|key| !left_open.contains(&key.as_str()))
             .filter(|&key| ours.get(key) != self.settings.get(key))
             .map(|key| {
                 let (ours, theirs) = (show(ours.get(key)), show(self.settings.get(key)));

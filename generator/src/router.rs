@@ -2,7 +2,7 @@
 
 use askama::Template;
 use flitwise_network::{
-    LinkFieldKind, Network, Port,
+    BufferMemory, Form, LinkFieldKind, Network, Port, index_width,
     routing::Constant,
     shape::{Input, Output, Shape},
 };
@@ -89,6 +89,11 @@ impl RouterInput {
         self.stored().map(|field| field.width).sum()
     }
 
+    /// Of a flit in a queue: the stored fields, `last` and its exit's number.
+    fn word_width(&self) -> u32 {
+        self.stored_width() + 1 + index_width(self.requests)
+    }
+
     fn stored_wires(&self, stage: &str) -> Vec<String> {
         self.stored().map(|field| format!("{stage}_{}_{}", self.name, field.name)).collect()
     }
@@ -115,8 +120,9 @@ impl Column {
 
 /// The registers that a column's payload is split into, where they save the most LUTs. With legs
 /// everywhere there are more flip-flops with different resets than an ECP5 places well.
-fn legs(output: &Output) -> usize {
+fn legs(output: &Output, form: Form) -> usize {
     match (output.port, output.inputs.len()) {
+        _ if !form.splits_columns => 1,
         (Port::Link(_), ..=3) => 1,
         (Port::Link(_), _) => 4,
         // The skid multiplexer has room for the OR of two legs in its LUT, and of five with one more.
@@ -148,7 +154,7 @@ impl RouterOutput {
         };
         let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source));
         let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_)));
-        let columns = match legs(output) {
+        let columns = match legs(output, network.form()) {
             legs if legs == 1 || header.is_empty() => {
                 vec![Column::new("column", legs, 0, [payload, header].concat())]
             }
@@ -180,6 +186,10 @@ pub struct Router<'a> {
     id_width: u32,
     vcs: u8,
     depth: u32,
+    count_bits: u32,
+    form: Form,
+    /// The block that keeps the flits behind each lane's front, where the buffer does not.
+    queue: Option<&'static str>,
     constants: Vec<&'a Constant>,
     inputs: Vec<RouterInput>,
     outputs: Vec<RouterOutput>,
@@ -196,6 +206,13 @@ impl<'a> Router<'a> {
             id_width: network.id_width(),
             vcs: network.vcs(),
             depth: network.buffer_depth(),
+            count_bits: index_width(network.buffer_depth() as usize),
+            form: network.form(),
+            queue: match network.form().buffer_memory {
+                BufferMemory::Registers => Some("register_queue"),
+                BufferMemory::LutRam => None,
+                BufferMemory::BlockRam => Some("block_ram_queue"),
+            },
             constants: route::constants(network, shape),
             outputs: shape
                 .outputs

@@ -48,9 +48,31 @@ module <$ module $> (
   wire <$ input.requests|bits $> in_<$ n $>_exit;
   wire <$ (input.lanes * input.requests)|bits $> from_<$ n $>_request, from_<$ n $>_wants;
   wire <$ input.lanes|bits $> from_<$ n $>_last, from_<$ n $>_present, from_<$ n $>_turn, from_<$ n $>_pop;
+    <%- if let Some(queue) = queue %>
+  wire <$ input.word_width()|bits $> queue_<$ n $>_word;
+  wire <$ (input.lanes as u32 * count_bits)|bits $> queue_<$ n $>_behind;
+  wire <$ (input.lanes as u32 * input.word_width())|bits $> queue_<$ n $>_next;
+
+  <$ prefix $>_<$ queue $> #(
+      .VCS(<$ vcs $>), .DEPTH(<$ depth $>), .WIDTH(<$ input.word_width() $>), .COUNT_BITS(<$ count_bits $>)
+  ) <$ n $>_queue (
+      .clk     (clk),
+      .rst     (rst),
+      .valid_i (in_<$ n $>_valid),
+      .word_i  (queue_<$ n $>_word),
+      .behind_i(queue_<$ n $>_behind),
+      .turn_i  (from_<$ n $>_turn),
+      .pop_i   (from_<$ n $>_pop),
+      .next_o  (queue_<$ n $>_next)
+  );
+
+  <$ prefix $>_front_buffer #(
+      .VCS(<$ vcs $>), .WIDTH(<$ input.stored_width() $>), .EXITS(<$ input.requests $>), .WORD_WIDTH(<$ input.word_width() $>), .COUNT_BITS(<$ count_bits $>)
+    <%- else %>
 
   <$ prefix $>_input_buffer #(
       .VCS(<$ vcs $>), .DEPTH(<$ depth $>), .WIDTH(<$ input.stored_width() $>), .EXITS(<$ input.requests $>)
+    <%- endif %>
   ) <$ n $>_buffer (
       .clk      (clk),
       .rst      (rst),
@@ -59,6 +81,11 @@ module <$ module $> (
       .exit_i   (in_<$ n $>_exit),
       .flit_i   (<$ input.stored_wires("in")|concat $>),
       .credit_o (<$ n $>_credit_o),
+    <%- if queue.is_some() %>
+      .word_o   (queue_<$ n $>_word),
+      .behind_o (queue_<$ n $>_behind),
+      .next_i   (queue_<$ n $>_next),
+    <%- endif %>
       .request_o(from_<$ n $>_request),
       .wants_o  (from_<$ n $>_wants),
       .last_o   (from_<$ n $>_last),
@@ -90,7 +117,7 @@ module <$ module $> (
       .header_o  (<$ n $>_tdest_header)
   );
 
-  <$ prefix $>_ingress #(
+  <$ prefix $>_<% if !form.uses_lut_ram %>register_<% endif %>ingress #(
       .DATA_WIDTH(<$ data_width $>), .HEADER_WIDTH(<$ input.width $>), .EXITS(<$ input.requests $>)
   ) <$ n $>_ingress (
       .clk       (clk),
@@ -168,8 +195,13 @@ module <$ module $> (
   wire out_<$ n $>_enable;
   <%- endif %>
   <%- for column in output.columns %>
+    <%- if form.splits_columns %>
 
   <$ prefix $>_crossbar_column #(.INPUTS(<$ output.inputs.len() $>), .LEGS(<$ column.legs $>), .WIDTH(<$ column.width $>)) <$ n $>_<$ column.name $> (
+    <%- else %>
+
+  <$ prefix $>_mux_column #(.INPUTS(<$ output.inputs.len() $>), .WIDTH(<$ column.width $>)) <$ n $>_<$ column.name $> (
+    <%- endif %>
       .clk     (clk),
       .enable_i(<% if output.is_link %>1'b1<% else %>out_<$ n $>_enable<% endif %>),
       .select_i(to_<$ n $>_select),

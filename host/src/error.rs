@@ -25,8 +25,8 @@ pub enum Error {
     )]
     Foreign { folder: PathBuf, names: Vec<String> },
 
-    #[error("{name} was not found{passed_over}\nhelp: {install}")]
-    MissingTool { name: &'static str, passed_over: String, install: &'static str },
+    #[error("{name} was not found{passed_over}\nhelp: install it with\n  {}", install.join("\n  "))]
+    MissingTool { name: &'static str, passed_over: String, install: Vec<String> },
 
     #[error("{name} failed ({status}):\n{excerpt}\nhelp: the whole log is `{}`", log.display())]
     ToolFailed { name: &'static str, status: String, excerpt: String, log: PathBuf },

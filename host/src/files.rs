@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::Read,
+    os::unix::fs::MetadataExt,
     path::Path,
 };
 
@@ -18,6 +19,17 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
         return Err(Error::TooLarge { path: path.into(), limit });
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Reads a file that a tool wrote.
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(path).doing("read", path)
+}
+
+/// Whether two paths lead to one file.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    identity(a).is_some_and(|a| Some(a) == identity(b))
 }
 
 /// The names in a folder, sorted.

@@ -4,7 +4,7 @@ use std::{
     collections::HashSet,
     fs,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use crate::{Error, IoContext, draft::draft_in, files};
@@ -17,48 +17,78 @@ pub struct Earlier<'a> {
     pub is_untouched: &'a dyn Fn(&str, &[u8]) -> bool,
 }
 
-/// Writes `files`, as pairs of name and text, and returns the names of the files deleted.
-/// Without `force` it writes nothing if that would lose a file that is not flitwise's own.
-pub fn fill(
+/// What filling a folder comes to.
+struct Plan<'a> {
+    changed: Vec<(PathBuf, &'a [u8])>,
+    stale: Vec<&'a str>,
+}
+
+/// `files` are pairs of name and contents; `None` stands for contents that are not known yet.
+fn plan<'a>(
     folder: &Path,
-    files: &[(&str, &str)],
-    earlier: &Earlier,
+    files: impl Iterator<Item = (&'a str, Option<&'a [u8]>)> + Clone,
+    earlier: &Earlier<'a>,
     force: bool,
-) -> Result<Vec<String>, Error> {
-    let present = if folder.is_dir() { files::list(folder)? } else { Vec::new() };
+) -> Result<Plan<'a>, Error> {
+    let present = if folder.exists() { files::list(folder)? } else { Vec::new() };
     let is_present = |name: &str| present.binary_search_by(|p| p.as_str().cmp(name)).is_ok();
-    let written: HashSet<_> = files.iter().map(|file| file.0).collect();
+    let written: HashSet<_> = files.clone().map(|file| file.0).collect();
     let stale = earlier.names.iter().filter(|name| !written.contains(*name) && is_present(name));
     let stale: Vec<&str> = stale.copied().collect();
 
     let mut changed = Vec::new();
     let mut foreign = Vec::new();
-    let wanted = files.iter().map(|&(name, text)| (name, Some(text)));
-    for (name, text) in wanted.chain(stale.iter().map(|&name| (name, None))) {
+    for (name, contents) in files.chain(stale.iter().map(|&name| (name, None))) {
         let path = folder.join(name);
         if is_present(name) {
             let bytes = fs::read(&path).doing("replace", &path)?;
-            if text.map(str::as_bytes) == Some(&bytes) {
+            if contents == Some(&bytes) {
                 continue;
             } else if path.is_symlink() || !(earlier.is_untouched)(name, &bytes) {
                 foreign.push(name.to_owned());
             }
         }
-        changed.extend(text.map(|text| (path, text)));
+        changed.extend(contents.map(|contents| (path, contents)));
     }
     if !foreign.is_empty() && !force {
         return Err(Error::Foreign { folder: folder.into(), names: foreign });
     }
+    Ok(Plan { changed, stale })
+}
 
+/// Fails as [`fill`] would, given `files` and the files `to_come`, but writes nothing.
+pub fn check<'a>(
+    folder: &Path,
+    files: &[(&'a str, &'a [u8])],
+    to_come: &[&'a str],
+    earlier: &Earlier<'a>,
+    force: bool,
+) -> Result<(), Error> {
+    let known = files.iter().map(|&(name, contents)| (name, Some(contents)));
+    plan(folder, known.chain(to_come.iter().map(|&name| (name, None))), earlier, force)?;
+    let nearest = folder.ancestors().find(|up| up.exists()).unwrap_or(Path::new("."));
+    draft_in(nearest).map(drop).doing("write into the folder", folder)
+}
+
+/// Writes `files`, as pairs of name and contents, and returns the names of the files deleted.
+/// Without `force` it writes nothing if that would lose a file that is not flitwise's own.
+pub fn fill<'a>(
+    folder: &Path,
+    files: &[(&'a str, &'a [u8])],
+    earlier: &Earlier<'a>,
+    force: bool,
+) -> Result<Vec<String>, Error> {
+    let files = files.iter().map(|&(name, contents)| (name, Some(contents)));
+    let Plan { changed, stale } = plan(folder, files, earlier, force)?;
     let is_new = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
     let new_folders: Vec<_> = folder.ancestors().take_while(is_new).collect();
-    let draft = |text: &str| -> io::Result<_> {
+    let draft = |contents: &[u8]| -> io::Result<_> {
         let mut draft = draft_in(folder)?;
-        draft.as_file_mut().write_all(text.as_bytes())?;
+        draft.as_file_mut().write_all(contents)?;
         Ok(draft.into_temp_path())
     };
     let drafts = fs::create_dir_all(folder)
-        .and_then(|()| changed.iter().map(|(_, text)| draft(text)).collect::<io::Result<Vec<_>>>())
+        .and_then(|()| changed.iter().map(|file| draft(file.1)).collect::<io::Result<Vec<_>>>())
         .inspect_err(|_| new_folders.iter().for_each(|path| drop(fs::remove_dir(path))))
         .doing("write into the folder", folder)?;
     for path in stale.iter().map(|name| folder.join(name)) {

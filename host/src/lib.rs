@@ -6,12 +6,14 @@ mod draft;
 mod error;
 pub mod files;
 pub mod folder;
+pub mod install;
+mod interrupt;
 mod process;
 mod progress;
 mod report_file;
 pub mod tools;
 
-pub use draft::delete_drafts_on_interrupt;
 pub use error::{Error, IoContext};
+pub use interrupt::on_interrupt;
 pub use progress::Progress;
 pub use report_file::ReportFile;

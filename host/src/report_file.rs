@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, IoContext, draft::draft_in};
+use crate::{Error, IoContext, draft::draft_in, files};
 
 enum Sink {
     Draft(NamedTempFile),
@@ -30,12 +30,10 @@ fn is_same(a: &Metadata, b: io::Result<Metadata>) -> bool {
 impl ReportFile {
     /// Prepares to write `path`, unless it is one of `inputs`.
     pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
-        let existing = fs::metadata(path).ok();
-        if existing.iter().any(|file| inputs.iter().any(|input| is_same(file, fs::metadata(input))))
-        {
+        if inputs.iter().any(|input| files::is_same(path, input)) {
             return Err(Error::OutputIsInput(path.into()));
         }
-        Self::open(path, existing).doing("write", path)
+        Self::open(path, fs::metadata(path).ok()).doing("write", path)
     }
 
     fn open(path: &Path, existing: Option<Metadata>) -> io::Result<Self> {

@@ -2,6 +2,7 @@
 //! cannot deadlock, and the shape of each router. Nothing here does I/O.
 
 pub mod config;
+mod form;
 mod ids;
 mod link;
 mod network;
@@ -11,6 +12,7 @@ pub mod shape;
 pub mod topology;
 
 pub use config::{Config, ConfigError};
+pub use form::{BufferMemory, Form};
 pub use ids::{ChannelId, Direction, EndpointId, Port, RouterId, Vc};
 pub use link::{LinkField, LinkFieldKind};
 pub use network::{Error, Hop, Network};

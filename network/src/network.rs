@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    ChannelId, Config, ConfigError, EndpointId, Port, RouterId, Vc,
+    ChannelId, Config, ConfigError, EndpointId, Form, Port, RouterId, Vc,
     config::{
         Resolver, Settings, Value,
         keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS},
@@ -42,7 +42,9 @@ pub struct Network {
     name: String,
     data_width: u32,
     buffer_depth: u32,
+    form: Form,
     vcs: u8,
+    endpoint_names: Vec<String>,
     topology: Topology,
     routing: Routing,
     policy: VcPolicy,
@@ -75,6 +77,7 @@ impl Network {
         let name = resolver.text(keys::NAME, Some("noc".into()))?;
         let data_width = resolver.number(keys::DATA_WIDTH, Some(32))?;
         let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(FULL_RATE_DEPTH))?;
+        let form = Form::read(&mut resolver, buffer_depth)?;
         let in_order = resolver.flag(keys::IN_ORDER, Some(true))?;
         resolver.text(keys::SWITCHING, Some("wormhole".into()))?;
         resolver.text(keys::ARBITER, Some("round-robin".into()))?;
@@ -89,6 +92,7 @@ impl Network {
 
         let axes = dimension_order::read_order(&grid, &mut resolver)?;
         let topology = Topology::new(grid, &mut resolver)?;
+        let endpoint_names = read_endpoint_names(&mut resolver, topology.attachments.len())?;
         let route = |cyclic: &[_]| dimension_order::routing(&topology, &axes, cyclic);
         let mut routing = route(&[]);
         let mut trace = Trace::new(&topology, &routing);
@@ -132,7 +136,9 @@ impl Network {
             name,
             data_width,
             buffer_depth,
+            form,
             vcs,
+            endpoint_names,
             topology,
             routing,
             policy,
@@ -165,6 +171,23 @@ impl Network {
         &self.name
     }
 
+    /// The default promises that the settings give up, each with its cause.
+    pub fn gives_up(&self) -> Vec<String> {
+        let mut given_up = Vec::new();
+        if self.policy.allows_overtaking() {
+            let cause = "with routing.in_order = false, packets between two endpoints can overtake each other";
+            given_up.push(format!("order: {cause}"));
+        }
+        let depth = self.buffer_depth;
+        if depth < FULL_RATE_DEPTH && self.built_channels().next().is_some() {
+            given_up.push(format!(
+                "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
+                 every {FULL_RATE_DEPTH} cycles"
+            ));
+        }
+        given_up
+    }
+
     /// Payload bits in a flit.
     pub fn data_width(&self) -> u32 {
         self.data_width
@@ -173,6 +196,16 @@ impl Network {
     /// Flits in each VC of each link.
     pub fn buffer_depth(&self) -> u32 {
         self.buffer_depth
+    }
+
+    /// What the hardware is built from.
+    pub fn form(&self) -> Form {
+        self.form
+    }
+
+    /// The name that the config gives an endpoint.
+    pub fn endpoint_name(&self, endpoint: EndpointId) -> Option<&str> {
+        self.endpoint_names.get(endpoint.index()).map(String::as_str)
     }
 
     /// VCs on each link.
@@ -259,7 +292,22 @@ impl Network {
 }
 
 fn allows_deadlock(config: &Config) -> bool {
-    matches!(config.get(keys::DEADLOCK), Some(Value::Text(word)) if word == "allow")
+    config.chosen(keys::DEADLOCK) == Some("allow")
+}
+
+fn read_endpoint_names(
+    resolver: &mut Resolver,
+    endpoints: usize,
+) -> Result<Vec<String>, ConfigError> {
+    let config = resolver.config;
+    let Some(Value::Names(names)) = config.get(keys::ENDPOINT_NAMES) else { return Ok(Vec::new()) };
+    if names.len() > endpoints {
+        let (names, endpoints) = (counted(names.len(), "name"), counted(endpoints, "endpoint"));
+        let cause = format!("`{}` has {names} for {endpoints}", keys::ENDPOINT_NAMES.name);
+        return Err(config.error(keys::ENDPOINT_NAMES, &cause, None));
+    }
+    resolver.note(keys::ENDPOINT_NAMES, Value::Names(names.clone()));
+    Ok(names.clone())
 }
 
 fn cycle_step(topology: &Topology, channel: &Channel) -> CycleStep {

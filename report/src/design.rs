@@ -33,6 +33,8 @@ pub struct Generated {
     pub folder: String,
     /// The Verilog files, as `files.f` lists them.
     pub files: Vec<String>,
+    /// The wrapper, the header, the testbench and the data sheet.
+    pub companions: Vec<String>,
     /// Files of an earlier run that this network has no use for.
     pub removed: Vec<String>,
     /// The hash of the Verilog.
@@ -48,6 +50,9 @@ impl Display for Generated {
         writeln!(f, "{}: {}", self.top, self.network)?;
         let files = counted(self.files.len(), "Verilog file");
         writeln!(f, "wrote {files}, files.f and manifest.json to {}", self.folder)?;
+        if !self.companions.is_empty() {
+            writeln!(f, "beside them: {}", text::joined(&self.companions, ", "))?;
+        }
         if !self.removed.is_empty() {
             writeln!(f, "removed from an earlier run: {}", text::shortened(&self.removed))?;
         }

@@ -1,6 +1,7 @@
 //! The result of each command. Each serialises as the object of `--json`, and displays as the
 //! text that the command prints. Nothing here does I/O.
 
+mod bitstream;
 mod design;
 mod network;
 mod simulation;
@@ -8,6 +9,7 @@ mod synthesis;
 mod text;
 mod tools;
 
+pub use bitstream::{Bitstream, SelfTestFigures};
 pub use design::{Generated, Initialised};
 pub use network::{Analysis, Proof, Route, RouteHop};
 pub use simulation::{Cosimulation, Lockup, Simulation, TrafficSettings, Verdict};

@@ -217,6 +217,8 @@ pub struct Cosimulation {
     pub repeat: Option<String>,
     /// What was compared.
     pub check: Check,
+    /// The family whose mapped netlist ran in place of the Verilog.
+    pub netlist: Option<&'static str>,
     /// The hash of the Verilog.
     pub rtl_hash: String,
     /// The build's folder, with Verilator's log and C++.
@@ -275,6 +277,7 @@ impl Display for Cosimulation {
             Check::Promises => "the promises alone",
         };
         row(f, "checked", checked)?;
+        self.netlist.iter().try_for_each(|family| row(f, "netlist", family))?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
         row(f, "cycles", self.cycles)?;
         row(

@@ -36,14 +36,28 @@ impl Display for Synthesis {
             write!(f, "router {router} of a ")?;
         }
         writeln!(f, "{}, on {} ({})", self.network, figures.family, figures.part)?;
-        row(f, "LUTs", figures.luts)?;
-        row(f, "flip-flops", figures.flip_flops)?;
-        row(f, "block RAMs", figures.block_rams)?;
+        text::area(f, &figures.area)?;
+        figures.logic_cells.iter().try_for_each(|cells| row(f, "logic cells", cells))?;
         let seeds = text::joined(figures.fmax_by_seed.iter().map(|mhz| format!("{mhz:.1}")), ", ");
-        row(f, "clock", format!("{:.1} MHz (by seed: {seeds})", figures.fmax_mhz))?;
+        let clock = figures.fmax_mhz.map(|mhz| format!("{mhz:.1} MHz (by seed: {seeds})"));
+        row(f, "clock", clock.as_deref().unwrap_or("not measured on this family"))?;
         row(f, "tools", text::tools(&figures.tools))?;
         row(f, "RTL hash", &self.rtl_hash)?;
-        writeln!(f, "critical path, in ns at the end of each net")?;
+        writeln!(
+            f,
+            "{:<28} {:>7} {:>11} {:>11}",
+            "area by block", "LUTs", "flip-flops", "block RAMs"
+        )?;
+        for of in &figures.blocks {
+            row(
+                f,
+                of.block,
+                format!("{:>7} {:>11} {:>11}", of.luts, of.flip_flops, of.block_rams),
+            )?;
+        }
+        if !figures.critical_path.is_empty() {
+            writeln!(f, "critical path, in ns at the end of each net")?;
+        }
         for step in &figures.critical_path {
             writeln!(f, "  {:5.2}  {}", step.arrival_ns, step.net)?;
         }

@@ -2,8 +2,9 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use flitwise_fpga::Area;
 use flitwise_host::tools::Found;
-use flitwise_network::config::Settings;
+use flitwise_network::config::{Settings, Value};
 
 /// The most items of a list that a report prints; `--json` has them all.
 const LONGEST_LIST: usize = 16;
@@ -26,15 +27,21 @@ pub fn shortened<T: Display>(items: &[T]) -> String {
 }
 
 pub fn tools(tools: &[Found]) -> String {
-    joined(tools.iter().map(|tool| format!("{} {}", tool.name, tool.version)), ", ")
+    let named = |tool: &Found| joined([tool.name].into_iter().chain(tool.version.as_deref()), " ");
+    joined(tools.iter().map(named), ", ")
+}
+
+pub fn area(f: &mut Formatter, area: &Area) -> Result {
+    row(f, "LUTs", area.luts)?;
+    row(f, "flip-flops", area.flip_flops)?;
+    row(f, "block RAMs", area.block_rams)
 }
 
 pub fn settings(f: &mut Formatter, settings: &Settings) -> Result {
     writeln!(f, "settings")?;
     settings.iter().try_for_each(|(key, value)| match value {
-        flitwise_network::config::Value::Numbers(list) => {
-            row(f, key.name, format!("[{}]", shortened(list)))
-        }
+        Value::Numbers(list) => row(f, key.name, format!("[{}]", shortened(list))),
+        Value::Names(list) => row(f, key.name, format!("[{}]", shortened(list))),
         _ => row(f, key.name, value),
     })
 }

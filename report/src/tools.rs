@@ -21,8 +21,8 @@ pub struct ToolStatus {
     pub path: Option<String>,
     /// Programs that would not do, each with the reason.
     pub passed_over: Vec<String>,
-    /// How to get it.
-    pub install: &'static str,
+    /// The shell command that installs it.
+    pub install: String,
 }
 
 /// The outside tools.
@@ -30,6 +30,8 @@ pub struct ToolStatus {
 pub struct Doctor {
     /// Each tool.
     pub tools: Vec<ToolStatus>,
+    /// The shell commands that install all that are missing.
+    pub install: Vec<String>,
     /// Where builds are kept.
     pub cache: Option<String>,
 }
@@ -39,19 +41,22 @@ impl Report for Doctor {}
 impl Display for Doctor {
     fn fmt(&self, f: &mut Formatter) -> Result {
         for tool in &self.tools {
-            match (&tool.version, &tool.path) {
-                (Some(version), Some(path)) => {
-                    writeln!(f, "{:<14} {version:<8} {path}", tool.name)?
-                }
-                _ => {
-                    writeln!(f, "{:<14} missing  needed by {}", tool.name, tool.needed_by)?;
-                    for line in tool.passed_over.iter().map(String::as_str).chain([tool.install]) {
-                        writeln!(f, "{:<23} {line}", "")?;
-                    }
+            let version = tool.version.as_deref().unwrap_or("found");
+            match &tool.path {
+                Some(path) => writeln!(f, "{:<19} {version:<8} {path}", tool.name)?,
+                None => {
+                    writeln!(f, "{:<19} missing  needed by {}", tool.name, tool.needed_by)?;
+                    tool.passed_over
+                        .iter()
+                        .try_for_each(|line| writeln!(f, "{:<28} {line}", ""))?;
                 }
             }
         }
         let cache = self.cache.as_deref().unwrap_or("none; name a folder in FLITWISE_CACHE");
-        writeln!(f, "{:<23} {cache}", "build cache")
+        writeln!(f, "{:<28} {cache}", "build cache")?;
+        if !self.install.is_empty() {
+            writeln!(f, "\nTo install what is missing (the packages are Debian's and Ubuntu's):")?;
+        }
+        self.install.iter().try_for_each(|command| writeln!(f, "  {command}"))
     }
 }

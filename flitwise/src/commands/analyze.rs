@@ -1,4 +1,4 @@
-use flitwise_network::{Network, config::keys::FULL_RATE_DEPTH, proof::Safety};
+use flitwise_network::{Network, proof::Safety};
 use flitwise_report::{Analysis, Proof};
 
 use crate::{Error, inputs::ConfigArgs};
@@ -26,28 +26,17 @@ impl Analyze {
                 return Err(flitwise_network::Error::Deadlock(cycle.clone()).into());
             }
         };
-        let (figures, depth) = (network.topology().figures(), network.buffer_depth());
-        let mut gives_up = Vec::new();
-        if network.policy().allows_overtaking() {
-            let cause = "with routing.in_order = false, packets between two endpoints can overtake each other";
-            gives_up.push(format!("order: {cause}"));
-        }
-        if depth < FULL_RATE_DEPTH && figures.diameter > 0 {
-            gives_up.push(format!(
-                "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
-                 every {FULL_RATE_DEPTH} cycles"
-            ));
-        }
+        let figures = network.topology().figures();
         Ok(Analysis {
             network: network.summary(),
             virtual_channels: network.vcs(),
-            buffer_depth: depth,
+            buffer_depth: network.buffer_depth(),
             router_shapes: network.shapes().len(),
             unused_routers: figures.routers - network.built_routers().count(),
             figures,
             deadlock_free: true,
             proof: Proof { nodes, dependencies, assumptions: ASSUMPTIONS.into() },
-            gives_up,
+            gives_up: network.gives_up(),
             settings: network.settings().clone(),
         })
     }

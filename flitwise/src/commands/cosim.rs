@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use flitwise_cosim::{Build, Check, CheckedRtl, Fault, WaveFormat};
+use flitwise_fpga::Family;
 use flitwise_host::ReportFile;
 use flitwise_model::{Ending, Model, Run};
 use flitwise_network::Network;
@@ -9,7 +10,7 @@ use flitwise_report::{Cosimulation, Lockup, Verdict};
 
 use crate::{
     Error,
-    inputs::{COSIM_TRAFFIC, ConfigArgs, TrafficArgs, VerilogArgs},
+    inputs::{COSIM_TRAFFIC, ConfigArgs, TrafficArgs, VerilogArgs, family},
 };
 
 /// Run the Verilog under Verilator, in lockstep with the model
@@ -22,8 +23,12 @@ pub struct Cosim {
     #[command(flatten)]
     pub verilog: VerilogArgs,
     /// Compare every link and port with the model, the ports alone, or only check the promises
-    #[arg(long, default_value = "links", ignore_case = true, value_parser = check())]
-    pub check: Check,
+    /// [default: links; for a netlist, ports]
+    #[arg(long, ignore_case = true, value_parser = check())]
+    pub check: Option<Check>,
+    /// Run what Yosys maps the Verilog to for this family, in its place
+    #[arg(long, value_name = "FAMILY", ignore_case = true, value_parser = family(Family::has_models))]
+    pub netlist: Option<&'static Family>,
     /// Write a waveform; the name ends in .fst or .vcd
     #[arg(long, value_name = "FILE")]
     pub wave: Option<PathBuf>,
@@ -59,9 +64,18 @@ fn wave_format(path: &Path) -> Result<WaveFormat, Error> {
 impl Cosim {
     /// Runs the command.
     pub fn run(&self) -> Result<Cosimulation, Error> {
-        let network = Network::for_simulation(&self.config.read()?)?;
+        let check = match (self.check, self.netlist) {
+            (Some(Check::Links), Some(_)) => {
+                let cause = "a netlist keeps no link's name, so `--check links` cannot be used";
+                return Err(Error::Argument(format!("--netlist: {cause}; `--check ports` can")));
+            }
+            (None, Some(_)) => Check::Ports,
+            (check, _) => check.unwrap_or_default(),
+        };
+        let config = self.verilog.aimed_at(self.config.read()?, self.netlist);
+        let network = Network::for_simulation(&config)?;
         let mut inputs = vec![self.config.config.clone()];
-        let design = self.verilog.read(&network, &mut inputs)?;
+        let design = self.verilog.read(&network, &config, &mut inputs)?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
         let wave = self.wave.as_ref().map(|path| ReportFile::create(path, &inputs)).transpose()?;
@@ -69,10 +83,12 @@ impl Cosim {
             return Err(Error::Argument("--wave and --log name the same file".into()));
         }
 
-        let build = Build::new(&design, &network, format)?;
+        let mapped =
+            self.netlist.map(|family| flitwise_fpga::mapped(&design, family)).transpose()?;
+        let (netlist, yosys) = mapped.unzip();
+        let build = Build::new(netlist.as_ref().unwrap_or(&design), &network, format)?;
         let wave_path = wave.as_ref().map(ReportFile::path);
-        let mut rtl =
-            CheckedRtl::open(&build, &network, self.check, traffic.settings.seed, wave_path)?;
+        let mut rtl = CheckedRtl::open(&build, &network, check, traffic.settings.seed, wave_path)?;
         let Run { ending, cycles, statistics, .. } = traffic.run(&mut rtl, &network)?;
         let (fault, deadlock) = match ending {
             Ending::Drained => (rtl.finish(cycles).err(), None),
@@ -104,11 +120,12 @@ impl Cosim {
             fault,
             deadlock,
             repeat: self.repeat.clone(),
-            check: self.check,
+            check,
+            netlist: self.netlist.map(|family| family.name),
             rtl_hash: design.hash(),
             build: build.folder.display().to_string(),
             cached: build.was_cached,
-            tools: build.tools,
+            tools: yosys.into_iter().chain(build.tools).collect(),
             traffic: traffic.settings,
             settings: network.settings().clone(),
         })

@@ -1,19 +1,16 @@
 use std::path::PathBuf;
 
-use flitwise_generator::{MANIFEST, Manifest};
-use flitwise_host::{
-    files,
-    folder::{self, Earlier},
-};
-use flitwise_network::{Network, config::keys::MAX_CONFIG_BYTES};
+use flitwise_generator::Companions;
+use flitwise_network::Network;
 use flitwise_report::Generated;
 
 use crate::{
     Error,
-    inputs::{BlockArgs, ConfigArgs},
+    inputs::{BlockArgs, ConfigArgs, with_one_router},
+    output::{OutputFolder, entry},
 };
 
-/// Write a network's Verilog
+/// Write a network's Verilog, with a wrapper, a header, a testbench and a data sheet
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Generate {
     /// The network.
@@ -22,6 +19,9 @@ pub struct Generate {
     /// The folder to fill
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+    /// Write this router alone, with its links as ports
+    #[arg(long, value_name = "N")]
+    pub router: Option<u64>,
     /// The user's own blocks.
     #[command(flatten)]
     pub blocks: BlockArgs,
@@ -34,27 +34,24 @@ impl Generate {
     /// Runs the command.
     pub fn run(&self) -> Result<Generated, Error> {
         let network = Network::new(&self.config.read()?)?;
-        let design = self.blocks.generate(&network, &mut Vec::new())?;
-        let (files, rtl_hash) = (design.sources().map(String::from).collect(), design.hash());
-        let contents = design.into_folder(&network);
-        let contents: Vec<_> = contents.iter().map(|file| (&*file.name, &*file.text)).collect();
-
-        // Without a manifest that can be read, no file in the folder counts as flitwise's own.
-        let manifest = files::read_text(&self.output.join(MANIFEST), 4 * MAX_CONFIG_BYTES).ok();
-        let manifest = manifest.and_then(|text| Manifest::parse(&text).ok());
-        let earlier = Earlier {
-            names: manifest.iter().flat_map(Manifest::file_names).collect(),
-            is_untouched: &|name, bytes| {
-                manifest.iter().any(|record| record.vouches_for(name, bytes))
-            },
+        let mut inputs = vec![self.config.config.clone()];
+        let design = self.blocks.generate(&network, &mut inputs)?;
+        let (design, companions) = match self.router {
+            Some(number) => (with_one_router(design, &network, number)?.pruned(), Vec::new()),
+            None => (design, Companions::new(&network).all()),
         };
+        let list = design.file_list();
+        let entries =
+            Vec::from_iter(design.files.iter().chain(&companions).chain([&list]).map(entry));
+        let folder = OutputFolder { path: &self.output, force: self.force, inputs: &inputs };
         Ok(Generated {
-            removed: folder::fill(&self.output, &contents, &earlier, self.force)?,
-            top: network.name().into(),
+            removed: folder.fill(&network, &design.top, &entries)?,
             network: network.summary(),
             folder: self.output.display().to_string(),
-            files,
-            rtl_hash,
+            files: design.sources().map(String::from).collect(),
+            companions: companions.into_iter().map(|file| file.name).collect(),
+            rtl_hash: design.hash(),
+            top: design.top,
             settings: network.settings().clone(),
         })
     }

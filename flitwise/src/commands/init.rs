@@ -37,7 +37,12 @@ impl Init {
             KINDS.iter().any(|kind| starter(kind.name).is_ok_and(|text| text.as_bytes() == bytes))
         };
         let earlier = Earlier { names: Vec::new(), is_untouched: &is_untouched };
-        folder::fill(parent.unwrap_or(Path::new(".")), &[(name, &text)], &earlier, self.force)?;
+        folder::fill(
+            parent.unwrap_or(Path::new(".")),
+            &[(name, text.as_bytes())],
+            &earlier,
+            self.force,
+        )?;
         Ok(Initialised { config })
     }
 }

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod analyze;
+mod bitstream;
 mod cosim;
 mod doctor;
 mod generate;
@@ -10,6 +11,7 @@ mod simulate;
 mod synth;
 
 pub use analyze::Analyze;
+pub use bitstream::Bitstream;
 pub use cosim::Cosim;
 pub use doctor::Doctor;
 pub use generate::Generate;

@@ -1,10 +1,14 @@
-//! A user's own Verilog: single blocks, or a whole edited folder.
+//! A user's own Verilog: single blocks, a whole edited folder, or the logic round a network.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{HashSet, VecDeque},
+    path::{Path, PathBuf},
+};
 
-use flitwise_generator::{FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header};
+use flitwise_fpga::Family;
+use flitwise_generator::{FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header, is_source};
 use flitwise_host::files;
-use flitwise_network::Network;
+use flitwise_network::{Config, Network, RouterId};
 
 use crate::Error;
 
@@ -50,8 +54,19 @@ pub struct VerilogArgs {
 }
 
 impl VerilogArgs {
+    /// Has a config suit the family that is built for, unless its Verilog is there already.
+    pub fn aimed_at(&self, mut config: Config, family: Option<&Family>) -> Config {
+        config.target = family.filter(|_| self.rtl.is_none()).map(|family| family.name);
+        config
+    }
+
     /// The network's Verilog. The paths of the files that are read are added to `inputs`.
-    pub fn read(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
+    pub fn read(
+        &self,
+        network: &Network,
+        config: &Config,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Verilog, Error> {
         let Some(folder) = &self.rtl else { return self.blocks.generate(network, inputs) };
         let refuse =
             |cause: String| Error::Argument(format!("--rtl {}: {cause}", folder.display()));
@@ -59,22 +74,32 @@ impl VerilogArgs {
             Manifest::parse(&read(folder, MANIFEST.into(), inputs)?.text).map_err(|error| {
                 refuse(format!("{MANIFEST} is not one that `generate` wrote: {error}"))
             })?;
-        let differences = manifest.differences(network);
+        let differences = manifest.differences(network, config);
         if !differences.is_empty() {
             let lines = differences.join("\n  ");
             return Err(refuse(format!("the config disagrees with its {MANIFEST}:\n  {lines}")));
+        }
+        if manifest.top() != network.name() {
+            return Err(refuse("it holds one router, and this command needs the network".into()));
         }
 
         let list = read(folder, FILE_LIST.into(), inputs)?.text;
         let is_path =
             |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
         let listed = list.lines().map(str::trim).filter(is_path).map(String::from);
-        let headers = files::list(folder)?.into_iter().filter(|name| is_header(name));
+        let mut wanted = VecDeque::from_iter(listed.filter(|path| !is_header(path)));
+        let mut headers = files::list(folder)?;
+        headers.retain(|name| is_header(name));
         let mut design = Verilog { top: network.name().into(), files: Vec::new() };
-        let mut taken = std::collections::HashSet::new();
-        for path in listed.filter(|path| !is_header(path)).chain(headers) {
+        let mut taken = HashSet::new();
+        while let Some(path) = wanted.pop_front() {
             let mut file = read(folder, path, inputs)?;
+            // The generated header is there for users' logic, and is no part of the network.
+            wanted.extend(headers.extract_if(.., |header| file.text.contains(&*header)));
             file.name = tool_safe_name(&file.name);
+            if !is_header(&file.name) && !is_source(&file.name) {
+                file.name += ".v";
+            }
             while !taken.insert(file.name.clone()) {
                 file.name.insert(0, '_');
             }
@@ -82,6 +107,38 @@ impl VerilogArgs {
         }
         Ok(design)
     }
+}
+
+/// The files of `--source`, under the names that they have in a build.
+pub(crate) fn read_sources(
+    paths: &[PathBuf],
+    inputs: &mut Vec<PathBuf>,
+) -> Result<Vec<File>, Error> {
+    let source = |path: &PathBuf| {
+        let text = files::read_text(path, MAX_VERILOG_BYTES)?;
+        Ok(File { name: tool_safe_name(&path.to_string_lossy()), text })
+    };
+    inputs.extend_from_slice(paths);
+    let sources = paths.iter().map(source).collect::<Result<Vec<_>, Error>>()?;
+    if !sources.iter().any(|file| is_source(&file.name)) {
+        return Err(Error::Argument("--source: no file's name ends in .v or .sv".into()));
+    }
+    Ok(sources)
+}
+
+/// A network's design under a top module that holds the router of `--router` alone.
+pub(crate) fn with_one_router(
+    design: Verilog,
+    network: &Network,
+    number: u64,
+) -> Result<Verilog, Error> {
+    let last = network.topology().routers() as u64 - 1;
+    if number > last {
+        return Err(Error::Argument(format!("there is no router {number}; they are 0 to {last}")));
+    }
+    let unused =
+        || Error::Argument(format!("no packet visits router {number}, so it is not built"));
+    design.with_one_router(network, RouterId(number as u16)).ok_or_else(unused)
 }
 
 fn read(folder: &Path, name: String, inputs: &mut Vec<PathBuf>) -> Result<File, Error> {
@@ -96,11 +153,5 @@ fn read(folder: &Path, name: String, inputs: &mut Vec<PathBuf>) -> Result<File, 
 fn tool_safe_name(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_plain = |(at, c): (usize, char)| c.is_ascii_alphanumeric() || at > 0 && ".-".contains(c);
-    let name: String =
-        name.char_indices().map(|at| if is_plain(at) { at.1 } else { '_' }).collect();
-    if is_header(&name) || name.ends_with(".v") || name.ends_with(".sv") {
-        name
-    } else {
-        name + ".v"
-    }
+    name.char_indices().map(|at| if is_plain(at) { at.1 } else { '_' }).collect()
 }

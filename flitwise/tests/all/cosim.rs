@@ -41,7 +41,12 @@ designs! {
     one_router: "line nodes=1";
     one_router_with_many_endpoints: "line nodes=1 endpoint_routers=[0,0,0,0,0,0,0] data_width=9";
     endpoints_placed_freely: "mesh size=[4,4] endpoint_routers=[15,0,0,5,15] virtual_channels=2";
-    line_with_deep_buffers: "line nodes=3 buffer_depth=37 data_width=65";
+    line_with_deep_buffers: "line nodes=3 buffer_depth=37 data_width=65 buffer_memory='lut-ram'";
+    line_in_block_ram: "line nodes=3 buffer_depth=37 data_width=65";
+    block_ram_with_three_vcs: "line nodes=4 buffer_memory='block-ram' virtual_channels=3 in_order=false";
+    block_ram_of_one_flit: "line nodes=2 buffer_memory='block-ram' buffer_depth=1";
+    mesh_for_ice40: "mesh size=[3,3] fpga='ice40'";
+    ring_in_registers: "ring nodes=5 buffer_memory='registers' virtual_channels=5 buffer_depth=19";
     line_with_sixteen_vcs: "line nodes=3 virtual_channels=16 in_order=false buffer_depth=2";
     line_with_the_widest_flits: "line nodes=2 data_width=4096";
     ring: "ring nodes=7 virtual_channels=3 buffer_depth=5";
@@ -208,4 +213,25 @@ fn the_shim_compiles_without_a_warning() {
     let headers =
         ["-isystem", &cpp, "-isystem", &include, "-isystem", &format!("{include}/vltstd")];
     assert_eq!(project.tool(&CXX, ".", &[&flags[..], &headers].concat()), "");
+}
+
+#[test]
+fn every_memory_carries_a_flit_in_every_cycle() {
+    for memory in ["registers", "lut-ram", "block-ram"] {
+        let project = Project::new(&format!("line nodes=3 buffer_memory='{memory}'"));
+        project.write_trace([[0, 0, 2, 1000]]);
+        project.passes("--replay trace.csv --check promises --log log.csv");
+        // 2R + L - 1, and at most a cycle more at each router.
+        assert!((1005..=1008).contains(&project.read_log()[0][4]), "{memory}");
+    }
+}
+
+#[test]
+fn a_folder_is_checked_against_the_memory_only_where_the_config_chooses_one() {
+    let project = Project::new("line nodes=3 buffer_memory='registers'");
+    project.report("generate", "-o rtl", 0);
+    project.passes("--rtl rtl --cycles 100 --set router.buffer_memory=auto");
+    let refusal =
+        project.run("cosim noc.toml --rtl rtl --set router.buffer_memory=block-ram").exits(2);
+    assert!(refusal.stderr.contains("`router.buffer_memory` is \"block-ram\" in the config"));
 }

@@ -1,10 +1,10 @@
 //! The docs and the examples stay true.
 
-use std::fs;
+use std::{env, fs, os::unix::fs::symlink, path::Path, process::Command};
 
 use flitwise_network::config::keys;
 
-use crate::support::{Project, repository};
+use crate::support::{Outcome, Project, repository};
 
 fn page(name: &str) -> String {
     fs::read_to_string(repository().join(name)).unwrap()
@@ -17,8 +17,11 @@ fn every_key_and_flag_is_documented() {
         assert!(config.contains(&format!("`{}`", key.name)), "{}", key.name);
     }
     let commands = page("docs/commands.md");
-    for command in ["init", "analyze", "route", "generate", "simulate", "cosim", "synth", "doctor"]
-    {
+    let help = Project::empty().run("--help").exits(0).stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let listed = listed.map_while(|line| line.split_whitespace().next());
+    for command in listed.filter(|command| *command != "help") {
+        assert!(commands.contains(&format!("| `{command}")), "{command}");
         let help = Project::empty().run(&format!("{command} --help")).exits(0).stdout;
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
@@ -29,7 +32,8 @@ fn every_key_and_flag_is_documented() {
 
 #[test]
 fn the_examples_do_what_they_say() {
-    for name in flitwise_host::files::list(&repository().join("examples")).unwrap() {
+    let names = flitwise_host::files::list(&repository().join("examples")).unwrap();
+    for name in names.into_iter().filter(|name| name.ends_with(".toml")) {
         let project = Project::empty();
         project.write("noc.toml", page(&format!("examples/{name}")));
         let (verdict, status) = if name == "deadlock.toml" { ("deadlock", 1) } else { ("pass", 0) };
@@ -37,18 +41,35 @@ fn the_examples_do_what_they_say() {
     }
 }
 
+/// Runs a page's `sh` blocks as one script, with the binary on the PATH and `examples/` at hand,
+/// and gives what they print. Blocks that build or install flitwise itself are left out.
+fn run_page(name: &str) -> String {
+    let (project, page) = (Project::empty(), page(name));
+    let blocks = page.split("```").filter_map(|block| block.strip_prefix("sh\n"));
+    let script: String = blocks
+        .filter(|block| !block.contains("make demo") && !block.contains("cargo install"))
+        .collect();
+    symlink(repository().join("examples"), project.path("examples")).unwrap();
+    let binary = Path::new(env!("CARGO_BIN_EXE_flitwise")).parent().unwrap().to_owned();
+    let path = env::join_paths(
+        [binary].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
+    );
+    let mut shell = Command::new("bash");
+    shell.args(["-euo", "pipefail", "-c", &script]).env("PATH", path.unwrap());
+    Outcome::of(project.inside(&mut shell)).exits(0).stdout
+}
+
 #[test]
 fn the_commands_in_the_readme_work() {
-    let (project, readme) = (Project::empty(), page("README.md"));
-    let commands: Vec<_> = readme
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .flat_map(str::lines)
-        .filter_map(|line| line.strip_prefix("flitwise "))
-        .collect();
-    assert!(commands.len() >= 5);
-    for command in commands {
-        project.run(command.split('#').next().unwrap()).exits(0);
-    }
+    assert!(run_page("README.md").contains("PASS flits="));
+}
+
+#[test]
+fn the_tutorial_works_and_shows_what_is_printed() {
+    let (printed, page) = (run_page("docs/tutorial.md"), page("docs/tutorial.md"));
+    let shown =
+        page.split("```").filter_map(|block| block.strip_prefix("text\n")).flat_map(str::lines);
+    let shown = Vec::from_iter(shown);
+    assert!(shown.len() >= 2);
+    shown.iter().for_each(|line| assert!(printed.contains(line), "{line}\n{printed}"));
 }

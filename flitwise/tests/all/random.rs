@@ -46,10 +46,18 @@ pub fn grid(most: u32) -> impl Strategy<Value = (Vec<u32>, Vec<usize>, String)> 
 fn network() -> impl Strategy<Value = String> {
     let vcs = option::of(prop_oneof![4 => 2..=5, 1 => 6..=16]);
     let width = prop_oneof![1..=9, 28..=70];
-    (grid(12), vcs, 1..=9, width, any::<bool>()).prop_map(
-        |((.., grid), vcs, depth, width, in_order)| {
+    let form = prop::sample::select(&[
+        "",
+        "buffer_memory='registers'",
+        "buffer_memory='block-ram'",
+        "fpga='ice40'",
+    ]);
+    (grid(12), vcs, 1..=9, width, any::<bool>(), form).prop_map(
+        |((.., grid), vcs, depth, width, in_order, form)| {
             let vcs = vcs.map_or(String::new(), |vcs| format!("virtual_channels={vcs}"));
-            format!("{grid} {vcs} buffer_depth={depth} data_width={width} in_order={in_order}")
+            format!(
+                "{grid} {vcs} {form} buffer_depth={depth} data_width={width} in_order={in_order}"
+            )
         },
     )
 }

@@ -6,11 +6,12 @@ use std::{
     process::Command,
 };
 
-use flitwise_host::tools::Tool;
+use flitwise_host::tools::{ICARUS, Tool};
 use flitwise_network::{Config, Network};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const TINY: &str = "line nodes=2 data_width=4";
 pub const MESH_2X2: &str = "mesh size=[2,2]";
 pub const MESH_3X3: &str = "mesh size=[3,3]";
 pub const MESH_4X4: &str = "mesh size=[4,4]";
@@ -144,9 +145,14 @@ impl Project {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flitwise"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.env("FLITWISE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("build cache"));
+        self.inside(command.args(arguments.split_whitespace()));
         command
+    }
+
+    /// Has a command run in the project's folder, with the cache that the tests share.
+    pub fn inside<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build cache");
+        command.current_dir(self.0.path()).env("FLITWISE_CACHE", cache)
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {
@@ -176,6 +182,36 @@ impl Project {
         found
             .run(&self.path(folder), "tool.log", arguments)
             .unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Compiles `sources` with Icarus in one of the project's folders, and runs them.
+    #[track_caller]
+    pub fn simulate(&self, folder: &str, flags: &[&str], sources: &[String]) -> Outcome {
+        let sources = Vec::from_iter(sources.iter().map(String::as_str));
+        self.tool(&ICARUS, folder, &[flags, &["-o", "run.vvp"], &sources].concat());
+        let simulator = ICARUS.find().unwrap().path.with_file_name("vvp");
+        Outcome::of(Command::new(simulator).arg(self.path(folder).join("run.vvp")))
+    }
+
+    /// What `testbenches/board_tb.v` sees of the instance `board`, up to the end of some lines.
+    #[track_caller]
+    pub fn watch_board(
+        &self,
+        folder: &str,
+        sources: &[String],
+        board: &str,
+        mhz: f64,
+        lines: u32,
+    ) -> Vec<String> {
+        let bench = repository().join("testbenches/board_tb.v").display().to_string();
+        let flags = [
+            format!("-DBOARD={board}"),
+            format!("-Pboard_tb.MHZ={mhz}"),
+            format!("-Pboard_tb.LINES={lines}"),
+            bench,
+        ];
+        let run = self.simulate(folder, &[], &[&flags, sources].concat());
+        run.exits(0).stdout.lines().map(String::from).collect()
     }
 }
 

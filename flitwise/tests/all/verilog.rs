@@ -5,26 +5,30 @@ use insta::assert_snapshot;
 
 use crate::{
     cosim::DESIGNS,
-    support::{MESH_4X4, Outcome, Project, repository},
+    support::{MESH_4X4, Project, repository},
 };
 
-fn yosys(project: &Project, folder: &str, top: &str, commands: &str) -> String {
-    let files = project.read(&format!("{folder}/files.f")).replace('\n', " ");
+fn yosys(project: &Project, folder: &str, more: &[&str], top: &str, commands: &str) -> String {
+    let files = project.read(&format!("{folder}/files.f")).replace('\n', " ") + &more.join(" ");
     let script =
         format!("read_verilog {files}; hierarchy -check -top {top}; proc; flatten; {commands}");
     project.tool(&YOSYS, folder, &["-q", "-p", &script])
 }
 
-/// Generates into `rtl/`, and has each of the three tools read it without a word.
+/// Has each of the three tools read the design in `rtl/`, with `more` files, without a word.
+pub fn lints_clean_with(project: &Project, top: &str, more: &[&str]) {
+    let network = project.read("noc.toml");
+    let verilator = [&["--lint-only", "-Wall", "-f", "files.f"], more].concat();
+    let verilator = project.tool(&VERILATOR, "rtl", &verilator);
+    assert!(!verilator.contains('%'), "{network}: {verilator}");
+    let icarus = [&["-g2005", "-Wall", "-o", "lint.vvp", "-c", "files.f"], more].concat();
+    assert_eq!(project.tool(&ICARUS, "rtl", &icarus), "", "{network}");
+    assert_eq!(yosys(project, "rtl", more, top, "check -assert"), "", "{network}");
+}
+
 pub fn assert_lints_clean(project: &Project) {
     let report = project.report("generate", "-o rtl", 0);
-    let (top, network) = (report["top"].as_str().unwrap(), &report["settings"]);
-    let verilator = project.tool(&VERILATOR, "rtl", &["--lint-only", "-Wall", "-f", "files.f"]);
-    assert!(!verilator.contains('%'), "{network}: {verilator}");
-    let icarus =
-        project.tool(&ICARUS, "rtl", &["-g2005", "-Wall", "-o", "lint.vvp", "-c", "files.f"]);
-    assert_eq!(icarus, "", "{network}");
-    assert_eq!(yosys(project, "rtl", top, "check -assert"), "", "{network}");
+    lints_clean_with(project, report["top"].as_str().unwrap(), &[]);
 }
 
 #[test]
@@ -64,7 +68,7 @@ fn two_networks_live_in_one_design() {
     project.write("both/files.f", listed("a") + &listed("b") + "pair.v\n");
     project.write("both/pair.v", "module pair; left a (); right b (); endmodule\n");
     assert_eq!(project.tool(&ICARUS, "both", &["-g2005", "-o", "pair.vvp", "-c", "files.f"]), "");
-    assert_eq!(yosys(&project, "both", "pair", ""), "");
+    assert_eq!(yosys(&project, "both", &[], "pair", ""), "");
 }
 
 #[test]
@@ -77,7 +81,7 @@ fn no_input_but_reset_reaches_an_output_without_a_register() {
         outputs_reached("i:?_axis_*"),
         outputs_reached("i:rst")
     );
-    assert_eq!(yosys(&project, "rtl", "noc", &checks), "");
+    assert_eq!(yosys(&project, "rtl", &[], "noc", &checks), "");
 }
 
 fn four_state_verdict(project: &Project, flags: &str) -> String {
@@ -88,19 +92,8 @@ fn four_state_verdict(project: &Project, flags: &str) -> String {
         u8::from(report["settings"]["routing.in_order"] == true)
     );
     let bench = repository().join("testbenches/four_state_tb.v");
-    let arguments = [
-        "-g2005",
-        &endpoints,
-        &in_order,
-        "-o",
-        "run.vvp",
-        "-c",
-        "files.f",
-        bench.to_str().unwrap(),
-    ];
-    project.tool(&ICARUS, "rtl", &arguments);
-    let simulator = ICARUS.find().unwrap().path.with_file_name("vvp");
-    let run = Outcome::of(std::process::Command::new(simulator).arg(project.path("rtl/run.vvp")));
+    let flags = ["-g2005", &endpoints, &in_order, "-c", "files.f"];
+    let run = project.simulate("rtl", &flags, &[bench.display().to_string()]);
     run.exits(0).stdout.lines().next().unwrap_or_default().into()
 }
 
@@ -112,6 +105,10 @@ fn unknown_inputs_and_late_receivers_do_no_harm() {
         "mesh size=[3,2] virtual_channels=2 buffer_depth=3",
         "ring nodes=5 virtual_channels=4 in_order=false",
         "line nodes=2 endpoint_routers=[0,0,1] buffer_depth=1",
+        "mesh size=[3,3] fpga='ice40'",
+        "line nodes=3 buffer_memory='registers' virtual_channels=4 buffer_depth=7",
+        "line nodes=3 buffer_memory='block-ram'",
+        "line nodes=3 buffer_memory='block-ram' virtual_channels=2 buffer_depth=6",
     ] {
         assert_eq!(four_state_verdict(&Project::new(description), ""), "PASS", "{description}");
     }

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-/// A config file, or one `--set` argument.
+/// A TOML file, or one `--set` argument.
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
+pub struct Source {
+    /// What messages call it.
     pub name: String,
+    /// Its contents.
     pub text: String,
 }
 
@@ -17,6 +19,7 @@ pub(crate) struct Source {
 pub struct ConfigError(String);
 
 impl Source {
+    /// An error at `span`, or at the whole source.
     pub fn error(
         &self,
         span: Option<Range<usize>>,

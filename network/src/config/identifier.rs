@@ -1,4 +1,4 @@
-//! Which names may be given to a network.
+//! Which names may be given to a network and its parts.
 
 const MAX_LENGTH: usize = 64;
 
@@ -28,20 +28,29 @@ const RESERVED: &str = "accept_on alias always always_comb always_ff always_latc
     with within wor xnor xor \
     TOP bool mailbox process semaphore std wone wreal";
 
-/// Why `name` cannot name a module, if it cannot.
-pub(crate) fn fault(name: &str) -> Option<String> {
+/// Why `name` is not spelt as a plain Verilog identifier, if it is not.
+pub fn spelling_fault(name: &str) -> Option<String> {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    if !name.starts_with(|c: char| is_word(c) && !c.is_ascii_digit()) || !name.chars().all(is_word)
+    {
+        Some("is no Verilog identifier: use letters, digits and `_`, with no digit first".into())
+    } else if name.len() > MAX_LENGTH {
+        Some(format!("is longer than the limit of {MAX_LENGTH} characters"))
+    } else {
+        None
+    }
+}
+
+/// Why `name` cannot name a network, if it cannot.
+pub(crate) fn fault(name: &str) -> Option<String> {
     let is_signal = ["clk", "rst", "bad_dest"].contains(&name)
         || ["s_axis_t", "m_axis_t"].iter().any(|stem| name.starts_with(stem))
         || ["link_", "credit_"].iter().any(|stem| {
             name.strip_prefix(stem)
                 .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         });
-    if !name.starts_with(|c: char| is_word(c) && !c.is_ascii_digit()) || !name.chars().all(is_word)
-    {
-        Some("is no Verilog identifier: use letters, digits and `_`, with no digit first".into())
-    } else if name.len() > MAX_LENGTH {
-        Some(format!("is longer than the limit of {MAX_LENGTH} characters"))
+    if let Some(fault) = spelling_fault(name) {
+        Some(fault)
     } else if RESERVED.split_whitespace().any(|word| word == name) {
         Some("is a keyword of Verilog, SystemVerilog or their tools".into())
     } else if is_signal {

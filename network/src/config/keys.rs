@@ -18,6 +18,8 @@ pub const FULL_RATE_DEPTH: u32 = 4;
 pub enum Accepts {
     /// A Verilog identifier.
     Identifier,
+    /// A list of different names, which become parts of Verilog identifiers.
+    Names,
     /// `true` or `false`.
     Flag,
     /// A whole number from the first bound to the second.
@@ -62,7 +64,7 @@ macro_rules! keys {
     };
 }
 
-use Accepts::{Flag, Identifier, Kind, Number, Numbers, Word};
+use Accepts::{Flag, Identifier, Kind, Names, Number, Numbers, Word};
 
 keys! {
     NAME: "name", Identifier, "\"noc\"", "the top module, and the prefix of every other module";
@@ -75,9 +77,15 @@ keys! {
     ONE_WAY: "topology.one_way", Flag, "false", "links run only towards higher coordinates";
     ENDPOINT_ROUTERS: "topology.endpoint_routers", Numbers(0, MAX_ROUTERS - 1), "[0, 0, 5]",
         "the router of each endpoint; default: one on each router";
+    ENDPOINT_NAMES: "topology.endpoint_names", Names, "[\"cpu\", \"ram\"]",
+        "names for the first endpoints, in the wrapper and the header; default: their numbers";
     DATA_WIDTH: "router.data_width", Number(1, 4096), "32", "payload bits in a flit";
     BUFFER_DEPTH: "router.buffer_depth", Number(1, 1024), "4",
         "flits in each VC of each link; full rate needs 4";
+    BUFFER_MEMORY: "router.buffer_memory", Word(&["auto", "registers", "lut-ram", "block-ram"]),
+        "\"auto\"", "what buffers are made of: auto, registers, lut-ram or block-ram";
+    FPGA: "router.fpga", Word(&["auto", "ecp5", "ice40", "gowin", "xilinx"]), "\"auto\"",
+        "the family that buffers and crossbar suit; auto is the one that a command builds for";
     VIRTUAL_CHANNELS: "router.virtual_channels", Number(1, 16), "2",
         "default: the fewest that make the routing deadlock-free";
     SWITCHING: "router.switching", Word(&["wormhole"]), "\"wormhole\"",

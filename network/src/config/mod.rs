@@ -3,12 +3,15 @@
 mod error;
 mod identifier;
 pub mod keys;
+mod schema;
 mod starter;
 mod value;
 
 use std::{collections::HashMap, ops::Range};
 
-pub use error::{ConfigError, choice_hint, nearest, plain_word};
+pub use error::{ConfigError, Source, choice_hint, nearest, plain_word};
+pub use identifier::spelling_fault;
+pub use schema::schema;
 use serde::{Serialize, Serializer};
 pub use starter::starter;
 use toml::{
@@ -18,7 +21,6 @@ use toml::{
 pub use value::Value;
 
 use self::{
-    error::Source,
     keys::{Accepts, Key},
     value::Reader,
 };
@@ -37,6 +39,8 @@ struct Setting {
 pub struct Config {
     sources: Vec<Source>,
     settings: HashMap<&'static str, Setting>,
+    /// The FPGA family that a command builds for, which is what `router.fpga = "auto"` means.
+    pub target: Option<&'static str>,
 }
 
 impl Config {
@@ -46,7 +50,7 @@ impl Config {
         let root = DeTable::parse(text).map_err(|error| {
             source.error(error.span(), &format!("not valid TOML: {}", error.message()), None)
         })?;
-        let mut config = Config { sources: vec![source], settings: HashMap::new() };
+        let mut config = Config { sources: vec![source], settings: HashMap::new(), target: None };
         for (name, value) in root.get_ref() {
             match (TABLES.contains(&name.get_ref().as_ref()), value.get_ref()) {
                 (true, DeValue::Table(table)) => {
@@ -110,6 +114,14 @@ impl Config {
 
     pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
         self.settings.get(key.name).map(|setting| &setting.value)
+    }
+
+    /// The word that a key is set to, unless that is `auto`.
+    pub fn chosen(&self, key: &Key) -> Option<&str> {
+        match self.get(key) {
+            Some(Value::Text(word)) if word != "auto" => Some(word),
+            _ => None,
+        }
     }
 
     /// An error at the value of `key`, or at the file when the key is not set.

@@ -1,6 +1,6 @@
 //! Checks one TOML value against what its key accepts.
 
-use std::{fmt, ops::Range};
+use std::{collections::HashSet, fmt, ops::Range};
 
 use serde::Serialize;
 use toml::{Spanned, de::DeValue};
@@ -25,6 +25,8 @@ pub enum Value {
     Numbers(Vec<u32>),
     /// A name, or a word in its plain spelling.
     Text(String),
+    /// A list of names.
+    Names(Vec<String>),
 }
 
 impl fmt::Display for Value {
@@ -34,6 +36,7 @@ impl fmt::Display for Value {
             Value::Number(number) => number.fmt(f),
             Value::Numbers(numbers) => write!(f, "{numbers:?}"),
             Value::Text(text) => text.fmt(f),
+            Value::Names(names) => write!(f, "{names:?}"),
         }
     }
 }
@@ -67,6 +70,8 @@ impl Reader<'_> {
                 None => Ok(Value::Text(name.to_string())),
                 Some(fault) => Err(self.error(value, &fault, None)),
             },
+            (Accepts::Names, DeValue::Array(items)) => self.names(items).map(Value::Names),
+            (Accepts::Names, _) => Err(self.wrong_type(value, "must be a list of names in quotes")),
             (Accepts::Word(words), DeValue::String(word)) => self.word(value, word, words),
             (Accepts::Kind, DeValue::String(word)) => {
                 self.word(value, word, &KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>())
@@ -85,6 +90,20 @@ impl Reader<'_> {
             _ => format!("is past its limit of {max}"),
         };
         Err(self.error(value, &cause, None))
+    }
+
+    fn names(&self, items: &[Spanned<DeValue>]) -> Result<Vec<String>, ConfigError> {
+        // The header has them in capitals, so two may not differ in letter case alone.
+        let mut seen = HashSet::new();
+        let name = |item: &Spanned<DeValue>| match item.get_ref().as_str() {
+            None => Err(self.wrong_type(item, "takes only names in quotes")),
+            Some(name) => match identifier::spelling_fault(name) {
+                Some(fault) => Err(self.error(item, &format!("has a name that {fault}"), None)),
+                None if seen.insert(name.to_uppercase()) => Ok(name.into()),
+                None => Err(self.error(item, "has this name twice, letter case aside", None)),
+            },
+        };
+        items.iter().map(name).collect()
     }
 
     fn word(

@@ -152,7 +152,7 @@ impl Routing {
     }
 
     /// The fewest VCs that can carry this routing.
-    pub(crate) fn vcs_needed(&self) -> u8 {
+    pub fn vcs_needed(&self) -> u8 {
         self.classes.iter().copied().max().unwrap_or(1)
     }
 

@@ -1,0 +1,73 @@
+//! A folder that a command fills, with the manifest that says which of its files are flitwise's.
+
+use std::path::{Path, PathBuf};
+
+use flitwise_generator::{File, MANIFEST, Manifest};
+use flitwise_host::{
+    files,
+    folder::{self, Earlier},
+};
+use flitwise_network::{Network, config::keys::MAX_CONFIG_BYTES};
+
+use crate::Error;
+
+/// A file's name and contents.
+pub(crate) type Entry<'a> = (&'a str, &'a [u8]);
+
+pub(crate) fn entry(file: &File) -> Entry<'_> {
+    (&file.name, file.text.as_bytes())
+}
+
+pub(crate) struct OutputFolder<'a> {
+    pub path: &'a Path,
+    pub force: bool,
+    /// The files that the command read. None of them is replaced or deleted, now or by a later run.
+    pub inputs: &'a [PathBuf],
+}
+
+impl OutputFolder<'_> {
+    fn with_earlier<T>(
+        &self,
+        names: Vec<&str>,
+        work: impl FnOnce(&Earlier) -> Result<T, flitwise_host::Error>,
+    ) -> Result<T, Error> {
+        // Without a manifest that can be read, no file in the folder counts as flitwise's own.
+        let manifest = files::read_text(&self.path.join(MANIFEST), 4 * MAX_CONFIG_BYTES).ok();
+        let manifest = manifest.and_then(|text| Manifest::parse(&text).ok());
+        let earlier = Earlier {
+            names: manifest.iter().flat_map(Manifest::file_names).collect(),
+            is_untouched: &|name, bytes| {
+                manifest.iter().any(|record| record.vouches_for(name, bytes))
+            },
+        };
+        let touched = names.iter().chain(&earlier.names).map(|name| self.path.join(name));
+        for path in touched.filter(|path| path.exists()) {
+            if self.inputs.iter().any(|input| files::is_same(input, &path)) {
+                return Err(flitwise_host::Error::OutputIsInput(path).into());
+            }
+        }
+        Ok(work(&earlier)?)
+    }
+
+    /// Fails as [`OutputFolder::fill`] would with `entries` and the files `to_come`.
+    pub fn check(&self, entries: &[Entry], to_come: &[&str]) -> Result<(), Error> {
+        let to_come = [to_come, &[MANIFEST]].concat();
+        let names = entries.iter().map(|entry| entry.0).chain(to_come.clone()).collect();
+        self.with_earlier(names, |earlier| {
+            folder::check(self.path, entries, &to_come, earlier, self.force)
+        })
+    }
+
+    /// Writes `entries` and their manifest, and gives the names of the earlier files that went.
+    pub fn fill(
+        &self,
+        network: &Network,
+        top: &str,
+        entries: &[Entry],
+    ) -> Result<Vec<String>, Error> {
+        let manifest = Manifest::new(network, top, entries).text();
+        let entries = [entries, &[(MANIFEST, manifest.as_bytes())]].concat();
+        let names = entries.iter().map(|entry| entry.0).collect();
+        self.with_earlier(names, |earlier| folder::fill(self.path, &entries, earlier, self.force))
+    }
+}

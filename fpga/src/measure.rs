@@ -1,0 +1,138 @@
+//! Area and clock of a design by itself, with no board round it.
+
+use flitwise_generator::Verilog;
+use flitwise_host::{Progress, cache, files, tools::Found};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{
+    Area, BlockArea, Error, Family, Part, PathStep, breakdown,
+    family::Pins,
+    harness,
+    nextpnr::{self, Report, hundredths},
+    yosys::{self, Netlist},
+};
+
+/// A design's area and clock.
+#[derive(Clone, Debug, Serialize)]
+pub struct Measurement {
+    /// The FPGA family.
+    pub family: &'static str,
+    /// The part that the design was placed on.
+    pub part: String,
+    /// Without the flip-flops that were added to time the ports.
+    #[serde(flatten)]
+    pub area: Area,
+    /// On an iCE40, the cells that each hold a LUT, a flip-flop or both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub logic_cells: Option<u64>,
+    /// The area of each kind of block, which adds up to the whole.
+    pub blocks: Vec<BlockArea>,
+    /// The median of the seeds' clocks; with an even number of them, the lower middle one.
+    /// There is none for a family that cannot be placed.
+    pub fmax_mhz: Option<f64>,
+    /// The clock for each placement seed, from 1 up.
+    pub fmax_by_seed: Vec<f64>,
+    /// The slowest path of the median placement.
+    pub critical_path: Vec<PathStep>,
+    /// The tools that gave these figures.
+    pub tools: Vec<Found>,
+}
+
+pub(crate) fn synthesize(design: &Verilog, part: &Part, tool: &Found) -> Result<Netlist, Error> {
+    let label = format!("synthesizing {}", design.top);
+    yosys::synthesize(design, part.family, &part.synthesis_without_pins(), tool, &label)
+}
+
+/// Synthesizes a design whose modules start with `prefix`, and places and routes it with seeds 1
+/// to `seeds`, at least one.
+pub fn measure(
+    design: &Verilog,
+    prefix: &str,
+    family: &'static Family,
+    seeds: u32,
+) -> Result<Measurement, Error> {
+    let part = Part::for_measuring(family);
+    let yosys = family.yosys.find()?;
+    let nextpnr = family.flow.as_ref().map(|flow| flow.placer.find()).transpose()?;
+    let whole = || -> Result<_, Error> {
+        let netlist = synthesize(design, &part, &yosys)?;
+        let Some(nextpnr) = &nextpnr else { return Ok((netlist.area, Vec::new())) };
+        let _progress = Progress::step(format!("placing and routing with {}", nextpnr.name));
+        let seeds = (1..=seeds.max(1)).into_par_iter();
+        let placements = seeds.map(|seed| place(&netlist, &part, nextpnr, seed));
+        Ok((netlist.area, placements.collect::<Result<Vec<_>, _>>()?))
+    };
+    let (whole, blocks) = rayon::join(whole, || breakdown::by_block(design, prefix, &part, &yosys));
+    let (area, mut placements) = whole.map_err(|mut error| {
+        if let Error::NoFit(shortage) = &mut error {
+            shortage.help = "measure one router with --router, or lower router.data_width".into();
+        }
+        error
+    })?;
+    let fmax_by_seed = placements.iter().map(|placement| placement.fmax_mhz).collect();
+    placements.sort_by(|a, b| a.fmax_mhz.total_cmp(&b.fmax_mhz));
+    let median = placements.get(placements.len().saturating_sub(1) / 2);
+    let area = median.map_or(area, |median| median.report.packed(area));
+    let logic_cells = median.and_then(|median| {
+        Some(
+            median
+                .report
+                .utilization
+                .get("ICESTORM_LC")?
+                .used
+                .saturating_sub(median.added_flip_flops),
+        )
+    });
+    Ok(Measurement {
+        family: family.name,
+        area,
+        logic_cells,
+        blocks: breakdown::with_remainder(blocks?, area),
+        fmax_mhz: median.map(|median| median.fmax_mhz),
+        fmax_by_seed,
+        critical_path: median.map(|median| median.report.critical_path()).unwrap_or_default(),
+        tools: [yosys].into_iter().chain(nextpnr).collect(),
+        part: part.name,
+    })
+}
+
+struct Placement {
+    fmax_mhz: f64,
+    report: Report,
+    added_flip_flops: u64,
+}
+
+fn place(netlist: &Netlist, part: &Part, tool: &Found, seed: u32) -> Result<Placement, Error> {
+    let flow = part.flow();
+    let mut arguments = part.placer_arguments.clone();
+    let own = format!("--freq 200 --timing-allow-fail --seed {seed} --json timed.json");
+    let pins: &[_] = match flow.measuring_pins {
+        Pins::OutOfContext => &["--out-of-context"],
+        Pins::Any => &[],
+        Pins::Buffered { .. } => &flow.pin_arguments,
+    };
+    arguments.extend(pins.iter().copied().chain(own.split(' ')).map(String::from));
+    let (identity, source) = (tool.identity(), netlist.folder.to_string_lossy());
+    let ingredients = [&identity, &*source, &arguments.join(" "), include_str!("harness.rs")];
+    let entry = cache::entry("nextpnr", &ingredients, |folder| {
+        let mut json: serde_json::Value =
+            yosys::read_json("yosys", &netlist.folder.join(yosys::NETLIST))?;
+        let added = harness::register_ports(&mut json["modules"][&netlist.top], flow)
+            .ok_or(Error::Unreadable { tool: "yosys", cause: "no top module with `clk`".into() })?;
+        files::write(&folder.join("timed.json"), json.to_string())?;
+        files::write(&folder.join("added.json"), added.to_string())?;
+        drop(json);
+        if let Pins::Buffered { file, .. } = flow.measuring_pins {
+            files::write(&folder.join(flow.pin_file), file)?;
+        }
+        nextpnr::run(tool, part, folder, &arguments)
+    })?;
+    let report = Report::read(tool, &entry.path)?;
+    let no_clock = Error::Unreadable { tool: tool.name, cause: "no clock".into() };
+    Ok(Placement {
+        fmax_mhz: hundredths(report.worst_clock().ok_or(no_clock)?.1.achieved),
+        added_flip_flops: yosys::read_json(tool.name, &entry.path.join("added.json"))?,
+        report,
+    })
+}

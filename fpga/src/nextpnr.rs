@@ -1,0 +1,167 @@
+//! Runs nextpnr, and reads its report.
+
+use std::{collections::BTreeMap, path::Path};
+
+use flitwise_host::{files, tools::Found};
+use serde::{Deserialize, Serialize};
+
+use crate::{Area, Error, Part, Shortage, yosys::read_json};
+
+pub(crate) const LOG: &str = "nextpnr.log";
+const REPORT: &str = "report.json";
+
+/// What nextpnr says when every cell has a place in principle, but it finds none.
+const CROWDED: &[&str] = &[
+    "Unable to find legal placement",
+    "Unable to place cell",
+    "failed to place cell",
+    "Failed to expand region",
+];
+
+/// One net of the critical path.
+#[derive(Clone, Debug, Serialize)]
+pub struct PathStep {
+    /// When the signal reaches the end of the net.
+    pub arrival_ns: f64,
+    /// The net.
+    pub net: String,
+}
+
+/// How much of one of a part's resources a design takes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Use {
+    /// What it takes.
+    pub used: u64,
+    /// What the part has.
+    pub available: u64,
+}
+
+/// Each resource by nextpnr's name for it.
+pub type Utilization = BTreeMap<String, Use>;
+
+#[derive(Deserialize)]
+pub(crate) struct Report {
+    pub utilization: Utilization,
+    fmax: BTreeMap<String, Clock>,
+    critical_paths: Vec<TimedPath>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) struct Clock {
+    pub achieved: f64,
+    pub constraint: f64,
+}
+
+#[derive(Deserialize)]
+struct TimedPath {
+    from: String,
+    to: String,
+    path: Vec<Segment>,
+}
+
+#[derive(Deserialize)]
+struct Segment {
+    delay: f64,
+    net: Option<String>,
+}
+
+pub(crate) fn hundredths(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
+}
+
+impl Report {
+    pub fn read(nextpnr: &Found, folder: &Path) -> Result<Self, Error> {
+        read_json(nextpnr.name, &folder.join(REPORT))
+    }
+
+    pub fn of(&self, resource: &str) -> Use {
+        self.utilization.get(resource).copied().unwrap_or_default()
+    }
+
+    /// A netlist's area as it was packed. An ECP5's carry chains take some more LUTs to start and end.
+    pub fn packed(&self, mapped: Area) -> Area {
+        let packed = self.utilization.get("TRELLIS_COMB");
+        Area { luts: packed.map_or(mapped.luts, |luts| luts.used), ..mapped }
+    }
+
+    /// The clock that has the least to spare, with its name.
+    pub fn worst_clock(&self) -> Option<(&String, Clock)> {
+        let margin = |clock: &Clock| clock.achieved / clock.constraint;
+        let clocks = self.fmax.iter().map(|(name, clock)| (name, *clock));
+        clocks.min_by(|a, b| margin(&a.1).total_cmp(&margin(&b.1)))
+    }
+
+    pub fn misses_a_clock(&self) -> bool {
+        self.worst_clock().is_some_and(|(_, clock)| clock.achieved < clock.constraint)
+    }
+
+    /// The slowest path of the worst clock.
+    pub fn critical_path(&self) -> Vec<PathStep> {
+        let clock = self.worst_clock().map_or("", |(name, _)| name);
+        let is_its = |path: &&TimedPath| path.from.ends_with(clock) && path.to.ends_with(clock);
+        let mut elapsed = 0.0;
+        let step = |segment: &Segment| {
+            elapsed += segment.delay;
+            Some(PathStep { arrival_ns: hundredths(elapsed), net: segment.net.clone()? })
+        };
+        self.critical_paths
+            .iter()
+            .find(is_its)
+            .iter()
+            .flat_map(|path| &path.path)
+            .filter_map(step)
+            .collect()
+    }
+}
+
+/// Runs nextpnr in `folder`, and leaves a report there. A missed clock is no error, since the
+/// report shows it.
+pub(crate) fn run(
+    nextpnr: &Found,
+    part: &Part,
+    folder: &Path,
+    arguments: &[String],
+) -> Result<(), Error> {
+    let arguments = arguments.iter().map(String::as_str).chain(["--report", REPORT]);
+    let Err(error) = nextpnr.run(folder, LOG, arguments) else { return Ok(()) };
+    if Report::read(nextpnr, folder).is_ok_and(|report| report.misses_a_clock()) {
+        return Ok(());
+    }
+    let log = folder.join(LOG);
+    let Ok(text) = files::read_text(&log, u32::MAX.into()) else { return Err(error.into()) };
+    let utilization = logged_utilization(&text);
+    let is_main = |name: &String| part.flow().resources.contains(&name.as_str());
+    let is_crowded = CROWDED.iter().any(|words| text.contains(words));
+    let is_short = |(name, of): &(&String, &Use)| {
+        of.used > of.available || is_crowded && is_main(name) && 2 * of.used > of.available
+    };
+    let share = |of: &Use| of.used as f64 / of.available as f64;
+    let fullest =
+        utilization.iter().filter(is_short).max_by(|a, b| share(a.1).total_cmp(&share(b.1)));
+    Err(match fullest {
+        None => error.into(),
+        Some((resource, &Use { used, available })) => Error::NoFit(Box::new(Shortage {
+            part: part.name.clone(),
+            resource: resource.clone(),
+            needed: used,
+            available,
+            log: Some(log),
+            help: String::new(),
+        })),
+    })
+}
+
+/// From the lines like `Info: NAME: 9000/ 7680 117%`, which are all that a failed run leaves.
+fn logged_utilization(log: &str) -> Utilization {
+    let row = |line: &str| {
+        let (resource, counts) = line.strip_prefix("Info:")?.split_once(':')?;
+        let (used, rest) = counts.split_once('/')?;
+        let available = rest.split_whitespace().next()?.parse().ok()?;
+        Some((resource.trim().into(), Use { used: used.trim().parse().ok()?, available }))
+    };
+    log.lines()
+        .skip_while(|line| !line.contains("Device utilisation"))
+        .skip(1)
+        .map_while(row)
+        .collect()
+}

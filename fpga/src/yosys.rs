@@ -1,0 +1,118 @@
+//! Runs Yosys through the cache, and reads what it made.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use flitwise_generator::{File, Verilog};
+use flitwise_host::{Progress, cache, files, tools::Found};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Error, Family};
+
+pub(crate) const SCRIPT: &str = "synthesize.ys";
+pub(crate) const LOG: &str = "yosys.log";
+pub(crate) const NETLIST: &str = "netlist.json";
+pub(crate) const STATISTICS: &str = "cells.json";
+
+/// What some logic takes of a part.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Area {
+    /// LUTs, those of LUT RAM and carry chains included.
+    pub luts: u64,
+    /// Flip-flops.
+    pub flip_flops: u64,
+    /// Block RAMs.
+    pub block_rams: u64,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Statistics {
+    pub modules: BTreeMap<String, Cells>,
+    pub design: Cells,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Cells {
+    pub num_cells_by_type: BTreeMap<String, u64>,
+}
+
+impl Cells {
+    pub fn area(&self, family: &Family) -> Area {
+        let count = |start: &&str| -> u64 {
+            let cells = self.num_cells_by_type.iter().filter(|(cell, _)| cell.starts_with(start));
+            cells.map(|(_, count)| count).sum()
+        };
+        Area {
+            luts: family.luts.iter().map(|(cell, luts)| count(cell) * luts).sum(),
+            flip_flops: family.flip_flops.iter().map(count).sum(),
+            block_rams: family.block_rams.iter().map(count).sum(),
+        }
+    }
+}
+
+/// A mapped design in the cache.
+pub(crate) struct Netlist {
+    pub folder: PathBuf,
+    pub top: String,
+    pub area: Area,
+}
+
+/// The commands that read a design's sources, each with `flags`.
+pub(crate) fn read_commands(design: &Verilog, flags: &str) -> String {
+    let sources = Vec::from_iter(design.sources());
+    let is_system_verilog = |name: &str| name.ends_with(".sv");
+    let command = |names: &[&str]| {
+        let language = if is_system_verilog(names[0]) { "-sv " } else { "" };
+        format!("read_verilog {flags}{language}{}\n", names.join(" "))
+    };
+    sources.chunk_by(|a, b| is_system_verilog(a) == is_system_verilog(b)).map(command).collect()
+}
+
+/// The script that maps a design to one flat netlist with the command `synthesis`.
+pub(crate) fn script(design: &Verilog, synthesis: &str) -> String {
+    format!(
+        "{}{synthesis} -top {}\nsetattr -unset keep_hierarchy\nsetattr -mod -unset keep_hierarchy\nflatten\n\
+         tee -q -o {STATISTICS} stat -json\nwrite_json {NETLIST}\n",
+        read_commands(design, ""),
+        design.top
+    )
+}
+
+/// Runs a script beside `inputs`, and gives the folder that it ran in.
+pub(crate) fn run(
+    yosys: &Found,
+    inputs: &[File],
+    script: &str,
+    label: &str,
+) -> Result<PathBuf, Error> {
+    let identity = yosys.identity();
+    let contents = inputs.iter().flat_map(|file| [&*file.name, &file.text]);
+    let ingredients = Vec::from_iter([&identity, script].into_iter().chain(contents));
+    let entry = cache::entry("yosys", &ingredients, |folder| {
+        let _progress = Progress::step(format!("{label} with Yosys"));
+        inputs.iter().try_for_each(|file| files::write(&folder.join(&file.name), &file.text))?;
+        files::write(&folder.join(SCRIPT), script)?;
+        yosys.run(folder, LOG, ["-s", SCRIPT]).map(drop)
+    })?;
+    Ok(entry.path)
+}
+
+pub(crate) fn synthesize(
+    design: &Verilog,
+    family: &Family,
+    synthesis: &str,
+    yosys: &Found,
+    label: &str,
+) -> Result<Netlist, Error> {
+    let folder = run(yosys, &design.files, &script(design, synthesis), label)?;
+    let statistics: Statistics = read_json(yosys.name, &folder.join(STATISTICS))?;
+    Ok(Netlist { folder, top: design.top.clone(), area: statistics.design.area(family) })
+}
+
+/// Reads a JSON file that a tool wrote.
+pub(crate) fn read_json<T: DeserializeOwned>(tool: &'static str, path: &Path) -> Result<T, Error> {
+    serde_json::from_slice(&files::read(path)?)
+        .map_err(|error| Error::Unreadable { tool, cause: error.to_string() })
+}

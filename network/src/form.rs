@@ -1,0 +1,78 @@
+//! What the hardware is built from. None of it changes what the network does in any cycle.
+
+use crate::{
+    ConfigError,
+    config::{Resolver, Value, keys},
+};
+
+/// Where the buffers of links keep their flits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BufferMemory {
+    /// Flip-flops.
+    Registers,
+    /// Memory with an unclocked read port.
+    LutRam,
+    /// Memory with a clocked read port.
+    BlockRam,
+}
+
+/// The forms of the blocks, as they suit a part.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    /// The buffers of links.
+    pub buffer_memory: BufferMemory,
+    /// Whether the part has LUT RAM, and the config lets it be used.
+    pub uses_lut_ram: bool,
+    /// Whether crossbar columns are split into registers that are joined by an OR.
+    pub splits_columns: bool,
+}
+
+/// What decides the forms for a value of `router.fpga`.
+struct Part {
+    has_lut_ram: bool,
+    /// `auto` takes block RAM for buffers that are deeper than this.
+    shallow_depth: u32,
+    splits_columns: bool,
+}
+
+impl Part {
+    fn new(fpga: &str) -> Self {
+        match fpga {
+            // A flip-flop takes a whole logic cell here, LUT and all.
+            "ice40" => Part { has_lut_ram: false, shallow_depth: 7, splits_columns: false },
+            // One of its LUTs holds 64 bits of RAM.
+            "xilinx" => Part { has_lut_ram: true, shallow_depth: 64, splits_columns: true },
+            _ => Part { has_lut_ram: true, shallow_depth: 32, splits_columns: true },
+        }
+    }
+}
+
+impl Form {
+    pub(crate) fn read(resolver: &mut Resolver, depth: u32) -> Result<Self, ConfigError> {
+        let config = resolver.config;
+        let fpga = config.chosen(keys::FPGA).or(config.target).unwrap_or("auto");
+        let part = Part::new(fpga);
+        let word = config.chosen(keys::BUFFER_MEMORY).unwrap_or(match part.has_lut_ram {
+            _ if depth > part.shallow_depth => "block-ram",
+            true => "lut-ram",
+            false => "registers",
+        });
+        let buffer_memory = match word {
+            "registers" => BufferMemory::Registers,
+            "lut-ram" => BufferMemory::LutRam,
+            _ => BufferMemory::BlockRam,
+        };
+        let target_has_lut_ram = Part::new(config.target.unwrap_or(fpga)).has_lut_ram;
+        if config.chosen(keys::BUFFER_MEMORY) == Some("lut-ram") && !target_has_lut_ram {
+            let hint = "use `auto`, `registers` or `block-ram`";
+            return Err(config.error(keys::BUFFER_MEMORY, "an iCE40 has no LUT RAM", Some(hint)));
+        }
+        resolver.note(keys::FPGA, Value::Text(fpga.into()));
+        resolver.note(keys::BUFFER_MEMORY, Value::Text(word.into()));
+        Ok(Form {
+            buffer_memory,
+            uses_lut_ram: part.has_lut_ram && buffer_memory != BufferMemory::Registers,
+            splits_columns: part.splits_columns,
+        })
+    }
+}

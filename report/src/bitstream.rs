@@ -1,0 +1,103 @@
+//! The report of `bitstream`.
+
+use std::fmt::{Display, Formatter, Result};
+
+use flitwise_fpga::{BAUD, Expectation, Figures};
+use flitwise_host::tools::Found;
+use flitwise_network::config::Settings;
+use serde::Serialize;
+
+use crate::{
+    Report,
+    text::{self, row},
+};
+
+/// What the self-test shows on a board that passes. With a user's own logic there is none of it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SelfTestFigures {
+    /// The flits that receivers take.
+    pub flits: Option<u64>,
+    /// The cycles until the last of them.
+    pub cycles: Option<u64>,
+    /// Eight hexadecimal digits.
+    pub signature: Option<String>,
+    /// The line that the UART repeats.
+    pub uart_line: Option<String>,
+    /// The UART's bits a second.
+    pub baud: Option<u32>,
+}
+
+impl SelfTestFigures {
+    /// From what the model gave.
+    pub fn new(expected: Option<Expectation>) -> Self {
+        expected.map_or_else(Self::default, |expected| SelfTestFigures {
+            flits: Some(expected.flits),
+            cycles: Some(expected.cycles),
+            uart_line: Some(expected.line()),
+            signature: Some(expected.signature),
+            baud: Some(BAUD),
+        })
+    }
+}
+
+/// A bitstream that was built.
+#[derive(Clone, Debug, Serialize)]
+pub struct Bitstream {
+    /// The network in one line.
+    pub network: String,
+    /// The board.
+    pub board: String,
+    /// Its FPGA.
+    pub part: String,
+    /// That FPGA's family.
+    pub family: &'static str,
+    /// The file, as an absolute path.
+    pub bitstream: String,
+    /// The command that loads it.
+    pub load: String,
+    /// Area and clock.
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// The user's own module.
+    pub top: Option<String>,
+    /// The self-test.
+    #[serde(flatten)]
+    pub self_test: SelfTestFigures,
+    /// The hash of the network's Verilog.
+    pub rtl_hash: String,
+    /// The tools that built it.
+    pub tools: Vec<Found>,
+    /// The config as resolved.
+    pub settings: Settings,
+}
+
+impl Report for Bitstream {}
+
+impl Display for Bitstream {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let logic = self.top.as_deref().unwrap_or("its self-test");
+        writeln!(f, "{}, with {logic}, on {} ({})", self.network, self.board, self.part)?;
+        text::area(f, &self.figures.area)?;
+        for (resource, of) in self.figures.utilization.iter().filter(|(_, of)| of.available > 0) {
+            let percent = 100.0 * of.used as f64 / of.available as f64;
+            row(
+                f,
+                &format!("use of {resource}"),
+                format!("{} of {} ({percent:.0}%)", of.used, of.available),
+            )?;
+        }
+        let reached = self.figures.fmax_mhz.map(|mhz| format!(" (reaches {mhz:.1} MHz)"));
+        row(f, "clock", format!("{} MHz{}", self.figures.clock_mhz, reached.unwrap_or_default()))?;
+        row(f, "tools", text::tools(&self.tools))?;
+        row(f, "RTL hash", &self.rtl_hash)?;
+        row(f, "bitstream", &self.bitstream)?;
+        text::settings(f, &self.settings)?;
+        writeln!(f, "load it with\n  {}", self.load)?;
+        self.self_test.uart_line.iter().try_for_each(|line| {
+            writeln!(
+                f,
+                "if it passes, the first LED blinks, and the UART repeats at {BAUD} baud\n  {line}"
+            )
+        })
+    }
+}

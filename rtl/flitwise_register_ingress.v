@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// The ingress with its beat in one register, for where there is no LUT RAM: its two words of
+// memory would be twice the flip-flops and a multiplexer. The ports mean the same.
+module flitwise_register_ingress #(
+    parameter DATA_WIDTH   = 32,
+    parameter HEADER_WIDTH = 4,
+    parameter EXITS        = 5
+) (
+    input  wire                    clk,
+    input  wire                    rst,
+    input  wire                    tvalid_i,
+    output wire                    tready_o,
+    input  wire                    tlast_i,
+    input  wire [  DATA_WIDTH-1:0] tdata_i,
+    output wire                    bad_dest_o,
+    input  wire                    known_i,
+    input  wire [HEADER_WIDTH-1:0] header_i,
+    output wire [HEADER_WIDTH-1:0] routed_o,
+    input  wire [       EXITS-1:0] exit_i,
+    output wire [       EXITS-1:0] request_o,
+    output wire                    last_o,
+    input  wire                    pop_i,
+    output wire [HEADER_WIDTH-1:0] header_o,
+    output wire [  DATA_WIDTH-1:0] data_o
+);
+
+  reg  [DATA_WIDTH-1:0] data_q;
+  wire                  unused_data;
+
+  flitwise_ingress #(.DATA_WIDTH(1), .HEADER_WIDTH(HEADER_WIDTH), .EXITS(EXITS)) control (
+      .clk       (clk),
+      .rst       (rst),
+      .tvalid_i  (tvalid_i),
+      .tready_o  (tready_o),
+      .tlast_i   (tlast_i),
+      .tdata_i   (1'b0),
+      .bad_dest_o(bad_dest_o),
+      .known_i   (known_i),
+      .header_i  (header_i),
+      .routed_o  (routed_o),
+      .exit_i    (exit_i),
+      .request_o (request_o),
+      .last_o    (last_o),
+      .pop_i     (pop_i),
+      .header_o  (header_o),
+      .data_o    (unused_data)
+  );
+
+  always @(posedge clk) if (tready_o) data_q <= tdata_i;
+
+  assign data_o = data_q;
+
+endmodule
