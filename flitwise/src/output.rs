@@ -40,7 +40,8 @@ impl OutputFolder<'_> {
                 manifest.iter().any(|record| record.vouches_for(name, bytes))
             },
         };
-        let touched = names.iter().chain(&earlier.names).map(|name| self.path.join(name));
+        let touched = names.iter().chain(&earlier.names).filter(|name| !name.contains('/'));
+        let touched = touched.map(|name| self.path.join(name));
         for path in touched.filter(|path| path.exists()) {
             if self.inputs.iter().any(|input| files::is_same(input, &path)) {
                 return Err(flitwise_host::Error::OutputIsInput(path).into());

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use flitwise_network::{Config, Network, config::keys};
+use flitwise_network::{
+    Config, ConfigError, Network,
+    config::keys::{self, Key},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -12,6 +15,9 @@ use crate::hash;
 pub const FILE_LIST: &str = "files.f";
 /// The file that holds the [`Manifest`].
 pub const MANIFEST: &str = "manifest.json";
+
+/// The keys that say what a network is built from, and what a manifest without them means.
+const FORM: [(&Key, &str); 2] = [(keys::BUFFER_MEMORY, "lut-ram"), (keys::FPGA, "auto")];
 
 /// What a folder was generated from, and the hash of each file as it was written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,19 +81,33 @@ impl Manifest {
         }
     }
 
+    /// What a key of [`FORM`] was when the folder was generated.
+    fn form(&self, name: &str) -> Option<&str> {
+        let (_, unrecorded) = FORM.iter().find(|(key, _)| key.name == name)?;
+        self.settings.get(name).map_or(Some(unrecorded), Value::as_str)
+    }
+
+    /// Gives a config the folder's choice wherever it leaves one to `auto`.
+    pub fn settle(&self, config: &mut Config) -> Result<(), ConfigError> {
+        for (key, _) in FORM {
+            if let (None, Some(word)) = (config.chosen(key), self.form(key.name)) {
+                config.set(&format!("{}={word}", key.name))?;
+            }
+        }
+        Ok(())
+    }
+
     /// The settings on which a network differs from the one that was generated, a line each.
-    /// Those that only say what it is built from count where its `config` makes the choice.
-    pub fn differences(&self, network: &Network, config: &Config) -> Vec<String> {
-        let left_open = [keys::BUFFER_MEMORY, keys::FPGA]
-            .map(|key| config.chosen(key).map_or(key.name, |_| ""));
+    pub fn differences(&self, network: &Network) -> Vec<String> {
+        let mut theirs = self.settings.clone();
+        theirs.extend(FORM.map(|(key, _)| (key.name.into(), self.form(key.name).into())));
         let ours = settings_of(network);
-        let only_theirs = self.settings.keys().filter(|key| !ours.contains_key(*key));
+        let only_theirs = theirs.keys().filter(|key| !ours.contains_key(*key));
         let show = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
         (ours.keys().chain(only_theirs))
-            .filter(|key| !left_open.contains(&key.as_str()))
-            .filter(|&key| ours.get(key) != self.settings.get(key))
+            .filter(|&key| ours.get(key) != theirs.get(key))
             .map(|key| {
-                let (ours, theirs) = (show(ours.get(key)), show(self.settings.get(key)));
+                let (ours, theirs) = (show(ours.get(key)), show(theirs.get(key)));
                 format!("`{key}` is {ours} in the config, but {theirs} in the manifest")
             })
             .collect()

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The self-test's sender. It goes round every tdest, and a shift register of noise gives each
 // beat's payload, says whether the beat ends its packet, and whether the next packet moves on.
+// It is mapped by itself, which keeps its logic shallow.
+(* keep_hierarchy *)
 module flitwise_test_source #(
     parameter WIDTH      = 32,
     parameter ID_WIDTH   = 4,
@@ -49,7 +51,7 @@ module flitwise_test_source #(
 
   assign offer_o  = offer_q;
   assign tvalid_o = (was_valid_q && !was_ready_q) || (may_offer_q && !visits_q[VISIT_BITS]);
-  assign tlast_o  = noise[0] && noise[5];
+  assign tlast_o  = noise[1] && noise[5];
   assign tdata_o  = noise[WIDTH-1:0];
   assign tdest_o  = visits_q[ID_WIDTH-1:0] ^ FIRST_DEST;
 

@@ -62,9 +62,9 @@ impl Bitstream {
     pub fn run(&self) -> Result<report::Bitstream, Error> {
         let mut inputs = vec![self.config.config.clone()];
         let board = Board::find(&self.board, &mut inputs)?;
-        let config = self.verilog.aimed_at(self.config.read()?, Some(board.part.family));
+        let config = self.verilog.settle(self.config.read()?, Some(board.part.family))?;
         let network = Network::new(&config)?;
-        let rtl = self.verilog.read(&network, &config, &mut inputs)?;
+        let rtl = self.verilog.read(&network, &mut inputs)?;
         let companions = Companions::new(&network);
         let logic = self.logic(&companions, &mut inputs)?;
         let mut needed = rtl.files.clone();

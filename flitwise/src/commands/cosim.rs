@@ -72,10 +72,10 @@ impl Cosim {
             (None, Some(_)) => Check::Ports,
             (check, _) => check.unwrap_or_default(),
         };
-        let config = self.verilog.aimed_at(self.config.read()?, self.netlist);
+        let config = self.verilog.settle(self.config.read()?, self.netlist)?;
         let network = Network::for_simulation(&config)?;
         let mut inputs = vec![self.config.config.clone()];
-        let design = self.verilog.read(&network, &config, &mut inputs)?;
+        let design = self.verilog.read(&network, &mut inputs)?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
         let wave = self.wave.as_ref().map(|path| ReportFile::create(path, &inputs)).transpose()?;

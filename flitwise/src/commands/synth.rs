@@ -31,9 +31,9 @@ pub struct Synth {
 impl Synth {
     /// Runs the command.
     pub fn run(&self) -> Result<Synthesis, Error> {
-        let config = self.verilog.aimed_at(self.config.read()?, Some(self.family));
+        let config = self.verilog.settle(self.config.read()?, Some(self.family))?;
         let network = Network::new(&config)?;
-        let mut design = self.verilog.read(&network, &config, &mut Vec::new())?;
+        let mut design = self.verilog.read(&network, &mut Vec::new())?;
         let rtl_hash = design.hash();
         if let Some(number) = self.router {
             design = with_one_router(design, &network, number)?;

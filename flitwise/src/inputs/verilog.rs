@@ -54,27 +54,21 @@ pub struct VerilogArgs {
 }
 
 impl VerilogArgs {
-    /// Has a config suit the family that is built for, unless its Verilog is there already.
-    pub fn aimed_at(&self, mut config: Config, family: Option<&Family>) -> Config {
-        config.target = family.filter(|_| self.rtl.is_none()).map(|family| family.name);
-        config
+    /// Settles what a config leaves to `auto`: as the folder was generated, or else for `family`.
+    pub fn settle(&self, mut config: Config, family: Option<&Family>) -> Result<Config, Error> {
+        match &self.rtl {
+            Some(folder) => read_manifest(folder, &mut Vec::new())?.settle(&mut config)?,
+            None => config.target = family.map(|family| family.name),
+        }
+        Ok(config)
     }
 
     /// The network's Verilog. The paths of the files that are read are added to `inputs`.
-    pub fn read(
-        &self,
-        network: &Network,
-        config: &Config,
-        inputs: &mut Vec<PathBuf>,
-    ) -> Result<Verilog, Error> {
+    pub fn read(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
         let Some(folder) = &self.rtl else { return self.blocks.generate(network, inputs) };
-        let refuse =
-            |cause: String| Error::Argument(format!("--rtl {}: {cause}", folder.display()));
-        let manifest =
-            Manifest::parse(&read(folder, MANIFEST.into(), inputs)?.text).map_err(|error| {
-                refuse(format!("{MANIFEST} is not one that `generate` wrote: {error}"))
-            })?;
-        let differences = manifest.differences(network, config);
+        let refuse = |cause| refuse_folder(folder, cause);
+        let manifest = read_manifest(folder, inputs)?;
+        let differences = manifest.differences(network);
         if !differences.is_empty() {
             let lines = differences.join("\n  ");
             return Err(refuse(format!("the config disagrees with its {MANIFEST}:\n  {lines}")));
@@ -107,6 +101,16 @@ impl VerilogArgs {
         }
         Ok(design)
     }
+}
+
+fn refuse_folder(folder: &Path, cause: String) -> Error {
+    Error::Argument(format!("--rtl {}: {cause}", folder.display()))
+}
+
+fn read_manifest(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<Manifest, Error> {
+    Manifest::parse(&read(folder, MANIFEST.into(), inputs)?.text).map_err(|error| {
+        refuse_folder(folder, format!("{MANIFEST} is not one that `generate` wrote: {error}"))
+    })
 }
 
 /// The files of `--source`, under the names that they have in a build.

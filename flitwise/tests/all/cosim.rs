@@ -230,8 +230,21 @@ fn every_memory_carries_a_flit_in_every_cycle() {
 fn a_folder_is_checked_against_the_memory_only_where_the_config_chooses_one() {
     let project = Project::new("line nodes=3 buffer_memory='registers'");
     project.report("generate", "-o rtl", 0);
-    project.passes("--rtl rtl --cycles 100 --set router.buffer_memory=auto");
+    let report = project.passes("--rtl rtl --cycles 100 --set router.buffer_memory=auto");
+    assert_eq!(report["settings"]["router.buffer_memory"], "registers");
     let refusal =
         project.run("cosim noc.toml --rtl rtl --set router.buffer_memory=block-ram").exits(2);
     assert!(refusal.stderr.contains("`router.buffer_memory` is \"block-ram\" in the config"));
+}
+
+#[test]
+fn a_manifest_that_names_no_memory_means_lut_ram() {
+    let project = Project::new("line nodes=3 buffer_depth=37 data_width=65");
+    project.report("generate", "-o rtl --set router.buffer_memory=lut-ram", 0);
+    project.edit("rtl/manifest.json", "\"router.buffer_memory\": \"lut-ram\",", "");
+    project.edit("rtl/manifest.json", "\"router.fpga\": \"auto\",", "");
+    assert_eq!(
+        project.passes("--rtl rtl --cycles 100")["settings"]["router.buffer_memory"],
+        "lut-ram"
+    );
 }

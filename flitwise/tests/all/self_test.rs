@@ -61,7 +61,11 @@ fn it_covers_every_pair_with_mixed_lengths_and_stalls() {
     let seen = BTreeSet::from_iter(watch(&project, description, "", 1).0);
     let count = |start: &str| seen.iter().filter(|line| line.starts_with(start)).count();
     assert_eq!([count("seen pair"), count("seen stall"), count("seen bad")], [9, 3, 3]);
-    assert!((1..=12).all(|flits| seen.contains(&format!("seen length {flits}"))), "{seen:?}");
+    assert!(
+        (1..=8).all(|flits| seen.contains(&format!("seen length {flits}")))
+            && count("seen length") > 12,
+        "{seen:?}"
+    );
 }
 
 /// The numbers on the line of a faulty network, which must fail, and those of a right one.

@@ -110,7 +110,7 @@ impl Source {
             index: self.index,
             source,
             destination: EndpointId(destination as u16),
-            last: self.noise.now(0) && self.noise.now(5),
+            last: self.noise.now(1) && self.noise.now(5),
             ..Beat::default()
         }
     }

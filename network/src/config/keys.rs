@@ -78,14 +78,14 @@ keys! {
     ENDPOINT_ROUTERS: "topology.endpoint_routers", Numbers(0, MAX_ROUTERS - 1), "[0, 0, 5]",
         "the router of each endpoint; default: one on each router";
     ENDPOINT_NAMES: "topology.endpoint_names", Names, "[\"cpu\", \"ram\"]",
-        "names for the first endpoints, in the wrapper and the header; default: their numbers";
+        "names for the first endpoints' ports; default: their numbers";
     DATA_WIDTH: "router.data_width", Number(1, 4096), "32", "payload bits in a flit";
     BUFFER_DEPTH: "router.buffer_depth", Number(1, 1024), "4",
         "flits in each VC of each link; full rate needs 4";
     BUFFER_MEMORY: "router.buffer_memory", Word(&["auto", "registers", "lut-ram", "block-ram"]),
         "\"auto\"", "what buffers are made of: auto, registers, lut-ram or block-ram";
     FPGA: "router.fpga", Word(&["auto", "ecp5", "ice40", "gowin", "xilinx"]), "\"auto\"",
-        "the family that buffers and crossbar suit; auto is the one that a command builds for";
+        "tune for ecp5, ice40, gowin or xilinx; auto: the one that is built for";
     VIRTUAL_CHANNELS: "router.virtual_channels", Number(1, 16), "2",
         "default: the fewest that make the routing deadlock-free";
     SWITCHING: "router.switching", Word(&["wormhole"]), "\"wormhole\"",

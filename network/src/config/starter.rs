@@ -28,7 +28,7 @@ pub fn starter(kind: &str) -> Result<String, String> {
             _ => key.example.into(),
         };
         let line = format!("{}{leaf} = {value}", if is_set { "" } else { "# " });
-        text += &format!("{line:<33}# {}\n", key.help);
+        text += &format!("{line:<32} # {}\n", key.help);
     }
     Ok(text)
 }
