@@ -17,7 +17,8 @@ fn time(scratch: &Scratch, network: &str, command: &str, flags: &str, note: &str
     let seconds = start.elapsed().as_secs_f64();
     let memory = fs::read_to_string(scratch.path("memory")).expect("the output of time");
     let mebibytes = memory.trim().parse::<f64>().expect("kibibytes") / 1024.0;
-    let rate = report["cycles"].as_f64().filter(|_| report["cached"] != false);
+    let rate =
+        report["cycles"].as_f64().filter(|_| report["cached"] != false && command != "bitstream");
     let rate = rate.map_or(String::new(), |cycles| format!("{:.0} cycles/s", cycles / seconds));
     let command = format!("{command} {flags}");
     println!("| {network} | `{}` | {seconds:.3} | {mebibytes:.0} | {note}{rate} |", command.trim());
@@ -59,4 +60,10 @@ fn main() {
     scratch.describe("mesh", "size = [4, 4]");
     time(&scratch, "4x4 mesh", "synth", "--family ecp5 --router 5", "first");
     time(&scratch, "4x4 mesh", "synth", "--family ecp5 --router 5", "cached");
+    time(&scratch, "4x4 mesh", "cosim", "--netlist ecp5", "with its build");
+    time(&scratch, "4x4 mesh", "cosim", "--netlist ecp5", "cached, ");
+
+    scratch.describe("mesh", "size = [2, 2]");
+    time(&scratch, "2x2 mesh", "bitstream", "--board icebreaker -o out", "first");
+    time(&scratch, "2x2 mesh", "bitstream", "--board icebreaker -o out", "cached");
 }

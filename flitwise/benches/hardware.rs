@@ -14,12 +14,20 @@ const ROUTER: &str = "--router 5";
 const TWO_VCS: &str = "--set router.virtual_channels=2";
 const DEPTH_8: &str = "--set router.buffer_depth=8";
 const DEPTH_16: &str = "--set router.buffer_depth=16";
+const DEPTH_256: &str = "--set router.buffer_depth=256";
+const DEPTH_512: &str = "--set router.buffer_depth=512";
+const REGISTERS: &str = "--set router.buffer_memory=registers";
 
 const DESIGNS: &[(&str, &str, &str, &str, Target)] = &[
     ("router, 1 VC", "ecp5", ROUTER, "", Some((850.0, 180.0, 0.0))),
     ("router, 2 VCs", "ecp5", ROUTER, TWO_VCS, Some((1350.0, 135.0, 0.55))),
-    ("router, 1 VC", "ice40", ROUTER, "", None),
+    ("router, 1 VC, registers", "ecp5", ROUTER, REGISTERS, None),
+    ("router, 1 VC, depth 512", "ecp5", ROUTER, DEPTH_512, None),
+    ("router, 1 VC", "ice40", ROUTER, "", Some((1136.0, 0.0, 0.0))),
     ("router, 2 VCs", "ice40", ROUTER, TWO_VCS, None),
+    ("router, 1 VC, depth 256", "ice40", ROUTER, DEPTH_256, None),
+    ("router, 1 VC", "gowin", ROUTER, "", None),
+    ("router, 1 VC", "xilinx", ROUTER, "", None),
     ("mesh, 1 VC", "ecp5", "", "", Some((10_800.0, 155.0, 0.48))),
     ("mesh, 1 VC, depth 8", "ecp5", "", DEPTH_8, None),
     ("mesh, 1 VC, depth 16", "ecp5", "", DEPTH_16, None),
@@ -30,21 +38,27 @@ fn main() -> ExitCode {
     let scratch = Scratch::new();
     scratch.describe("mesh", "size = [4, 4]");
     let mut status = ExitCode::SUCCESS;
-    println!("| | family | LUTs | flip-flops | MHz | throughput | Mbit/s per LUT |");
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    println!(
+        "| | family | LUTs | flip-flops | logic cells | block RAMs | MHz | throughput | Mbit/s per LUT |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     for &(name, family, part, settings, target) in DESIGNS {
         let area = scratch.report(&[], "synth", &format!("--family {family} {part} {settings}"));
         let run = scratch.report(&[], "simulate", &format!("--load 1 --cycles 100000 {settings}"));
-        let [luts, flip_flops, mhz, throughput] =
-            [&area["luts"], &area["flip_flops"], &area["fmax_mhz"], &run["accepted_load"]]
+        let [luts, flip_flops, throughput] =
+            [&area["luts"], &area["flip_flops"], &run["accepted_load"]]
                 .map(|figure| figure.as_f64().expect("a number"));
+        let mhz = area["fmax_mhz"].as_f64().unwrap_or(0.0);
         let per_lut = match part {
             ROUTER => String::new(),
             _ => format!("{:.2}", throughput * 16.0 * 32.0 * mhz / luts),
         };
-        println!(
-            "| {name} | {family} | {luts} | {flip_flops} | {mhz:.0} | {throughput:.3} | {per_lut} |"
-        );
+        let whole = |figure: &str| {
+            area[figure].as_f64().map_or(String::new(), |number| format!("{number:.0}"))
+        };
+        let figures =
+            ["luts", "flip_flops", "logic_cells", "block_rams", "fmax_mhz"].map(whole).join(" | ");
+        println!("| {name} | {family} | {figures} | {throughput:.3} | {per_lut} |");
         if let Some((cells, least_mhz, least_throughput)) = target
             && (luts.max(flip_flops) > cells || mhz < least_mhz || throughput < least_throughput)
         {

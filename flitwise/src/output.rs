@@ -23,6 +23,8 @@ pub(crate) struct OutputFolder<'a> {
     pub force: bool,
     /// The files that the command read. None of them is replaced or deleted, now or by a later run.
     pub inputs: &'a [PathBuf],
+    /// A file that must not stay as it is, even if no manifest lists it.
+    pub outdated: Option<&'a str>,
 }
 
 impl OutputFolder<'_> {
@@ -34,8 +36,12 @@ impl OutputFolder<'_> {
         // Without a manifest that can be read, no file in the folder counts as flitwise's own.
         let manifest = files::read_text(&self.path.join(MANIFEST), 4 * MAX_CONFIG_BYTES).ok();
         let manifest = manifest.and_then(|text| Manifest::parse(&text).ok());
+        let listed = manifest.iter().flat_map(Manifest::file_names);
         let earlier = Earlier {
-            names: manifest.iter().flat_map(Manifest::file_names).collect(),
+            names: listed
+                .filter(|&name| Some(name) != self.outdated)
+                .chain(self.outdated)
+                .collect(),
             is_untouched: &|name, bytes| {
                 manifest.iter().any(|record| record.vouches_for(name, bytes))
             },

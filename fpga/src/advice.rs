@@ -66,12 +66,15 @@ pub(crate) fn for_shortage(
         |word: &str| format!("keep the buffers elsewhere with `--set router.buffer_memory={word}`");
     let mut ways = Vec::new();
     if shortage.resource == block_ram && memory == BufferMemory::BlockRam {
-        ways.push(set_memory(if network.form().uses_lut_ram { "lut-ram" } else { "registers" }));
+        ways.push(set_memory(if network.form().has_lut_ram { "lut-ram" } else { "registers" }));
     } else if memory != BufferMemory::BlockRam
-        && (memory == BufferMemory::Registers || words_a_link(network) > 32)
+        && (memory == BufferMemory::Registers || words_a_link(network) > 16)
         && (1..=empty.of(block_ram).available).contains(&block_rams(network, part))
     {
         ways.push(set_memory("block-ram"));
+    }
+    if shortage.resource.starts_with("RAM16") || shortage.resource.ends_with("RAMW") {
+        ways.push(set_memory("registers"));
     }
     let mut lower = |key: &str, value: u32, least: u32| {
         ways.extend((value > least).then(|| format!("lower router.{key} from {value}")));
@@ -96,7 +99,7 @@ pub(crate) fn for_clock(fmax_mhz: f64, network: &Network, board: &Board, seeds: 
     if network.vcs() > network.routing().vcs_needed() {
         ways.push("lower router.virtual_channels".into());
     }
-    if network.form().buffer_memory == BufferMemory::BlockRam && network.form().uses_lut_ram {
+    if network.form().buffer_memory == BufferMemory::BlockRam && network.form().has_lut_ram {
         ways.push("leave the slower block RAM with `--set router.buffer_memory=lut-ram`".into());
     }
     ways.join(", or ")

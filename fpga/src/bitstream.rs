@@ -1,26 +1,21 @@
 //! From a network and a board to a bitstream.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use askama::Template;
 use flitwise_generator::{File, Verilog};
-use flitwise_host::{IoContext, Progress, cache, files, install::quoted, tools::Found};
+use flitwise_host::tools::Found;
 use flitwise_network::Network;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Area, Board, Error, Expectation, Miss, Pll, SelfTest, Utilization, advice,
+    Area, Board, Error, Expectation, Miss, Pll, SelfTest, Utilization, advice, makefile,
     nextpnr::{self, Report, hundredths},
     ports::{self, Port},
+    steps,
     wrapper::Wrapper,
-    yosys::{self, Netlist},
+    yosys::{self, Setting},
 };
-
-const MAKEFILE: &str = "Makefile";
 
 /// What goes onto the board with the network.
 pub enum Logic {
@@ -76,22 +71,6 @@ pub struct Products {
     pub seed: u32,
 }
 
-#[derive(Template)]
-#[template(path = "bitstream.mk")]
-struct Makefile<'a> {
-    part: &'a str,
-    yosys: String,
-    nextpnr: String,
-    packer: String,
-    sources: String,
-    pins: &'a str,
-    placer_arguments: String,
-    routed: &'a str,
-    packer_arguments: String,
-    bitstream: String,
-    loader: String,
-}
-
 impl<'a> Job<'a> {
     /// Finds the tools, reads a user's ports, and tries the part and the pins with no design, so
     /// that a mistake shows in seconds. Without `mhz`, the clock is the board's own.
@@ -113,14 +92,10 @@ impl<'a> Job<'a> {
         };
         let wrapper = Wrapper { prefix: network.name(), board, pll, top: None, ports: &ports };
         let design = wrapper.around(network, Vec::new());
-        let netlist = yosys::synthesize(
-            &design,
-            part.family,
-            &part.synthesis,
-            &tools[0],
-            "trying the board",
-        )?;
-        let folder = place(board, &tools[1], &netlist, &["--no-route".into()], "trying the pins")?;
+        let netlist =
+            yosys::synthesize(&design, part, Setting::OnBoard, &tools[0], "trying the board")?;
+        let folder =
+            steps::place(board, &tools[1], &netlist, &["--no-route".into()], "trying the pins")?;
         let empty = Report::read(&tools[1], &folder)?;
         Ok(Job { network, board, pll, logic, ports, tools, empty })
     }
@@ -136,14 +111,9 @@ impl<'a> Job<'a> {
 
     /// The names of all that [`Job::recipe`] and [`Job::build`] can give.
     pub fn later_names(&self) -> Vec<String> {
-        let fixed = [MAKEFILE, yosys::SCRIPT, &self.board.pins.name, yosys::LOG, nextpnr::LOG];
+        let fixed =
+            [makefile::NAME, yosys::SCRIPT, &self.board.pins.name, yosys::LOG, nextpnr::LOG];
         fixed.map(String::from).into_iter().chain([self.bitstream_name()]).collect()
-    }
-
-    /// The command that loads a bitstream, without the file's name.
-    pub fn loader(&self) -> String {
-        let board = self.board.loader.as_ref().map(|name| format!(" -b {name}"));
-        format!("openFPGALoader{}", board.unwrap_or_default())
     }
 
     /// Puts the logic and the board's wrapper round `files`, which are the network's.
@@ -170,39 +140,13 @@ impl<'a> Job<'a> {
         Ok(Sources { design, expected })
     }
 
-    fn routing_arguments(&self, seed: u32) -> Vec<String> {
-        let (mhz, seed) = (self.clock_mhz().to_string(), seed.to_string());
-        let own =
-            ["--freq", &mhz, "--seed", &seed].into_iter().chain(self.board.part.flow().routed);
-        own.map(String::from).collect()
-    }
-
-    fn packer_arguments(&self) -> Vec<String> {
-        self.board.part.packer_arguments.join(&self.bitstream_name())
-    }
-
     /// The files with which `make` repeats a build.
     pub fn recipe(&self, design: &Verilog, seed: u32) -> Vec<File> {
-        let (part, pins) = (&self.board.part, &self.board.pins);
-        let command = |tool: &Found| quoted(&tool.path).replace('$', "$$").replace('#', "\\#");
-        let [yosys, nextpnr, packer] = self.tools.each_ref().map(command);
-        let names = Vec::from_iter(design.files.iter().map(|file| file.name.as_str()));
-        let makefile = Makefile {
-            part: &part.name,
-            yosys,
-            nextpnr,
-            packer,
-            sources: Vec::from_iter(names.chunks(4).map(|line| line.join(" "))).join(" \\\n  "),
-            pins: &pins.name,
-            placer_arguments: placer_arguments(self.board, &self.routing_arguments(seed)).join(" "),
-            routed: part.flow().routed[1],
-            packer_arguments: self.packer_arguments().join(" "),
-            bitstream: self.bitstream_name(),
-            loader: self.loader(),
-        };
-        let script =
-            File { name: yosys::SCRIPT.into(), text: yosys::script(design, &part.synthesis) };
-        vec![pins.clone(), script, File::from_template(MAKEFILE.into(), &makefile)]
+        let script = yosys::script(design, &self.board.part, Setting::OnBoard);
+        let routing = steps::routing_arguments(self.board, &self.tools[1], self.clock_mhz(), seed);
+        let makefile =
+            makefile::new(self.board, &self.tools, design, &routing, &self.bitstream_name());
+        vec![self.board.pins.clone(), File { name: yosys::SCRIPT.into(), text: script }, makefile]
     }
 
     /// Synthesizes, places with seeds 1 to `seeds` until the clock is met, and packs.
@@ -212,10 +156,10 @@ impl<'a> Job<'a> {
         seeds: u32,
         products: &mut Products,
     ) -> Result<Figures, Error> {
-        let (part, [yosys, nextpnr, _]) = (&self.board.part, &self.tools);
+        let (part, [yosys, nextpnr, packer]) = (&self.board.part, &self.tools);
         products.seed = 1;
         let label = format!("synthesizing {}", design.top);
-        let netlist = yosys::synthesize(design, part.family, &part.synthesis, yosys, &label)?;
+        let netlist = yosys::synthesize(design, part, Setting::OnBoard, yosys, &label)?;
         products.files.push(netlist.folder.join(yosys::LOG));
 
         let attempt = |&seed: &u32| {
@@ -223,8 +167,13 @@ impl<'a> Job<'a> {
                 "placing and routing for {} MHz, seed {seed},",
                 hundredths(self.clock_mhz())
             );
-            let folder =
-                place(self.board, nextpnr, &netlist, &self.routing_arguments(seed), &label)?;
+            let folder = steps::place(
+                self.board,
+                nextpnr,
+                &netlist,
+                &steps::routing_arguments(self.board, &self.tools[1], self.clock_mhz(), seed),
+                &label,
+            )?;
             Ok((seed, Report::read(nextpnr, &folder)?, folder))
         };
         let mut tried = Vec::new();
@@ -255,7 +204,7 @@ impl<'a> Job<'a> {
                 help: advice::for_clock(clock.achieved, self.network, self.board, seeds),
             })));
         }
-        products.files.push(self.pack(folder)?);
+        products.files.push(steps::pack(self.board, packer, folder, &self.bitstream_name())?);
 
         let resources = part.flow().resources;
         Ok(Figures {
@@ -267,88 +216,11 @@ impl<'a> Job<'a> {
         })
     }
 
-    fn pack(&self, placed: &Path) -> Result<PathBuf, Error> {
-        let (packer, arguments) = (&self.tools[2], self.packer_arguments());
-        let ingredients = [&packer.identity(), &*placed.to_string_lossy(), &arguments.join(" ")];
-        let entry = cache::entry("pack", &ingredients, |folder| {
-            let _progress = Progress::step(format!("packing with {}", packer.name));
-            copy(self.board.part.flow().routed[1], placed, folder)?;
-            packer.run(folder, "pack.log", &arguments)?;
-            if folder.join(self.bitstream_name()).metadata().is_ok_and(|file| file.len() > 0) {
-                return Ok(());
-            }
-            let cause = format!("no bitstream; the log is `{}`", folder.join("pack.log").display());
-            Err(Error::Unreadable { tool: packer.name, cause })
-        })?;
-        Ok(entry.path.join(self.bitstream_name()))
-    }
-
     fn advised(&self, mut error: Error) -> Error {
         if let Error::NoFit(shortage) = &mut error {
             shortage.help =
                 advice::for_shortage(shortage, self.network, &self.board.part, &self.empty);
         }
         error
-    }
-}
-
-fn copy(name: &str, from: &Path, to: &Path) -> Result<(), Error> {
-    Ok(fs::copy(from.join(name), to.join(name)).map(drop).doing("copy", &from.join(name))?)
-}
-
-fn placer_arguments(board: &Board, more: &[String]) -> Vec<String> {
-    let files = ["--json", yosys::NETLIST].into_iter().chain(board.part.flow().pin_arguments);
-    [&board.part.placer_arguments, &Vec::from_iter(files.map(String::from)), more].concat()
-}
-
-/// Runs nextpnr with the board's pins, and gives the folder of its results.
-fn place(
-    board: &Board,
-    tool: &Found,
-    netlist: &Netlist,
-    more: &[String],
-    label: &str,
-) -> Result<PathBuf, Error> {
-    let arguments = placer_arguments(board, more);
-    let source = netlist.folder.to_string_lossy();
-    let ingredients = [&tool.identity(), &*source, &arguments.join(" "), &board.pins.text];
-    let entry = cache::entry("nextpnr", &ingredients, |folder| {
-        let _progress = Progress::step(format!("{label} with {}", tool.name));
-        copy(yosys::NETLIST, &netlist.folder, folder)?;
-        files::write(&folder.join(&board.pins.name), &board.pins.text)?;
-        nextpnr::run(tool, &board.part, folder, &arguments)
-    });
-    Ok(entry.map_err(|error| blame_pins(error, board))?.path)
-}
-
-/// Points at the board where nextpnr's complaint is about pins or the package.
-fn blame_pins(error: Error, board: &Board) -> Error {
-    let is_about_pins = |excerpt: &str| {
-        let words = [
-            "pin",
-            "constrain",
-            "package",
-            "device",
-            "pcf",
-            "lpf",
-            "cst",
-            "$sb_io",
-            "$tr_io",
-            "buf",
-        ];
-        excerpt.contains("ERROR") && words.iter().any(|word| excerpt.to_lowercase().contains(word))
-    };
-    match error {
-        Error::Host(flitwise_host::Error::ToolFailed { excerpt, log, .. })
-            if is_about_pins(&excerpt) =>
-        {
-            Error::Pins {
-                pins: board.pins_origin.clone(),
-                part: board.part.name.clone(),
-                excerpt,
-                log,
-            }
-        }
-        other => other,
     }
 }

@@ -47,7 +47,7 @@ pub struct Board {
     /// Its oscillator.
     pub clock_mhz: f64,
     /// Its name for `openFPGALoader -b`.
-    pub loader: Option<String>,
+    loader: Option<String>,
     /// The pin file, under the name that it has in a build.
     pub(crate) pins: File,
     /// What messages call the pin file.
@@ -117,6 +117,12 @@ impl Board {
     /// The names of the boards that are built in.
     pub fn names() -> Vec<&'static str> {
         BOARDS.iter().map(|board| board.name).collect()
+    }
+
+    /// The command that loads a bitstream, without the file's name.
+    pub fn load_command(&self) -> String {
+        let board = self.loader.as_ref().map(|name| format!(" -b {name}"));
+        format!("openFPGALoader{}", board.unwrap_or_default())
     }
 
     /// A built-in board, or else the one that a file describes. The paths of the files that are

@@ -60,7 +60,7 @@ pub(crate) fn by_block(
          tee -q -o {STATISTICS} stat -json\n",
         yosys::read_commands(design, ""),
         kept.collect::<String>(),
-        part.synthesis_without_pins(),
+        part.synthesis,
         top = design.top,
     );
     let folder = yosys::run(tool, &design.files, &script, "measuring each block")?;

@@ -58,8 +58,8 @@ pub struct Family {
     pub name: &'static str,
     pub(crate) yosys: &'static Tool,
     pub(crate) synthesis: &'static str,
-    /// More flags for a design whose ports are not pins.
-    pub(crate) without_pins: &'static str,
+    /// For a design on a board: more flags, and the commands that follow once it is flat.
+    pub(crate) on_board: [&'static str; 2],
     /// The cells that take LUTs, and how many each.
     pub(crate) luts: &'static [(&'static str, u64)],
     pub(crate) flip_flops: &'static [&'static str],
@@ -80,7 +80,7 @@ pub(crate) static ECP5: Family = Family {
     name: "ecp5",
     yosys: &tools::YOSYS,
     synthesis: "synth_ecp5 -nowidelut",
-    without_pins: "",
+    on_board: ["", ""],
     luts: &[("LUT4", 1), ("CCU2C", 2), ("TRELLIS_DPR16X4", 6)],
     flip_flops: &["TRELLIS_FF"],
     block_rams: &["DP16KD", "PDPW16KD"],
@@ -117,7 +117,9 @@ pub(crate) static ICE40: Family = Family {
     name: "ice40",
     yosys: &tools::YOSYS,
     synthesis: "synth_ice40",
-    without_pins: "",
+    // The eight cells of a tile share one enable. With many small groups, a part that is three
+    // quarters full has no legal placement.
+    on_board: [" -dffe_min_ce_use 8", ""],
     luts: &[("SB_LUT4", 1)],
     flip_flops: &["SB_DFF"],
     block_rams: &["SB_RAM40_4K"],
@@ -142,8 +144,13 @@ pub(crate) static ICE40: Family = Family {
 pub(crate) static GOWIN: Family = Family {
     name: "gowin",
     yosys: &tools::YOSYS_FOR_GOWIN,
-    synthesis: "synth_gowin -nowidelut",
-    without_pins: "-noiopads",
+    synthesis: "synth_gowin -nowidelut -noiopads",
+    // Left to the synthesis, buffers would also go on the ports of modules that are kept apart.
+    on_board: [
+        "",
+        "iopadmap -bits -inpad IBUF O:I -outpad OBUF I:O -toutpad TBUF ~OEN:I:O \
+         -tinoutpad IOBUF ~OEN:O:I:IO\nclean\n",
+    ],
     luts: &[("LUT", 1), ("ALU", 1), ("RAM16S", 6)],
     flip_flops: &["DFF"],
     block_rams: &["SP", "DP", "SDP"],
@@ -171,8 +178,8 @@ pub(crate) static GOWIN: Family = Family {
 pub(crate) static XILINX: Family = Family {
     name: "xilinx",
     yosys: &tools::YOSYS,
-    synthesis: "synth_xilinx -flatten",
-    without_pins: "-noiopad -noclkbuf",
+    synthesis: "synth_xilinx -flatten -noiopad -noclkbuf",
+    on_board: ["", ""],
     luts: &[
         ("LUT", 1),
         ("INV", 1),

@@ -9,6 +9,7 @@ mod embedded;
 mod error;
 mod family;
 mod harness;
+mod makefile;
 mod measure;
 mod netlist;
 mod nextpnr;
@@ -16,6 +17,7 @@ mod part;
 mod pll;
 mod ports;
 mod self_test;
+mod steps;
 mod wrapper;
 mod yosys;
 

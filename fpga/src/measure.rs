@@ -10,7 +10,7 @@ use crate::{
     family::Pins,
     harness,
     nextpnr::{self, Report, hundredths},
-    yosys::{self, Netlist},
+    yosys::{self, Netlist, Setting},
 };
 
 /// A design's area and clock.
@@ -41,7 +41,7 @@ pub struct Measurement {
 
 pub(crate) fn synthesize(design: &Verilog, part: &Part, tool: &Found) -> Result<Netlist, Error> {
     let label = format!("synthesizing {}", design.top);
-    yosys::synthesize(design, part.family, &part.synthesis_without_pins(), tool, &label)
+    yosys::synthesize(design, part, Setting::Alone, tool, &label)
 }
 
 /// Synthesizes a design whose modules start with `prefix`, and places and routes it with seeds 1

@@ -130,10 +130,10 @@ pub(crate) fn run(
     let log = folder.join(LOG);
     let Ok(text) = files::read_text(&log, u32::MAX.into()) else { return Err(error.into()) };
     let utilization = logged_utilization(&text);
-    let is_main = |name: &String| part.flow().resources.contains(&name.as_str());
     let is_crowded = CROWDED.iter().any(|words| text.contains(words));
-    let is_short = |(name, of): &(&String, &Use)| {
-        of.used > of.available || is_crowded && is_main(name) && 2 * of.used > of.available
+    // A part has a handful of some resources, such as clock buffers, and nextpnr likes to use them all.
+    let is_short = |(_, of): &(&String, &Use)| {
+        of.used > of.available || is_crowded && of.available > 100 && 2 * of.used > of.available
     };
     let share = |of: &Use| of.used as f64 / of.available as f64;
     let fullest =

@@ -116,10 +116,6 @@ impl Part {
         })
     }
 
-    pub(crate) fn synthesis_without_pins(&self) -> String {
-        format!("{} {}", self.synthesis, self.family.without_pins).trim_end().into()
-    }
-
     pub(crate) fn flow(&self) -> &'static Flow {
         self.family.flow.as_ref().expect("only parts that can be placed are")
     }

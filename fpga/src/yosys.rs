@@ -9,7 +9,7 @@ use flitwise_generator::{File, Verilog};
 use flitwise_host::{Progress, cache, files, tools::Found};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Error, Family};
+use crate::{Error, Family, Part};
 
 pub(crate) const SCRIPT: &str = "synthesize.ys";
 pub(crate) const LOG: &str = "yosys.log";
@@ -70,12 +70,21 @@ pub(crate) fn read_commands(design: &Verilog, flags: &str) -> String {
     sources.chunk_by(|a, b| is_system_verilog(a) == is_system_verilog(b)).map(command).collect()
 }
 
-/// The script that maps a design to one flat netlist with the command `synthesis`.
-pub(crate) fn script(design: &Verilog, synthesis: &str) -> String {
+/// Whether a design's ports are a board's pins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Alone,
+    OnBoard,
+}
+
+/// The script that maps a design to one flat netlist.
+pub(crate) fn script(design: &Verilog, part: &Part, setting: Setting) -> String {
+    let [flags, more] = if setting == Setting::OnBoard { part.family.on_board } else { ["", ""] };
     format!(
-        "{}{synthesis} -top {}\nsetattr -unset keep_hierarchy\nsetattr -mod -unset keep_hierarchy\nflatten\n\
-         tee -q -o {STATISTICS} stat -json\nwrite_json {NETLIST}\n",
+        "{}{}{flags} -top {}\nsetattr -unset keep_hierarchy\nsetattr -mod -unset keep_hierarchy\n\
+         flatten\n{more}tee -q -o {STATISTICS} stat -json\nwrite_json {NETLIST}\n",
         read_commands(design, ""),
+        part.synthesis,
         design.top
     )
 }
@@ -94,21 +103,22 @@ pub(crate) fn run(
         let _progress = Progress::step(format!("{label} with Yosys"));
         inputs.iter().try_for_each(|file| files::write(&folder.join(&file.name), &file.text))?;
         files::write(&folder.join(SCRIPT), script)?;
-        yosys.run(folder, LOG, ["-s", SCRIPT]).map(drop)
+        // The WebAssembly build prints nothing once it has run ABC, errors included.
+        yosys.run(folder, LOG, ["-qq", "-L", LOG, "-s", SCRIPT]).map(drop)
     })?;
     Ok(entry.path)
 }
 
 pub(crate) fn synthesize(
     design: &Verilog,
-    family: &Family,
-    synthesis: &str,
+    part: &Part,
+    setting: Setting,
     yosys: &Found,
     label: &str,
 ) -> Result<Netlist, Error> {
-    let folder = run(yosys, &design.files, &script(design, synthesis), label)?;
+    let folder = run(yosys, &design.files, &script(design, part, setting), label)?;
     let statistics: Statistics = read_json(yosys.name, &folder.join(STATISTICS))?;
-    Ok(Netlist { folder, top: design.top.clone(), area: statistics.design.area(family) })
+    Ok(Netlist { folder, top: design.top.clone(), area: statistics.design.area(part.family) })
 }
 
 /// Reads a JSON file that a tool wrote.

@@ -13,7 +13,7 @@ SOURCES := <$ sources $>
 <$ bitstream $>: <$ routed $>
 	$(PACK) <$ packer_arguments $>
 
-<$ routed $>: <$ crate::yosys::NETLIST $> <$ pins $>
+<$ routed $>: <$ crate::yosys::NETLIST $> <$ pins $> Makefile
 	$(NEXTPNR) --quiet <$ placer_arguments $>
 
 <$ crate::yosys::NETLIST $>: <$ crate::yosys::SCRIPT $> $(SOURCES)

@@ -117,7 +117,7 @@ module <$ module $> (
       .header_o  (<$ n $>_tdest_header)
   );
 
-  <$ prefix $>_<% if !form.uses_lut_ram %>register_<% endif %>ingress #(
+  <$ prefix $>_<% if form.has_register_ingress %>register_<% endif %>ingress #(
       .DATA_WIDTH(<$ data_width $>), .HEADER_WIDTH(<$ input.width $>), .EXITS(<$ input.requests $>)
   ) <$ n $>_ingress (
       .clk       (clk),

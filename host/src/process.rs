@@ -29,7 +29,9 @@ impl Found {
         arguments: impl IntoIterator<Item = A>,
     ) -> Result<String, Error> {
         let log = folder.join(log);
-        let output = File::create(&log).doing("write", &log)?;
+        // Appending lets the tool write to the same log by name.
+        let output = File::create(&log).and_then(|_| File::options().append(true).open(&log));
+        let output = output.doing("write", &log)?;
         let mut command = Command::new(&self.path);
         command
             .args(arguments)
@@ -42,7 +44,8 @@ impl Found {
         if status.success() {
             return Ok(text);
         }
-        let lines: Vec<_> = text.lines().collect();
+        let mut lines: Vec<_> = text.lines().collect();
+        lines.dedup();
         let is_error = |line: &&str| ["%Error", "ERROR", "error:"].iter().any(|e| line.contains(e));
         let start =
             lines.iter().position(is_error).unwrap_or(lines.len().saturating_sub(EXCERPT_LINES));

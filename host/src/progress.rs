@@ -2,7 +2,11 @@
 
 use std::{
     io::{Write, stderr},
-    sync::Mutex,
+    sync::{
+        Mutex,
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
     time::{Duration, Instant},
 };
 
@@ -25,6 +29,18 @@ impl Progress {
         }
         progress.bar.enable_steady_tick(Duration::from_millis(200));
         progress
+    }
+
+    /// Does work that is nearly always over at once, and announces it if it is not.
+    pub fn if_slow<T>(label: String, work: impl FnOnce() -> T) -> T {
+        let (_working, done) = mpsc::channel::<()>();
+        thread::spawn(move || {
+            if done.recv_timeout(LINE_EVERY) == Err(RecvTimeoutError::Timeout) {
+                let _progress = Progress::step(label);
+                let _ = done.recv();
+            }
+        });
+        work()
     }
 
     /// Work that is counted towards `total`, and may well be over at once.

@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{Error, install, process::ask};
+use crate::{Error, Progress, install, process::ask};
 
 /// Where a tool comes from.
 #[derive(Clone, Copy, Debug)]
@@ -167,6 +167,11 @@ pub struct Found {
 }
 
 impl Found {
+    /// Whether it is this version or a later one.
+    pub fn is_at_least(&self, oldest: &str) -> bool {
+        self.version.as_ref().is_some_and(|version| numbers(version) >= numbers(oldest))
+    }
+
     /// What tells this tool from another in the cache.
     pub fn identity(&self) -> String {
         let written = || format!("{:?}", self.path.metadata().and_then(|file| file.modified()));
@@ -210,7 +215,9 @@ impl Tool {
 impl Version {
     /// A program's version, or why the program will not do.
     fn check(&self, program: &Path) -> Result<String, String> {
-        match ask(program, &[self.flag]).and_then(|answer| self.read(&answer)) {
+        let waiting = format!("starting {}; a first start can take a minute", program.display());
+        let answer = Progress::if_slow(waiting, || ask(program, &[self.flag]));
+        match answer.and_then(|answer| self.read(&answer)) {
             Some(version) if numbers(&version) >= numbers(self.oldest) => Ok(version),
             Some(version) => Err(format!("is version {version}, older than {}", self.oldest)),
             None => Err("does not run".into()),

@@ -75,8 +75,14 @@ impl Bitstream {
         beside.retain(|companion| rtl.files.iter().all(|file| file.name != companion.name));
         beside.push(rtl.file_list());
 
-        let folder = OutputFolder { path: &self.output, force: self.force, inputs: &inputs };
         let job = Job::new(&network, &board, self.mhz, logic)?;
+        let name = job.bitstream_name();
+        let folder = OutputFolder {
+            path: &self.output,
+            force: self.force,
+            inputs: &inputs,
+            outdated: Some(&name),
+        };
         let Sources { design, expected } = match job.sources(needed) {
             Ok(sources) => sources,
             Err(shortage) => {
@@ -109,12 +115,12 @@ impl Bitstream {
         let made = recipe.iter().map(entry).chain(names.zip(contents.iter().map(Vec::as_slice)));
         folder.fill(&network, &rtl.top, &Vec::from_iter(sources.into_iter().chain(made)))?;
 
-        let bitstream = self.output.join(job.bitstream_name());
+        let bitstream = self.output.join(&name);
         let bitstream = path::absolute(&bitstream).doing("find", &bitstream)?;
         Ok(report::Bitstream {
             network: network.summary(),
             family: board.part.family.name,
-            load: format!("{} {}", job.loader(), quoted(&bitstream)),
+            load: format!("{} {}", board.load_command(), quoted(&bitstream)),
             bitstream: bitstream.display().to_string(),
             figures: figures?,
             top: self.top.clone(),

@@ -33,7 +33,7 @@ pub struct Generate {
 impl Generate {
     /// Runs the command.
     pub fn run(&self) -> Result<Generated, Error> {
-        let network = Network::new(&self.config.read()?)?;
+        let network = Network::new(&self.blocks.settle(self.config.read()?, None)?)?;
         let mut inputs = vec![self.config.config.clone()];
         let design = self.blocks.generate(&network, &mut inputs)?;
         let (design, companions) = match self.router {
@@ -43,7 +43,8 @@ impl Generate {
         let list = design.file_list();
         let entries =
             Vec::from_iter(design.files.iter().chain(&companions).chain([&list]).map(entry));
-        let folder = OutputFolder { path: &self.output, force: self.force, inputs: &inputs };
+        let folder =
+            OutputFolder { path: &self.output, force: self.force, inputs: &inputs, outdated: None };
         Ok(Generated {
             removed: folder.fill(&network, &design.top, &entries)?,
             network: network.summary(),

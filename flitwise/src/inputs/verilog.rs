@@ -8,7 +8,7 @@ use std::{
 use flitwise_fpga::Family;
 use flitwise_generator::{FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header, is_source};
 use flitwise_host::files;
-use flitwise_network::{Config, Network, RouterId};
+use flitwise_network::{Config, Network, RouterId, config::keys};
 
 use crate::Error;
 
@@ -23,6 +23,19 @@ pub struct BlockArgs {
 }
 
 impl BlockArgs {
+    /// Has `auto` suit `family`, unless that would choose other blocks in place of the user's.
+    pub fn settle(&self, mut config: Config, family: Option<&Family>) -> Result<Config, Error> {
+        let names = self.blocks.as_deref().map(files::list).transpose()?.unwrap_or_default();
+        let has = |block: &str| names.iter().any(|name| name.ends_with(&format!("{block}.v")));
+        let has_buffer = has("input_buffer") || has("memory");
+        if has_buffer && config.chosen(keys::BUFFER_MEMORY).is_none() {
+            config.set("router.buffer_memory=lut-ram")?;
+        }
+        let is_free = !has_buffer && !has("crossbar_column");
+        config.target = family.filter(|_| is_free).map(|family| family.name);
+        Ok(config)
+    }
+
     /// Generates the network. The paths of the files that are read are added to `inputs`.
     pub fn generate(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
         let Some(folder) = &self.blocks else {
@@ -54,12 +67,11 @@ pub struct VerilogArgs {
 }
 
 impl VerilogArgs {
-    /// Settles what a config leaves to `auto`: as the folder was generated, or else for `family`.
+    /// Settles what a config leaves to `auto`: as the folder was generated, or so that the user's
+    /// blocks are used, or else for `family`.
     pub fn settle(&self, mut config: Config, family: Option<&Family>) -> Result<Config, Error> {
-        match &self.rtl {
-            Some(folder) => read_manifest(folder, &mut Vec::new())?.settle(&mut config)?,
-            None => config.target = family.map(|family| family.name),
-        }
+        let Some(folder) = &self.rtl else { return self.blocks.settle(config, family) };
+        read_manifest(folder, &mut Vec::new())?.settle(&mut config)?;
         Ok(config)
     }
 

@@ -93,6 +93,13 @@ fn a_design_that_does_not_fit_says_by_how_much_and_what_helps() {
     assert!(huge.stderr.contains("needs at least") && !huge.stderr.contains("synthesizing"));
     assert!(!project.path("out/noc.bin").exists());
 
+    // One that someone else built goes too, but only by force.
+    project.write("out/noc.bin", "mine");
+    let huge = "--board ice40-hx8k -o out --set topology.nodes=900";
+    project.report("bitstream", huge, 2);
+    project.report("bitstream", &format!("{huge} --force"), 1);
+    assert!(!project.path("out/noc.bin").exists());
+
     let flags =
         "--set topology.nodes=10 --set router.buffer_memory=block-ram --set router.data_width=9";
     let report = project.report("bitstream", &format!("--board ice40-hx8k -o out {flags}"), 1);
@@ -134,6 +141,14 @@ fn nextpnr_derives_the_same_clock_from_the_pll() {
         let log = project.read("out/nextpnr.log");
         assert!(log.contains(&format!("Derived frequency constraint of {made:.1} MHz")), "{board}");
     }
+}
+
+#[test]
+fn gowin_puts_buffers_on_the_pins_alone() {
+    let project = Project::new(&format!("{TINY} buffer_memory='registers'"));
+    let report = project.report("bitstream", "--board tang-nano-20k -o out", 0);
+    assert!(report["load"].as_str().unwrap().contains("-b tangnano20k"));
+    assert!(project.read("out/noc.fs").len() > 100_000);
 }
 
 #[test]

@@ -163,3 +163,15 @@ fn an_interrupt_stops_the_tool_and_all_that_it_started() {
         assert!(!project.path("out").exists());
     }
 }
+
+#[test]
+fn yosys_gives_its_error_once_and_its_log_whole() {
+    let project = Project::new(TINY);
+    project.write("top.v", "module top (input clk, output led); absent one (led); endmodule");
+    let flags = "--board ice40-hx8k -o out --top top --source top.v";
+    let error = project.run(&format!("bitstream noc.toml {flags}")).exits(2).stderr;
+    assert_eq!(error.matches("absent' referenced").count(), 1, "{error}");
+
+    project.report("bitstream", "--board ice40-hx8k -o out", 0);
+    assert!(project.read("out/yosys.log").contains("End of script"));
+}

@@ -51,6 +51,7 @@ fn network() -> impl Strategy<Value = String> {
         "buffer_memory='registers'",
         "buffer_memory='block-ram'",
         "fpga='ice40'",
+        "fpga='gowin'",
     ]);
     (grid(12), vcs, 1..=9, width, any::<bool>(), form).prop_map(
         |((.., grid), vcs, depth, width, in_order, form)| {

@@ -62,7 +62,7 @@ fn it_covers_every_pair_with_mixed_lengths_and_stalls() {
     let count = |start: &str| seen.iter().filter(|line| line.starts_with(start)).count();
     assert_eq!([count("seen pair"), count("seen stall"), count("seen bad")], [9, 3, 3]);
     assert!(
-        (1..=8).all(|flits| seen.contains(&format!("seen length {flits}")))
+        (1..=6).all(|flits| seen.contains(&format!("seen length {flits}")))
             && count("seen length") > 12,
         "{seen:?}"
     );

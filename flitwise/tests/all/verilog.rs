@@ -177,3 +177,17 @@ fn blocks_may_be_copies_from_a_generated_folder_and_bring_helpers() {
     ];
     assert_snapshot!(files.map(refusal).concat());
 }
+
+#[test]
+fn auto_keeps_a_users_buffer_in_use() {
+    let project = Project::new("line nodes=2 buffer_depth=64");
+    project.edit_block("arbiter", "endmodule", "// mine\nendmodule");
+    let memory = || {
+        project.report("generate", "-o rtl --blocks blocks", 0)["settings"]["router.buffer_memory"]
+            .clone()
+    };
+    assert_eq!(memory(), "block-ram");
+    project.edit_block("input_buffer", "endmodule", "// mine\nendmodule");
+    assert_eq!(memory(), "lut-ram");
+    assert!(project.read("rtl/noc_input_buffer.v").contains("// mine"));
+}

@@ -1,0 +1,110 @@
+//! The steps from a netlist to a board's bitstream, each through the cache.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use flitwise_host::{IoContext, Progress, cache, files, tools::Found};
+
+use crate::{
+    Board, Error, nextpnr,
+    yosys::{self, Netlist},
+};
+
+pub(crate) fn routing_arguments(board: &Board, tool: &Found, mhz: f64, seed: u32) -> Vec<String> {
+    let (mhz, seed) = (mhz.to_string(), seed.to_string());
+    let own = ["--freq", &mhz, "--seed", &seed].into_iter().chain(board.part.flow().routed);
+    // A network has many flip-flops with different resets, for which the default placer is slow
+    // to find legal places on an ECP5, and finds poor ones.
+    let is_static = board.part.family.name == "ecp5" && tool.is_at_least("0.8");
+    let placer = ["--placer", "static"].into_iter().filter(|_| is_static);
+    own.chain(placer).map(String::from).collect()
+}
+
+pub(crate) fn packer_arguments(board: &Board, bitstream: &str) -> Vec<String> {
+    board.part.packer_arguments.join(&bitstream.to_owned())
+}
+
+fn copy(name: &str, from: &Path, to: &Path) -> Result<(), Error> {
+    Ok(fs::copy(from.join(name), to.join(name)).map(drop).doing("copy", &from.join(name))?)
+}
+
+pub(crate) fn placer_arguments(board: &Board, more: &[String]) -> Vec<String> {
+    let files = ["--json", yosys::NETLIST].into_iter().chain(board.part.flow().pin_arguments);
+    [&board.part.placer_arguments, &Vec::from_iter(files.map(String::from)), more].concat()
+}
+
+/// Runs nextpnr with the board's pins, and gives the folder of its results.
+pub(crate) fn place(
+    board: &Board,
+    tool: &Found,
+    netlist: &Netlist,
+    more: &[String],
+    label: &str,
+) -> Result<PathBuf, Error> {
+    let arguments = placer_arguments(board, more);
+    let source = netlist.folder.to_string_lossy();
+    let ingredients = [&tool.identity(), &*source, &arguments.join(" "), &board.pins.text];
+    let entry = cache::entry("nextpnr", &ingredients, |folder| {
+        let _progress = Progress::step(format!("{label} with {}", tool.name));
+        copy(yosys::NETLIST, &netlist.folder, folder)?;
+        files::write(&folder.join(&board.pins.name), &board.pins.text)?;
+        nextpnr::run(tool, &board.part, folder, &arguments)
+    });
+    Ok(entry.map_err(|error| blame_pins(error, board))?.path)
+}
+
+/// Points at the board where nextpnr's complaint is about pins or the package.
+fn blame_pins(error: Error, board: &Board) -> Error {
+    let is_about_pins = |excerpt: &str| {
+        let words = [
+            "pin",
+            "constrain",
+            "package",
+            "device",
+            "pcf",
+            "lpf",
+            "cst",
+            "$sb_io",
+            "$tr_io",
+            "buf",
+        ];
+        excerpt.contains("ERROR") && words.iter().any(|word| excerpt.to_lowercase().contains(word))
+    };
+    match error {
+        Error::Host(flitwise_host::Error::ToolFailed { excerpt, log, .. })
+            if is_about_pins(&excerpt) =>
+        {
+            Error::Pins {
+                pins: board.pins_origin.clone(),
+                part: board.part.name.clone(),
+                excerpt,
+                log,
+            }
+        }
+        other => other,
+    }
+}
+
+/// Packs what nextpnr left in `placed`, and gives the path of the file `bitstream`.
+pub(crate) fn pack(
+    board: &Board,
+    packer: &Found,
+    placed: &Path,
+    bitstream: &str,
+) -> Result<PathBuf, Error> {
+    let arguments = packer_arguments(board, bitstream);
+    let ingredients = [&packer.identity(), &*placed.to_string_lossy(), &arguments.join(" ")];
+    let entry = cache::entry("pack", &ingredients, |folder| {
+        let _progress = Progress::step(format!("packing with {}", packer.name));
+        copy(board.part.flow().routed[1], placed, folder)?;
+        packer.run(folder, "pack.log", &arguments)?;
+        if folder.join(bitstream).metadata().is_ok_and(|file| file.len() > 0) {
+            return Ok(());
+        }
+        let cause = format!("no bitstream; the log is `{}`", folder.join("pack.log").display());
+        Err(Error::Unreadable { tool: packer.name, cause })
+    })?;
+    Ok(entry.path.join(bitstream))
+}
