@@ -52,7 +52,7 @@ figures:
 	cargo bench --locked --bench hardware
 
 # Builds bitstreams for all four boards into build/boards/, and records their figures there.
-# With LARGEST=1 it adds the largest mesh that each holds, which takes hours.
+# With LARGEST=1 it adds the ULX3S's largest mesh, which is slow.
 boards:
 	@scripts/install-tools synth
 	LARGEST=$(LARGEST) cargo bench --locked --bench boards

@@ -14,15 +14,15 @@ const NARROW: &str = "--set router.data_width=8";
 
 const BUILDS: &[Build] = &[
     ("ulx3s-85f", [4, 4], "--mhz 125"),
-    ("icebreaker", [3, 2], ""),
-    ("icebreaker", [3, 3], NARROW),
+    ("icebreaker", [2, 2], ""),
+    ("icebreaker", [4, 2], NARROW),
     ("ice40-hx8k", [3, 2], ""),
-    ("ice40-hx8k", [4, 3], NARROW),
+    ("ice40-hx8k", [3, 3], NARROW),
     ("tang-nano-20k", [4, 4], ""),
 ];
 
-/// The largest for the two larger parts, which take an hour or more.
-const SLOW_BUILDS: &[Build] = &[("ulx3s-85f", [9, 9], ""), ("tang-nano-20k", [5, 5], "")];
+/// The largest mesh of the largest part, which takes longer than all the others together.
+const SLOW_BUILDS: &[Build] = &[("ulx3s-85f", [7, 7], "")];
 
 fn main() {
     let scratch = Scratch::new();

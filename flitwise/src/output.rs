@@ -56,12 +56,22 @@ impl OutputFolder<'_> {
         Ok(work(&earlier)?)
     }
 
-    /// Fails as [`OutputFolder::fill`] would with `entries` and the files `to_come`.
-    pub fn check(&self, entries: &[Entry], to_come: &[&str]) -> Result<(), Error> {
-        let to_come = [to_come, &[MANIFEST]].concat();
-        let names = entries.iter().map(|entry| entry.0).chain(to_come.clone()).collect();
+    /// Fails as [`OutputFolder::fill`] would with `entries` and the files `to_come`. It also fails
+    /// if the name of one of the `copies` of a user's files is taken, even by the same contents:
+    /// that file would count as flitwise's from then on, and it cannot be generated again.
+    pub fn check(
+        &self,
+        entries: &[Entry],
+        to_come: &[&str],
+        copies: &[String],
+    ) -> Result<(), Error> {
+        let (copies, entries): (Vec<Entry>, Vec<Entry>) =
+            entries.iter().partition(|entry| copies.iter().any(|name| name == entry.0));
+        let unknown = to_come.iter().copied().chain(copies.iter().map(|entry| entry.0));
+        let unknown = Vec::from_iter(unknown.chain([MANIFEST]));
+        let names = entries.iter().map(|entry| entry.0).chain(unknown.clone()).collect();
         self.with_earlier(names, |earlier| {
-            folder::check(self.path, entries, &to_come, earlier, self.force)
+            folder::check(self.path, &entries, &unknown, earlier, self.force)
         })
     }
 

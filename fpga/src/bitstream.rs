@@ -39,6 +39,8 @@ pub struct Figures {
     pub fmax_mhz: Option<f64>,
     /// The first placement seed that met the clock.
     pub placement_seed: u32,
+    /// What Yosys warned of in a design with a user's logic.
+    pub warnings: Vec<String>,
 }
 
 /// A build that has its tools, and a board that they accept.
@@ -87,16 +89,14 @@ impl<'a> Job<'a> {
         let (part, flow) = (&board.part, board.part.flow());
         let tools = [part.family.yosys.find()?, flow.placer.find()?, flow.packer.find()?];
         let ports = match &logic {
+            Logic::SelfTest(_) if board.leds == 0 && !board.has_uart => {
+                return Err(Error::NoDisplay(board.name.clone()));
+            }
             Logic::SelfTest(_) => SelfTest::ports(),
             Logic::Own(design) => ports::read(design, &tools[0])?,
         };
         let wrapper = Wrapper { prefix: network.name(), board, pll, top: None, ports: &ports };
-        let design = wrapper.around(network, Vec::new());
-        let netlist =
-            yosys::synthesize(&design, part, Setting::OnBoard, &tools[0], "trying the board")?;
-        let folder =
-            steps::place(board, &tools[1], &netlist, &["--no-route".into()], "trying the pins")?;
-        let empty = Report::read(&tools[1], &folder)?;
+        let empty = steps::try_board(&wrapper, network, &tools)?;
         Ok(Job { network, board, pll, logic, ports, tools, empty })
     }
 
@@ -167,13 +167,8 @@ impl<'a> Job<'a> {
                 "placing and routing for {} MHz, seed {seed},",
                 hundredths(self.clock_mhz())
             );
-            let folder = steps::place(
-                self.board,
-                nextpnr,
-                &netlist,
-                &steps::routing_arguments(self.board, &self.tools[1], self.clock_mhz(), seed),
-                &label,
-            )?;
+            let arguments = steps::routing_arguments(self.board, nextpnr, self.clock_mhz(), seed);
+            let folder = steps::place(self.board, nextpnr, &netlist, &arguments, &label)?;
             Ok((seed, Report::read(nextpnr, &folder)?, folder))
         };
         let mut tried = Vec::new();
@@ -213,6 +208,11 @@ impl<'a> Job<'a> {
             clock_mhz: hundredths(self.clock_mhz()),
             fmax_mhz: reached(report).map(|clock| hundredths(clock.achieved)),
             placement_seed: *seed,
+            warnings: if matches!(self.logic, Logic::Own(_)) {
+                netlist.warnings()?
+            } else {
+                Vec::new()
+            },
         })
     }
 

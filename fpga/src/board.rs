@@ -53,11 +53,13 @@ pub struct Board {
     /// What messages call the pin file.
     pub(crate) pins_origin: String,
     pub(crate) clock_is_pll_pad: bool,
-    pub(crate) leds: u32,
+    /// How many LEDs it has.
+    pub leds: u32,
     pub(crate) leds_are_active_low: bool,
     /// If there is a button, whether it is active low.
     pub(crate) button: Option<bool>,
-    pub(crate) has_uart: bool,
+    /// Whether it has a UART.
+    pub has_uart: bool,
 }
 
 struct Checker<'a>(&'a Source);
@@ -172,13 +174,16 @@ impl Board {
             |level: &Option<_>| level.as_ref().map(|is| checker.is_active_low(is)).transpose();
         let loader = board.loader.as_ref().map(|loader| checker.word(loader)).transpose()?;
         let (pins_origin, pins) = read_pins(&board.pins)?;
+        // To nextpnr, a vector of one bit has no index.
+        let is_lone = *board.leds.get_ref() == 1;
+        let lone_led = |line: &str| line.replace("led[0]", if is_lone { "led" } else { "led[0]" });
         Ok(Board {
             name: source.name.clone(),
             clock_mhz: board.clock_mhz.into_inner(),
             loader: loader.map(String::from),
             pins: File {
                 name: part.flow().pin_file.into(),
-                text: pins.lines().map(|line| format!("{line}\n")).collect(),
+                text: pins.lines().map(|line| lone_led(line) + "\n").collect(),
             },
             pins_origin,
             clock_is_pll_pad: board.clock_is_pll_pad,

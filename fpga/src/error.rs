@@ -33,6 +33,15 @@ pub enum Error {
     )]
     Pins { pins: String, part: String, excerpt: String, log: PathBuf },
 
+    #[error(
+        "`{pins}` gives the design a clock of {constrained} MHz, but the board's description makes \
+         it {described} MHz\nhelp: correct `clock_mhz`, or the frequency in the pin file"
+    )]
+    TwoFrequencies { pins: String, constrained: f64, described: f64 },
+
+    #[error("`{0}` has neither an LED nor a UART, so a self-test could show nothing")]
+    NoDisplay(String),
+
     #[error("--mhz {mhz}: {cause}")]
     Clock { mhz: f64, cause: String },
 

@@ -149,7 +149,8 @@ pub(crate) static GOWIN: Family = Family {
     on_board: [
         "",
         "iopadmap -bits -inpad IBUF O:I -outpad OBUF I:O -toutpad TBUF ~OEN:I:O \
-         -tinoutpad IOBUF ~OEN:O:I:IO\nclean\n",
+         -tinoutpad IOBUF ~OEN:O:I:IO\n\
+         techmap -map +/gate2lut.v -D LUT_WIDTH=4 t:$_NOT_\ntechmap -map +/gowin/cells_map.v t:$lut\nclean\n",
     ],
     luts: &[("LUT", 1), ("ALU", 1), ("RAM16S", 6)],
     flip_flops: &["DFF"],

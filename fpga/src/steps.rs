@@ -6,10 +6,13 @@ use std::{
 };
 
 use flitwise_host::{IoContext, Progress, cache, files, tools::Found};
+use flitwise_network::Network;
 
 use crate::{
-    Board, Error, nextpnr,
-    yosys::{self, Netlist},
+    Board, Error,
+    nextpnr::{self, Report, hundredths},
+    wrapper::Wrapper,
+    yosys::{self, Netlist, Setting},
 };
 
 pub(crate) fn routing_arguments(board: &Board, tool: &Found, mhz: f64, seed: u32) -> Vec<String> {
@@ -68,7 +71,7 @@ fn blame_pins(error: Error, board: &Board) -> Error {
             "cst",
             "$sb_io",
             "$tr_io",
-            "buf",
+            "already taken",
         ];
         excerpt.contains("ERROR") && words.iter().any(|word| excerpt.to_lowercase().contains(word))
     };
@@ -107,4 +110,42 @@ pub(crate) fn pack(
         Err(Error::Unreadable { tool: packer.name, cause })
     })?;
     Ok(entry.path.join(bitstream))
+}
+
+/// Builds a wrapper that has no design in it, and gives the report of the empty part.
+pub(crate) fn try_board(
+    wrapper: &Wrapper,
+    network: &Network,
+    [yosys, tool, _]: &[Found; 3],
+) -> Result<Report, Error> {
+    let (board, design) = (wrapper.board, wrapper.around(network, Vec::new()));
+    let mhz = wrapper.pll.map_or(board.clock_mhz, |pll| pll.mhz);
+    let netlist =
+        yosys::synthesize(&design, &board.part, Setting::OnBoard, yosys, "trying the board")?;
+    let arguments = ["--freq".into(), mhz.to_string()];
+    let folder =
+        place(board, tool, &netlist, &arguments, "trying the pins").map_err(
+            |error| match error {
+                Error::Pins { excerpt, .. }
+                | Error::Host(flitwise_host::Error::ToolFailed { excerpt, .. })
+                    if excerpt.contains("PLL") =>
+                {
+                    let cause = "this part has no PLL, or the board's `clock_is_pll_pad` is wrong";
+                    Error::Clock { mhz, cause: format!("{cause}. nextpnr says:\n{excerpt}") }
+                }
+                other => other,
+            },
+        )?;
+    // A frequency in the pin file overrides ours, so the design would be timed for another clock.
+    let report = Report::read(tool, &folder)?;
+    match report.worst_clock() {
+        Some((_, clock)) if (clock.constraint / mhz - 1.0).abs() > 0.005 => {
+            Err(Error::TwoFrequencies {
+                pins: board.pins_origin.clone(),
+                constrained: hundredths(clock.constraint),
+                described: hundredths(mhz),
+            })
+        }
+        _ => Ok(report),
+    }
 }

@@ -1,7 +1,7 @@
 //! Runs Yosys through the cache, and reads what it made.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -57,6 +57,17 @@ pub(crate) struct Netlist {
     pub folder: PathBuf,
     pub top: String,
     pub area: Area,
+}
+
+impl Netlist {
+    /// The warnings in the log, each once. ABC's own say nothing about the design.
+    pub fn warnings(&self) -> Result<Vec<String>, Error> {
+        let log = files::read_text(&self.folder.join(LOG), u32::MAX.into())?;
+        let mut seen = HashSet::new();
+        let warnings =
+            log.lines().filter(|line| line.contains("Warning: ") && !line.starts_with("ABC"));
+        Ok(warnings.filter(|line| seen.insert(*line)).map(String::from).collect())
+    }
 }
 
 /// The commands that read a design's sources, each with `flags`.

@@ -2,9 +2,9 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_fpga::{BAUD, Expectation, Figures};
+use flitwise_fpga::{BAUD, Board, Expectation, Figures};
 use flitwise_host::tools::Found;
-use flitwise_network::config::Settings;
+use flitwise_network::{config::Settings, counted};
 use serde::Serialize;
 
 use crate::{
@@ -21,21 +21,25 @@ pub struct SelfTestFigures {
     pub cycles: Option<u64>,
     /// Eight hexadecimal digits.
     pub signature: Option<String>,
-    /// The line that the UART repeats.
+    /// The line that the UART repeats, if the board has one.
     pub uart_line: Option<String>,
     /// The UART's bits a second.
     pub baud: Option<u32>,
+    /// Whether an LED shows the verdict.
+    #[serde(skip)]
+    pub blinks: bool,
 }
 
 impl SelfTestFigures {
     /// From what the model gave.
-    pub fn new(expected: Option<Expectation>) -> Self {
+    pub fn new(expected: Option<Expectation>, board: &Board) -> Self {
         expected.map_or_else(Self::default, |expected| SelfTestFigures {
             flits: Some(expected.flits),
             cycles: Some(expected.cycles),
-            uart_line: Some(expected.line()),
+            uart_line: board.has_uart.then(|| expected.line()),
             signature: Some(expected.signature),
-            baud: Some(BAUD),
+            baud: board.has_uart.then_some(BAUD),
+            blinks: board.leds > 0,
         })
     }
 }
@@ -92,12 +96,20 @@ impl Display for Bitstream {
         row(f, "RTL hash", &self.rtl_hash)?;
         row(f, "bitstream", &self.bitstream)?;
         text::settings(f, &self.settings)?;
+        let warnings = &self.figures.warnings;
+        if !warnings.is_empty() {
+            writeln!(f, "Yosys gave {}; all are in yosys.log", counted(warnings.len(), "warning"))?;
+            warnings
+                .iter()
+                .take(text::LONGEST_LIST)
+                .try_for_each(|line| writeln!(f, "  {line}"))?;
+        }
         writeln!(f, "load it with\n  {}", self.load)?;
+        if self.self_test.blinks {
+            writeln!(f, "if it passes, the first LED blinks")?;
+        }
         self.self_test.uart_line.iter().try_for_each(|line| {
-            writeln!(
-                f,
-                "if it passes, the first LED blinks, and the UART repeats at {BAUD} baud\n  {line}"
-            )
+            writeln!(f, "if it passes, the UART repeats at {BAUD} baud\n  {line}")
         })
     }
 }

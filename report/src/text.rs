@@ -7,7 +7,7 @@ use flitwise_host::tools::Found;
 use flitwise_network::config::{Settings, Value};
 
 /// The most items of a list that a report prints; `--json` has them all.
-const LONGEST_LIST: usize = 16;
+pub const LONGEST_LIST: usize = 16;
 
 /// One line of a table of figures.
 pub fn row(f: &mut Formatter, name: &str, value: impl Display) -> Result {

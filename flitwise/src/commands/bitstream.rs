@@ -65,7 +65,7 @@ impl Bitstream {
         let config = self.verilog.settle(self.config.read()?, Some(board.part.family))?;
         let network = Network::new(&config)?;
         let rtl = self.verilog.read(&network, &mut inputs)?;
-        let companions = Companions::new(&network);
+        let companions = self.verilog.companions(&network, &mut inputs)?;
         let logic = self.logic(&companions, &mut inputs)?;
         let mut needed = rtl.files.clone();
         if self.top.is_some() && !needed.iter().any(|file| file.name == companions.wrapper.name) {
@@ -75,6 +75,17 @@ impl Bitstream {
         beside.retain(|companion| rtl.files.iter().all(|file| file.name != companion.name));
         beside.push(rtl.file_list());
 
+        let mut copies = Vec::new();
+        if let Logic::Own(design) = &logic {
+            let is_generated = |file: &&File| needed.contains(file) || beside.contains(file);
+            copies.extend(
+                design
+                    .files
+                    .iter()
+                    .filter(|file| !is_generated(file))
+                    .map(|file| file.name.clone()),
+            );
+        }
         let job = Job::new(&network, &board, self.mhz, logic)?;
         let name = job.bitstream_name();
         let folder = OutputFolder {
@@ -101,7 +112,7 @@ impl Bitstream {
         refuse_a_name_twice(
             sources.iter().map(|entry| entry.0).chain(later.clone()).chain([MANIFEST]),
         )?;
-        folder.check(&sources, &later)?;
+        folder.check(&sources, &later, &copies)?;
 
         let mut products = Products::default();
         let figures = match job.build(&design, self.seeds, &mut products) {
@@ -124,7 +135,7 @@ impl Bitstream {
             bitstream: bitstream.display().to_string(),
             figures: figures?,
             top: self.top.clone(),
-            self_test: SelfTestFigures::new(expected),
+            self_test: SelfTestFigures::new(expected, &board),
             rtl_hash: rtl.hash(),
             tools: job.tools.into(),
             board: board.name.clone(),

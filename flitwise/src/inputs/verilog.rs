@@ -6,7 +6,9 @@ use std::{
 };
 
 use flitwise_fpga::Family;
-use flitwise_generator::{FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header, is_source};
+use flitwise_generator::{
+    Companions, FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header, is_source,
+};
 use flitwise_host::files;
 use flitwise_network::{Config, Network, RouterId, config::keys};
 
@@ -27,11 +29,12 @@ impl BlockArgs {
     pub fn settle(&self, mut config: Config, family: Option<&Family>) -> Result<Config, Error> {
         let names = self.blocks.as_deref().map(files::list).transpose()?.unwrap_or_default();
         let has = |block: &str| names.iter().any(|name| name.ends_with(&format!("{block}.v")));
-        let has_buffer = has("input_buffer") || has("memory");
+        let has_buffer = ["input_buffer", "lane_address", "memory"].into_iter().any(has);
         if has_buffer && config.chosen(keys::BUFFER_MEMORY).is_none() {
             config.set("router.buffer_memory=lut-ram")?;
         }
-        let is_free = !has_buffer && !has("crossbar_column");
+        let is_free =
+            !has_buffer && !has("crossbar_column") && (!has("ingress") || has("register_ingress"));
         config.target = family.filter(|_| is_free).map(|family| family.name);
         Ok(config)
     }
@@ -73,6 +76,23 @@ impl VerilogArgs {
         let Some(folder) = &self.rtl else { return self.blocks.settle(config, family) };
         read_manifest(folder, &mut Vec::new())?.settle(&mut config)?;
         Ok(config)
+    }
+
+    /// The network's companions, with the folder's own wrapper and header if it has them.
+    pub fn companions(
+        &self,
+        network: &Network,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Companions, Error> {
+        let mut companions = Companions::new(network);
+        for file in [&mut companions.wrapper, &mut companions.header] {
+            if let Some(folder) =
+                self.rtl.as_ref().filter(|folder| folder.join(&file.name).exists())
+            {
+                *file = read(folder, file.name.clone(), inputs)?;
+            }
+        }
+        Ok(companions)
     }
 
     /// The network's Verilog. The paths of the files that are read are added to `inputs`.
@@ -132,7 +152,15 @@ pub(crate) fn read_sources(
 ) -> Result<Vec<File>, Error> {
     let source = |path: &PathBuf| {
         let text = files::read_text(path, MAX_VERILOG_BYTES)?;
-        Ok(File { name: tool_safe_name(&path.to_string_lossy()), text })
+        let name = tool_safe_name(&path.to_string_lossy());
+        if !is_source(&name) && !path.ends_with(&name) {
+            return Err(Error::Argument(format!(
+                "--source {}: a file that others read by name may have only letters, digits and \
+                 `_.-` in it\nhelp: rename it, for example to `{name}`",
+                path.display()
+            )));
+        }
+        Ok(File { name, text })
     };
     inputs.extend_from_slice(paths);
     let sources = paths.iter().map(source).collect::<Result<Vec<_>, Error>>()?;

@@ -149,6 +149,18 @@ fn gowin_puts_buffers_on_the_pins_alone() {
     let report = project.report("bitstream", "--board tang-nano-20k -o out", 0);
     assert!(report["load"].as_str().unwrap().contains("-b tangnano20k"));
     assert!(project.read("out/noc.fs").len() > 100_000);
+
+    project.write(
+        "top.v",
+        "module top (input clk, inout uart_io, output reg led);
+          assign uart_io = led ? 1'b0 : 1'bz;
+          always @(posedge clk) led <= uart_io ^ misspelt;
+        endmodule",
+    );
+    copy_board(&project, "tang-nano-20k", "cst");
+    project.edit("boards/tang-nano-20k.cst", "uart_rx", "uart_io");
+    let flags = "--board boards/tang-nano-20k.toml -o out --top top --source top.v";
+    assert!(project.report("bitstream", flags, 0)["warnings"].to_string().contains("misspelt"));
 }
 
 #[test]
@@ -193,6 +205,7 @@ fn a_users_design_gets_the_clock_the_leds_and_its_own_pins() {
         "set_io pmod[1] 4\nset_io pmod[2] 2\nset_io clk",
     );
     let report = build(0);
+    assert_eq!(report["warnings"], serde_json::json!([]));
     assert!(report["signature"].is_null() && number(&report["luts"]) > 100.0);
 
     // The LEDs are active low: the first lights once numbers have come, and the second never.
@@ -226,4 +239,13 @@ fn no_source_is_lost_to_the_output_folder() {
     project.write("out/Makefile", "mine");
     assert!(run("-o out --source counters.v").contains("Makefile"));
     assert_eq!(project.list("out"), ["Makefile"]);
+    // The same contents make a file no less the user's.
+    project.write("twin/counters.v", example("counters.v"));
+    assert!(run("-o twin --source counters.v").contains("did not write"));
+    project.write("rom(1).hex", "00");
+    assert!(run("-o new --source counters.v rom(1).hex").contains("rename it"));
+    // Nor is an edit to a generated folder's wrapper passed over.
+    project.report("generate", "-o rtl", 0);
+    project.edit("rtl/noc_ports.v", "endmodule", "edited one ();\nendmodule");
+    assert!(run("-o new --source counters.v --rtl rtl").contains("edited' referenced"));
 }

@@ -175,3 +175,22 @@ fn yosys_gives_its_error_once_and_its_log_whole() {
     project.report("bitstream", "--board ice40-hx8k -o out", 0);
     assert!(project.read("out/yosys.log").contains("End of script"));
 }
+
+#[test]
+fn a_board_is_held_to_its_description() {
+    let project = Project::new("line nodes=1 data_width=1");
+    copy_board(&project, "ice40-hx8k", "pcf");
+    let run = |status| {
+        project.run("bitstream noc.toml --board boards/ice40-hx8k.toml -o out").exits(status)
+    };
+    project.edit("boards/ice40-hx8k.toml", "leds = 8", "leds = 0\nuart = false");
+    assert!(run(2).stderr.contains("neither an LED nor a UART"));
+    project.edit("boards/ice40-hx8k.toml", "leds = 0", "leds = 1");
+    let printed = run(0).stdout;
+    assert!(printed.contains("LED blinks") && !printed.contains("UART"), "{printed}");
+
+    // Timed for the pin file's clock, this would pass, and then fail on the board.
+    project.edit("boards/ice40-hx8k.toml", "clock_mhz = 12", "clock_mhz = 390");
+    project.edit("boards/ice40-hx8k.pcf", "set_io clk", "set_frequency clk 12\nset_io clk");
+    assert!(run(2).stderr.contains("a clock of 12 MHz, but the board's description makes it 390"));
+}

@@ -42,13 +42,11 @@ fn the_examples_do_what_they_say() {
 }
 
 /// Runs a page's `sh` blocks as one script, with the binary on the PATH and `examples/` at hand,
-/// and gives what they print. Blocks that build or install flitwise itself are left out.
+/// and gives what they print. The block that builds and tests flitwise itself is left out.
 fn run_page(name: &str) -> String {
     let (project, page) = (Project::empty(), page(name));
     let blocks = page.split("```").filter_map(|block| block.strip_prefix("sh\n"));
-    let script: String = blocks
-        .filter(|block| !block.contains("make demo") && !block.contains("cargo install"))
-        .collect();
+    let script: String = blocks.filter(|block| !block.contains("make demo")).collect();
     symlink(repository().join("examples"), project.path("examples")).unwrap();
     let binary = Path::new(env!("CARGO_BIN_EXE_flitwise")).parent().unwrap().to_owned();
     let path = env::join_paths(
