@@ -21,8 +21,8 @@ const BUILDS: &[Build] = &[
     ("tang-nano-20k", [4, 4], ""),
 ];
 
-/// The largest mesh of the largest part, which takes longer than all the others together.
-const SLOW_BUILDS: &[Build] = &[("ulx3s-85f", [7, 7], "")];
+/// The largest mesh of the largest part, which takes a quarter of an hour more.
+const SLOW_BUILDS: &[Build] = &[("ulx3s-85f", [6, 6], "")];
 
 fn main() {
     let scratch = Scratch::new();
