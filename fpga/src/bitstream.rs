@@ -101,7 +101,7 @@ impl<'a> Job<'a> {
     }
 
     fn clock_mhz(&self) -> f64 {
-        self.pll.map_or(self.board.clock_mhz, |pll| pll.mhz)
+        self.board.design_mhz(self.pll)
     }
 
     /// The name of the bitstream's file.

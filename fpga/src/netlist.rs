@@ -23,10 +23,7 @@ pub fn mapped(design: &Verilog, family: &'static Family) -> Result<(Verilog, Fou
         models.library.iter().map(copy).collect::<String>()
     );
     let read = |folder: &Path, name: &str| {
-        Ok::<_, Error>(File {
-            name: name.into(),
-            text: files::read_text(&folder.join(name), u32::MAX.into())?,
-        })
+        Ok::<_, Error>(File { name: name.into(), text: files::read_output(&folder.join(name))? })
     };
     let json = read(&netlist.folder, yosys::NETLIST)?;
     let folder = yosys::run(&tool, &[json], &script, "writing the netlist as Verilog")?;

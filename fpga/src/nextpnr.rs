@@ -128,7 +128,7 @@ pub(crate) fn run(
         return Ok(());
     }
     let log = folder.join(LOG);
-    let Ok(text) = files::read_text(&log, u32::MAX.into()) else { return Err(error.into()) };
+    let Ok(text) = files::read_output(&log) else { return Err(error.into()) };
     let utilization = logged_utilization(&text);
     let is_crowded = CROWDED.iter().any(|words| text.contains(words));
     // A part has a handful of some resources, such as clock buffers, and nextpnr likes to use them all.

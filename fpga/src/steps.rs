@@ -119,7 +119,7 @@ pub(crate) fn try_board(
     [yosys, tool, _]: &[Found; 3],
 ) -> Result<Report, Error> {
     let (board, design) = (wrapper.board, wrapper.around(network, Vec::new()));
-    let mhz = wrapper.pll.map_or(board.clock_mhz, |pll| pll.mhz);
+    let mhz = board.design_mhz(wrapper.pll);
     let netlist =
         yosys::synthesize(&design, &board.part, Setting::OnBoard, yosys, "trying the board")?;
     let arguments = ["--freq".into(), mhz.to_string()];

@@ -62,7 +62,7 @@ pub(crate) struct Netlist {
 impl Netlist {
     /// The warnings in the log, each once. ABC's own say nothing about the design.
     pub fn warnings(&self) -> Result<Vec<String>, Error> {
-        let log = files::read_text(&self.folder.join(LOG), u32::MAX.into())?;
+        let log = files::read_output(&self.folder.join(LOG))?;
         let mut seen = HashSet::new();
         let warnings =
             log.lines().filter(|line| line.contains("Warning: ") && !line.starts_with("ABC"));

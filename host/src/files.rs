@@ -21,6 +21,11 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// Reads text that a tool wrote, which no limit on a user's input applies to.
+pub fn read_output(path: &Path) -> Result<String, Error> {
+    read_text(path, u32::MAX.into())
+}
+
 /// Reads a file that a tool wrote.
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     fs::read(path).doing("read", path)

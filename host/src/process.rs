@@ -40,7 +40,7 @@ impl Found {
             .stdout(output.try_clone().doing("write", &log)?)
             .stderr(output);
         let status = self.supervise(&mut command, &log).doing("run", &self.path)?;
-        let text = files::read_text(&log, u32::MAX.into())?;
+        let text = files::read_output(&log)?;
         if status.success() {
             return Ok(text);
         }
