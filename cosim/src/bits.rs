@@ -4,7 +4,7 @@
 pub const MAX_BITS: u32 = 32;
 
 #[inline]
-fn mask(width: u32) -> u64 {
+pub fn mask(width: u32) -> u64 {
     (1 << width) - 1
 }
 
@@ -46,12 +46,6 @@ pub fn read_wide(bytes: &[u8], offset: u32, width: u32) -> impl Iterator<Item = 
     pieces(width).map(move |(start, bits)| read(bytes, offset + start, bits))
 }
 
-/// A beat's payload in the same pieces.
-#[inline]
-pub fn payload(beat: flitwise_model::Beat, width: u32) -> impl Iterator<Item = u32> + Clone {
-    pieces(width).map(move |(start, bits)| (beat.payload(start / MAX_BITS) & mask(bits)) as u32)
-}
-
 /// Pieces as one hexadecimal number.
 pub fn hex(pieces: impl Iterator<Item = u32>) -> String {
     let pieces: Vec<_> = pieces.map(|piece| format!("{piece:08x}")).collect();
@@ -62,4 +56,26 @@ pub fn hex(pieces: impl Iterator<Item = u32>) -> String {
 pub fn first_difference(a: impl Iterator<Item = u32>, b: impl Iterator<Item = u32>) -> Option<u32> {
     let mut differences = (0..).zip(a.zip(b)).filter(|(_, (a, b))| a != b);
     differences.next().map(|(piece, (a, b))| piece * MAX_BITS + (a ^ b).trailing_zeros())
+}
+
+/// The pieces of a hexadecimal number that starts with `0x`.
+pub fn from_hex(text: &str) -> Option<Vec<u32>> {
+    let text = text.trim().to_ascii_lowercase().replace('_', "");
+    let digits = text.strip_prefix("0x")?.chars().map(|digit| digit.to_digit(16));
+    let digits: Vec<_> = digits.collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
+    Some(
+        digits
+            .rchunks(8)
+            .map(|piece| piece.iter().fold(0, |sum, digit| sum << 4 | digit))
+            .collect(),
+    )
+}
+
+/// A number as exactly the pieces of a field, unless it is too large for it.
+pub fn fit(mut number: Vec<u32>, width: u32) -> Option<Vec<u32>> {
+    let count = width.div_ceil(MAX_BITS) as usize;
+    let is_too_long = number.iter().skip(count).any(|&piece| piece != 0);
+    number.resize(count, 0);
+    let fits = pieces(width).zip(&number).all(|((_, bits), &piece)| u64::from(piece) <= mask(bits));
+    (fits && !is_too_long).then_some(number)
 }

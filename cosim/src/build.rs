@@ -6,6 +6,7 @@
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use flitwise_generator::{Verilog, names};
@@ -17,7 +18,7 @@ use flitwise_network::Network;
 use rayon::prelude::*;
 
 const SHIM: &str = include_str!("shim.cpp");
-const LIBRARY: &str = "design.so";
+pub(crate) const LIBRARY: &str = "design.so";
 /// The most C++ that one compiler process is given, which bounds its memory.
 const UNIT_BYTES: u64 = 4 << 20;
 
@@ -71,47 +72,92 @@ pub enum WaveFormat {
     Fst,
 }
 
-/// A design that is ready to be loaded.
+/// What a build can write, beyond running.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extras {
+    /// A waveform.
+    pub wave: Option<WaveFormat>,
+    /// Its line coverage.
+    pub coverage: bool,
+}
+
+/// A design that is ready to be [loaded](crate::Compiled::load).
 #[derive(Clone, Debug)]
 pub struct Build {
     /// The build's folder in the cache.
     pub folder: PathBuf,
     /// Whether an earlier run had made it.
     pub was_cached: bool,
-    /// Verilator and the compiler.
-    pub tools: Vec<Found>,
 }
 
-impl Build {
-    /// Builds `design`, which is `network` or an edited copy of it. Only a build with a wave
-    /// format can write a waveform, and it must.
-    pub fn new(
+/// Verilator and the compiler.
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    verilator: Found,
+    compiler: Found,
+    include: OnceLock<PathBuf>,
+}
+
+impl Toolchain {
+    /// Finds the two tools.
+    pub fn find() -> Result<Self, Error> {
+        let (verilator, compiler) = (tools::VERILATOR.find()?, tools::CXX.find()?);
+        Ok(Toolchain { verilator, compiler, include: OnceLock::new() })
+    }
+
+    /// The two, for a report.
+    pub fn tools(&self) -> Vec<Found> {
+        vec![self.verilator.clone(), self.compiler.clone()]
+    }
+
+    /// Builds `design`, which is `network` or an edited copy of it, unless it is in the cache.
+    pub fn build(
+        &self,
         design: &Verilog,
         network: &Network,
-        wave: Option<WaveFormat>,
-    ) -> Result<Self, Error> {
-        let toolchain =
-            Toolchain { verilator: tools::VERILATOR.find()?, compiler: tools::CXX.find()?, wave };
-        let sharing = sharing(network);
-        let (identity, flags) = (toolchain.identity(), VERILATOR_FLAGS.join(" "));
+        extras: Extras,
+    ) -> Result<Build, Error> {
+        let (builder, sharing) = (Builder { tools: self, extras }, sharing(network));
+        let (identity, flags) = (builder.identity(), VERILATOR_FLAGS.join(" "));
         let ingredients = [&identity, &flags, SHIM, &sharing, &design.top, &design.hash()];
         let entry = cache::entry("verilator", &ingredients, |folder| {
             // The runtime needs nothing from the design, so it fills the core that Verilator leaves.
             let (runtime, objects) = rayon::join(
-                || toolchain.runtime(),
+                || builder.runtime(),
                 || {
-                    toolchain.verilate(folder, design, &sharing)?;
-                    toolchain.compile_design(folder)
+                    builder.verilate(folder, design, &sharing)?;
+                    builder.compile_design(folder)
                 },
             );
-            toolchain.link(folder, objects?, runtime?)
+            builder.link(folder, objects?, runtime?)
         })?;
-        let tools = vec![toolchain.verilator, toolchain.compiler];
-        Ok(Build { folder: entry.path, was_cached: entry.was_cached, tools })
+        Ok(Build { folder: entry.path, was_cached: entry.was_cached })
     }
 
-    pub(crate) fn library(&self) -> PathBuf {
-        self.folder.join(LIBRARY)
+    /// For a build script: writes the design and the shim as C++ into `folder/cpp`, and gives the
+    /// folder of Verilator's headers and runtime.
+    pub fn write_cpp(
+        &self,
+        design: &Verilog,
+        network: &Network,
+        folder: &Path,
+    ) -> Result<&Path, Error> {
+        Builder { tools: self, extras: Extras::default() }.verilate(
+            folder,
+            design,
+            &sharing(network),
+        )?;
+        self.include(folder, "include.log")
+    }
+
+    /// The folder of Verilator's headers and runtime.
+    fn include(&self, folder: &Path, log: &str) -> Result<&Path, Error> {
+        if let Some(include) = self.include.get() {
+            return Ok(include);
+        }
+        let root = self.verilator.run(folder, log, ["--getenv", "VERILATOR_ROOT"])?;
+        let root = Path::new(root.lines().last().unwrap_or_default().trim());
+        Ok(self.include.get_or_init(|| root.join("include")))
     }
 }
 
@@ -129,22 +175,16 @@ fn sharing(network: &Network) -> String {
     "`verilator_config\n".to_owned() + &routers.collect::<String>()
 }
 
-struct Toolchain {
-    verilator: Found,
-    compiler: Found,
-    wave: Option<WaveFormat>,
+struct Builder<'a> {
+    tools: &'a Toolchain,
+    extras: Extras,
 }
 
-impl Toolchain {
+impl Builder<'_> {
     fn identity(&self) -> String {
-        let (verilator, compiler) = (self.verilator.identity(), self.compiler.identity());
-        format!("{verilator} {compiler} {:?} {COMPILER_FLAGS:?}", self.wave)
-    }
-
-    /// The folder of Verilator's headers and runtime.
-    fn include(&self, folder: &Path, log: &str) -> Result<PathBuf, Error> {
-        let root = self.verilator.run(folder, log, ["--getenv", "VERILATOR_ROOT"])?;
-        Ok(Path::new(root.lines().last().unwrap_or_default().trim()).join("include"))
+        let (verilator, compiler) =
+            (self.tools.verilator.identity(), self.tools.compiler.identity());
+        format!("{verilator} {compiler} {:?} {COMPILER_FLAGS:?}", self.extras)
     }
 
     fn verilate(&self, folder: &Path, design: &Verilog, sharing: &str) -> Result<(), Error> {
@@ -154,14 +194,16 @@ impl Toolchain {
         }
         files::write(&folder.join("sharing.vlt"), sharing)?;
         let mut arguments = VERILATOR_FLAGS.to_vec();
-        arguments.extend(match self.wave {
+        arguments.extend(match self.extras.wave {
             None => &[][..],
             Some(WaveFormat::Vcd) => &["--trace", "--trace-max-width", "65536"],
             Some(WaveFormat::Fst) => &["--trace-fst", "--trace-max-width", "65536"],
         });
+        arguments.extend(self.extras.coverage.then_some("--coverage-line"));
         arguments.extend(["--top-module", &design.top, "sharing.vlt"]);
         arguments.extend(design.sources());
-        self.verilator.run(folder, "verilator.log", arguments).map(drop)
+        self.tools.verilator.run(folder, "verilator.log", arguments)?;
+        files::write(&folder.join("cpp/shim.cpp"), SHIM)
     }
 
     /// Compiles `sources` as one unit, which parses Verilator's headers once, and names the object.
@@ -176,24 +218,27 @@ impl Toolchain {
         let includes = sources.iter().map(|source| format!("#include \"{source}\"\n"));
         files::write(&folder.join(&source), includes.collect::<String>())?;
         let log = format!("{unit}.log");
-        let include = self.include(folder, &log)?;
-        let traces = format!("-DVM_TRACE={}", u8::from(self.wave.is_some()));
-        let traces_fst = format!("-DVM_TRACE_FST={}", u8::from(self.wave == Some(WaveFormat::Fst)));
-        let own = [level, &traces, &traces_fst, "-Icpp", "-c", &source, "-o", &object];
+        let include = self.tools.include(folder, &log)?;
+        let traces = format!("-DVM_TRACE={}", u8::from(self.extras.wave.is_some()));
+        let traces_fst =
+            format!("-DVM_TRACE_FST={}", u8::from(self.extras.wave == Some(WaveFormat::Fst)));
+        let covers = format!("-DVM_COVERAGE={}", u8::from(self.extras.coverage));
+        let own = [level, &traces, &traces_fst, &covers, "-Icpp", "-c", &source, "-o", &object];
         let mut arguments: Vec<OsString> =
             COMPILER_FLAGS.iter().chain(&own).map(Into::into).collect();
         arguments.extend(["-I".into(), include.join("vltstd").into(), "-I".into(), include.into()]);
-        self.compiler.run(folder, &log, arguments)?;
+        self.tools.compiler.run(folder, &log, arguments)?;
         Ok(object)
     }
 
     /// The objects of Verilator's runtime, which all designs share.
     fn runtime(&self) -> Result<Vec<PathBuf>, Error> {
         let mut units = vec![vec!["verilated.cpp", "verilated_threads.cpp", "verilated_dpi.cpp"]];
-        units.extend(self.wave.map(|format| match format {
+        units.extend(self.extras.wave.map(|format| match format {
             WaveFormat::Vcd => vec!["verilated_vcd_c.cpp"],
             WaveFormat::Fst => vec!["verilated_fst_c.cpp"],
         }));
+        units.extend(self.extras.coverage.then(|| vec!["verilated_cov.cpp"]));
         let entry = cache::entry("verilator-runtime", &[&self.identity()], |folder| {
             units.iter().enumerate().try_for_each(|(number, sources)| {
                 let sources: Vec<_> = sources.iter().map(|&source| source.into()).collect();
@@ -204,7 +249,6 @@ impl Toolchain {
     }
 
     fn compile_design(&self, folder: &Path) -> Result<Vec<String>, Error> {
-        files::write(&folder.join("cpp/shim.cpp"), SHIM)?;
         let (mut hot, mut cold) = (Vec::new(), Vec::new());
         for name in
             files::list(&folder.join("cpp"))?.into_iter().filter(|name| name.ends_with(".cpp"))
@@ -236,14 +280,14 @@ impl Toolchain {
         let mut arguments: Vec<OsString> =
             ["-shared", "-pthread", "-Wl,-z,defs", "-o", LIBRARY].map(Into::into).into();
         arguments.extend(objects.iter().map(Into::into).chain(runtime.into_iter().map(Into::into)));
-        if self.wave == Some(WaveFormat::Fst) {
+        if self.extras.wave == Some(WaveFormat::Fst) {
             arguments.push("-lz".into());
             // The older FST writer has LZ4 built in.
-            if self.include(folder, "link.log")?.join("fstcpp").is_dir() {
+            if self.tools.include(folder, "link.log")?.join("fstcpp").is_dir() {
                 arguments.push("-llz4".into());
             }
         }
-        self.compiler.run(folder, "link.log", arguments)?;
+        self.tools.compiler.run(folder, "link.log", arguments)?;
         let remove =
             |object: &String| std::fs::remove_file(folder.join(object)).doing("clean", folder);
         objects.iter().try_for_each(remove)

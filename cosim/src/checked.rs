@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use flitwise_model::{Beat, Engine, Inputs, Model, Outputs, crossing_cycles};
+use flitwise_model::{Beat, Engine, Inputs, Model, Outputs, coverage::Sampler, crossing_cycles};
 use flitwise_network::{EndpointId, Network};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Build, Error, Fault, Violation, lockstep::Lockstep, ports::Rtl, scoreboard::Scoreboard,
-    verilated::Verilated,
+    Compiled, Error, Fault, Stimulus, Violation, lockstep::Lockstep, ports::Rtl,
+    scoreboard::Scoreboard, verilated::Verilated,
 };
 
 /// How much of the RTL is compared with the model. The scoreboard always runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Check {
     /// Every link and every port.
@@ -24,27 +24,47 @@ pub enum Check {
     Promises,
 }
 
+impl Check {
+    /// Each, with its name.
+    pub const ALL: [(&str, Check); 3] =
+        [("links", Check::Links), ("ports", Check::Ports), ("promises", Check::Promises)];
+
+    /// What `--check` calls it.
+    pub fn name(self) -> &'static str {
+        Check::ALL[self as usize].0
+    }
+}
+
+/// How a design is run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setup<'a> {
+    /// What is compared.
+    pub check: Check,
+    /// The seed of the registers' values before reset.
+    pub seed: u64,
+    /// Where a build that can write a waveform does.
+    pub wave: Option<&'a Path>,
+    /// Where a build with line coverage writes it. Functional coverage is then sampled too.
+    pub coverage: Option<&'a Path>,
+}
+
 /// A Verilated network that fails its step at the first difference or broken promise.
 pub struct CheckedRtl<'a> {
     network: &'a Network,
     rtl: Rtl,
     lockstep: Option<Lockstep<'a>>,
     scoreboard: Scoreboard,
+    sampler: Option<Sampler<'a>>,
     is_powered: bool,
     /// Where the scoreboard's reading goes when the model's is used.
     unused_outputs: Outputs,
 }
 
 impl<'a> CheckedRtl<'a> {
-    /// Loads a build. `seed` sets the registers' values before reset.
-    pub fn open(
-        build: &Build,
-        network: &'a Network,
-        check: Check,
-        seed: u64,
-        wave: Option<&Path>,
-    ) -> Result<Self, Error> {
-        let mut rtl = Rtl::new(Verilated::open(build, seed, wave)?, network)?;
+    /// Powers a copy of a design up. Its files are whole once it is dropped.
+    pub fn open(code: &Compiled, network: &'a Network, setup: Setup) -> Result<Self, Error> {
+        let Setup { check, seed, wave, coverage } = setup;
+        let mut rtl = Rtl::new(Verilated::open(code, seed, wave, coverage), network)?;
         let lockstep = match check {
             Check::Promises => None,
             _ => Some(Lockstep::new(network, &mut rtl, check == Check::Links)?),
@@ -53,6 +73,7 @@ impl<'a> CheckedRtl<'a> {
         Ok(CheckedRtl {
             network,
             rtl,
+            sampler: coverage.and(lockstep.as_ref()).map(|_| Sampler::new(network)),
             lockstep,
             scoreboard,
             is_powered: false,
@@ -65,36 +86,24 @@ impl<'a> CheckedRtl<'a> {
         self.lockstep.as_ref().map(|lockstep| &lockstep.model)
     }
 
+    /// The functional coverage, which is read off the model.
+    pub fn sampler(&self) -> Option<&Sampler<'a>> {
+        self.sampler.as_ref()
+    }
+
+    /// Has the packets of a stimulus carry its payloads, in place of computed ones.
+    pub fn carry(&mut self, stimulus: &Stimulus) {
+        self.rtl.payloads.choose(stimulus);
+    }
+
+    pub(crate) fn payload(&self, beat: Beat) -> Vec<u32> {
+        self.rtl.payloads.of(beat).collect()
+    }
+
     /// Flits checked so far: once for each link that is compared, and once at the receiver.
     pub fn flits_compared(&self) -> u64 {
         let on_links = self.lockstep.as_ref().map_or(0, |lockstep| lockstep.link_flits_compared);
         on_links + self.scoreboard.flits_checked
-    }
-
-    /// Goes on after a run has drained in `cycle`, for what its traffic cannot show: each sender
-    /// tries a `tdest` that is no endpoint, and a doubled flit or credit gets time to turn up.
-    pub fn finish(&mut self, cycle: u64) -> Result<(), Fault> {
-        let endpoints = self.network.endpoints();
-        let unknown = (endpoints..1 << self.network.id_width()).cycle();
-        let misaddressed = EndpointId::all(endpoints).zip(unknown).map(|(source, number)| Beat {
-            source,
-            destination: EndpointId(number as u16),
-            ..Beat::default()
-        });
-        let (mut offers, mut outputs) = (Vec::from_iter(misaddressed), Outputs::default());
-        let end = cycle + 2 * crossing_cycles(self.network);
-        for cycle in cycle..end {
-            self.step(
-                &Inputs { cycle, reset: false, offers: &offers, is_ready: &|_| true },
-                &mut outputs,
-            )?;
-            let next = |(beat, &is_taken): (&Beat, &bool)| match is_taken {
-                true => (!beat.last).then_some(Beat { index: 1, last: true, ..*beat }),
-                false => Some(*beat),
-            };
-            offers = offers.iter().zip(&outputs.taken).filter_map(next).collect();
-        }
-        self.scoreboard.finish(end, &offers).map_err(Fault::Violation)
     }
 
     fn clock(&mut self, level: bool, cycle: u64) -> Result<(), Fault> {
@@ -127,11 +136,38 @@ impl Engine for CheckedRtl<'_> {
         self.clock(false, inputs.cycle)?;
         let mut observed = outputs;
         if let Some(lockstep) = &mut self.lockstep {
+            self.sampler.iter_mut().for_each(|own| own.sample(&lockstep.model, inputs.reset));
             lockstep.step(&self.rtl, inputs, observed).map_err(Fault::Mismatch)?;
             observed = &mut self.unused_outputs;
         }
         self.scoreboard.observe(&self.rtl, inputs, observed).map_err(Fault::Violation)?;
         self.clock(true, inputs.cycle)
+    }
+
+    /// Goes on after a run has drained in `cycle`, for what its traffic cannot show: each sender
+    /// tries a `tdest` that is no endpoint, and a doubled flit or credit gets time to turn up.
+    fn finish(&mut self, cycle: u64) -> Result<(), Fault> {
+        let endpoints = self.network.endpoints();
+        let unknown = (endpoints..1 << self.network.id_width()).cycle();
+        let misaddressed = EndpointId::all(endpoints).zip(unknown).map(|(source, number)| Beat {
+            source,
+            destination: EndpointId(number as u16),
+            ..Beat::default()
+        });
+        let (mut offers, mut outputs) = (Vec::from_iter(misaddressed), Outputs::default());
+        let end = cycle + 2 * crossing_cycles(self.network);
+        for cycle in cycle..end {
+            self.step(
+                &Inputs { cycle, reset: false, offers: &offers, is_ready: &|_| true },
+                &mut outputs,
+            )?;
+            let next = |(beat, &is_taken): (&Beat, &bool)| match is_taken {
+                true => (!beat.last).then_some(Beat { index: 1, last: true, ..*beat }),
+                false => Some(*beat),
+            };
+            offers = offers.iter().zip(&outputs.taken).filter_map(next).collect();
+        }
+        self.scoreboard.finish(end, &offers).map_err(Fault::Violation)
     }
 
     fn is_at_rest(&self) -> bool {

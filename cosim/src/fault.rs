@@ -1,5 +1,7 @@
 //! What a co-simulation can find wrong.
 
+use std::fmt::{self, Display, Formatter};
+
 use flitwise_network::{EndpointId, RouterId};
 use serde::Serialize;
 
@@ -58,4 +60,55 @@ pub enum Fault {
     Mismatch(Box<Mismatch>),
     /// The RTL broke a promise.
     Violation(Violation),
+}
+
+impl Fault {
+    /// When it was found.
+    pub fn cycle(&self) -> u64 {
+        match self {
+            Fault::Mismatch(mismatch) => mismatch.cycle,
+            Fault::Violation(violation) => violation.cycle,
+        }
+    }
+
+    /// What went wrong, without where, when and with which values.
+    pub(crate) fn symptom(&self) -> String {
+        let words = match self {
+            Fault::Mismatch(mismatch) => mismatch.field.split(',').next(),
+            Fault::Violation(violation) => violation.cause.split([':', ',']).next(),
+        };
+        words.unwrap_or_default().replace(|c: char| c.is_ascii_digit(), "")
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Fault::Mismatch(mismatch) => mismatch.fmt(f),
+            Fault::Violation(Violation { cycle, endpoint, cause }) => {
+                let place = endpoint.map_or(String::new(), |at| format!(" at endpoint {at}"));
+                write!(f, "violation in cycle {cycle}{place}: {cause}")
+            }
+        }
+    }
+}
+
+impl Display for Mismatch {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Mismatch { cycle, router, port, peer, field, model, rtl, packet } = self;
+        write!(
+            f,
+            "mismatch in cycle {cycle} at router {router}, port {port} (to {peer})\n  \
+             field   {field}\n  model   {model}\n  RTL     {rtl}"
+        )?;
+        let Some(PacketTrail { number, flit, source, destination, path }) = packet else {
+            return Ok(());
+        };
+        write!(
+            f,
+            "\n  packet  {number}, flit {flit}, endpoint {source} -> {destination} (the model's \
+             latest there)\n  path    routers {}",
+            Vec::from_iter(path.iter().map(RouterId::to_string)).join(" -> ")
+        )
+    }
 }

@@ -1,18 +1,27 @@
 //! The generated Verilog under Verilator, stepped beside the golden model and a scoreboard.
 
+mod bench;
 mod bits;
 mod build;
 mod checked;
 mod fault;
+pub mod lines;
 mod lockstep;
+mod payloads;
 mod ports;
 mod scoreboard;
+mod shrink;
+mod stimulus;
 #[allow(unsafe_code, reason = "the one place that calls the Verilated library")]
 mod verilated;
 
-pub use build::{Build, WaveFormat};
-pub use checked::{Check, CheckedRtl};
+pub use bench::{Arrival, Bench, BenchError};
+pub use build::{Build, Extras, Toolchain, WaveFormat};
+pub use checked::{Check, CheckedRtl, Setup};
 pub use fault::{Fault, Mismatch, PacketTrail, Violation};
+pub use shrink::shrink;
+pub use stimulus::{Sent, Stimulus};
+pub use verilated::{Compiled, Shim};
 
 /// Why a co-simulation cannot start.
 #[derive(Debug, thiserror::Error)]

@@ -66,11 +66,9 @@ impl Difference {
     #[inline]
     fn of_data(
         field: &str,
-        beat: Beat,
-        width: u32,
+        model: impl Iterator<Item = u32> + Clone,
         rtl: impl Iterator<Item = u32> + Clone,
     ) -> Result<(), Box<Self>> {
-        let model = bits::payload(beat, width);
         let Some(bit) = bits::first_difference(model.clone(), rtl.clone()) else { return Ok(()) };
         let field = format!("{field}, first at bit {bit}");
         Err(Box::new(Difference { field, model: bits::hex(model), rtl: bits::hex(rtl) }))
@@ -163,7 +161,7 @@ impl<'a> Lockstep<'a> {
                     link.latest,
                 )
             };
-            self.compare_flit(rtl.design.bytes(probe.flit), probe, link)
+            self.compare_flit(rtl, probe, link)
                 .map_err(|found| blame(*found, ends.from, topology.output_name(port), ends.to))?;
             Difference::of_vcs(
                 "credit",
@@ -180,10 +178,11 @@ impl<'a> Lockstep<'a> {
     #[inline]
     fn compare_flit(
         &self,
-        wires: &[u8],
+        rtl: &Rtl,
         probe: &Probe,
         link: &Expected,
     ) -> Result<(), Box<Difference>> {
+        let wires = rtl.design.bytes(probe.flit);
         let valid = bits::read(wires, probe.valid_offset, self.network.vcs().into());
         Difference::of_vcs(
             if valid == 0 || link.valid == 0 { "valid" } else { "vc" },
@@ -205,8 +204,7 @@ impl<'a> Lockstep<'a> {
                 LinkFieldKind::Data => {
                     Difference::of_data(
                         name,
-                        beat,
-                        *width,
+                        rtl.payloads.of(beat),
                         bits::read_wide(wires, *offset, *width),
                     )?;
                     continue;
@@ -246,7 +244,7 @@ impl<'a> Lockstep<'a> {
                 let Some(beat) = presented else { return Ok(()) };
                 flag(rtl.m_last, beat.last)?;
                 Difference::of(rtl.m_id.name, beat.source.0.into(), rtl.get(rtl.m_id, at))?;
-                Difference::of_data(rtl.m_data.name, beat, self.network.data_width(), rtl.data(at))
+                Difference::of_data(rtl.m_data.name, rtl.payloads.of(beat), rtl.data(at))
             };
             let blame = |difference: Box<Difference>, beat| {
                 self.port_mismatch(inputs.cycle, *difference, at, beat)

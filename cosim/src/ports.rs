@@ -5,6 +5,7 @@ use flitwise_network::{EndpointId, Network};
 
 use crate::{
     Error, bits,
+    payloads::Payloads,
     verilated::{Signal, Verilated},
 };
 
@@ -18,6 +19,7 @@ pub struct Sliced {
 
 pub struct Rtl {
     pub design: Verilated,
+    pub payloads: Payloads,
     rst: Sliced,
     s_valid: Sliced,
     pub s_ready: Sliced,
@@ -70,6 +72,7 @@ impl Rtl {
             was_running: false,
             is_stirred: vec![false; endpoints],
             design,
+            payloads: Payloads::new(data),
         };
         rtl.design.bytes_mut(rtl.s_valid.signal).fill(0);
         Ok(rtl)
@@ -170,7 +173,7 @@ impl Rtl {
                 if beat.index == 0 { beat.destination.0.into() } else { noise as u32 },
             );
             let Sliced { signal, width, .. } = self.s_data;
-            for ((start, count), piece) in bits::pieces(width).zip(bits::payload(beat, width)) {
+            for ((start, count), piece) in bits::pieces(width).zip(self.payloads.of(beat)) {
                 bits::write(
                     self.design.bytes_mut(signal),
                     u32::from(at.0) * width + start,

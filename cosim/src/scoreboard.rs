@@ -32,7 +32,6 @@ struct Receiver {
 }
 
 pub struct Scoreboard {
-    width: u32,
     keeps_order: bool,
     senders: Vec<Sender>,
     receivers: Vec<Receiver>,
@@ -44,7 +43,6 @@ pub struct Scoreboard {
 impl Scoreboard {
     pub fn new(network: &Network) -> Self {
         Scoreboard {
-            width: network.data_width(),
             keeps_order: !network.policy().allows_overtaking(),
             senders: vec![Sender::default(); network.endpoints()],
             receivers: vec![Receiver::default(); network.endpoints()],
@@ -134,15 +132,13 @@ impl Scoreboard {
         }
         let (source, last) =
             (EndpointId(rtl.get(rtl.m_id, at) as u16), rtl.is_high(rtl.m_last, at));
-        let width = self.width;
         let is_shown = |beat: Beat| {
-            (beat.source, beat.last) == (source, last)
-                && rtl.data(at).eq(bits::payload(beat, width))
+            (beat.source, beat.last) == (source, last) && rtl.data(at).eq(rtl.payloads.of(beat))
         };
         let beat = match held {
             Some(beat) if is_shown(beat) => beat,
             Some(_) => return Err("a beat changed before it was taken".into()),
-            None => self.identify(source, at, is_shown).map_err(|cause| {
+            None => self.identify(rtl, source, at, is_shown).map_err(|cause| {
                 format!(
                     "{cause}: got tid {source}, tlast {}, tdata {}",
                     u8::from(last),
@@ -171,6 +167,7 @@ impl Scoreboard {
     /// Finds the beat that entered and may come out now, of those that `is_shown` accepts.
     fn identify(
         &mut self,
+        rtl: &Rtl,
         source: EndpointId,
         at: EndpointId,
         is_shown: impl Fn(Beat) -> bool,
@@ -211,7 +208,7 @@ impl Scoreboard {
                 "flit {index} of packet {} should have tlast {}, tdata {}",
                 due.packet,
                 u8::from(due.last),
-                bits::hex(bits::payload(due, self.width))
+                bits::hex(rtl.payloads.of(due))
             ),
             (None, _) => "a beat arrived before it was sent".into(),
         })

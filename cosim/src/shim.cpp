@@ -10,6 +10,9 @@
 #include "verilated.h"
 #include "verilated_syms.h"
 
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
 #if VM_TRACE_FST
 #include "verilated_fst_c.h"
 using Wave = VerilatedFstC;
@@ -57,12 +60,16 @@ EXPORT Simulation* flitwise_open(int seed, [[maybe_unused]] const char* wave_fil
   simulation->top = std::make_unique<Vtop>(&simulation->context, "TOP");
 #if VM_TRACE
   simulation->top->trace(&simulation->wave, 99);
-  simulation->wave.open(wave_file);
+  if (*wave_file != '\0') simulation->wave.open(wave_file);
 #endif
   return simulation;
 }
 
-EXPORT void flitwise_close(Simulation* simulation) {
+EXPORT void flitwise_close(Simulation* simulation, [[maybe_unused]] const char* coverage_file) {
+  Verilated::threadContextp(&simulation->context);
+#if VM_COVERAGE
+  if (*coverage_file != '\0') simulation->context.coveragep()->write(coverage_file);
+#endif
 #if VM_TRACE
   simulation->wave.close();
 #endif
@@ -94,6 +101,8 @@ EXPORT void* flitwise_probe(Simulation* simulation, const char* scope_name, cons
 
 // Sets the clock and lets the design settle. Returns why it has stopped, or null.
 EXPORT const char* flitwise_clock(Simulation* simulation, bool level) {
+  // A thread may take turns with several designs.
+  if (Verilated::threadContextp() != &simulation->context) Verilated::threadContextp(&simulation->context);
   stopped.clear();
   simulation->top->clk = level;
   try {
@@ -102,7 +111,7 @@ EXPORT const char* flitwise_clock(Simulation* simulation, bool level) {
     stopped = error.what();
   }
 #if VM_TRACE
-  simulation->wave.dump(simulation->context.time());
+  if (simulation->wave.isOpen()) simulation->wave.dump(simulation->context.time());
 #endif
   simulation->context.timeInc(5);
   return stopped.empty() ? nullptr : stopped.c_str();

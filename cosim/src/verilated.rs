@@ -6,19 +6,99 @@ use std::{
     path::Path,
     ptr::NonNull,
     slice,
+    sync::Arc,
 };
 
 use libloading::Library;
 
-use crate::{Build, Error};
+use crate::Error;
 
 type Handle = *mut c_void;
 
-struct Shim {
-    close: unsafe extern "C" fn(Handle),
-    port: unsafe extern "C" fn(Handle, *const c_char, *mut usize) -> *mut u8,
-    probe: unsafe extern "C" fn(Handle, *const c_char, *const c_char, *mut usize) -> *mut u8,
-    clock: unsafe extern "C" fn(Handle, bool) -> *const c_char,
+/// The functions of `shim.cpp`.
+#[derive(Clone, Copy)]
+#[allow(
+    missing_docs,
+    reason = "each is the function of that file with `flitwise_` before its name"
+)]
+pub struct Shim {
+    pub open: unsafe extern "C" fn(c_int, *const c_char) -> Handle,
+    pub close: unsafe extern "C" fn(Handle, *const c_char),
+    pub port: unsafe extern "C" fn(Handle, *const c_char, *mut usize) -> *mut u8,
+    pub probe: unsafe extern "C" fn(Handle, *const c_char, *const c_char, *mut usize) -> *mut u8,
+    pub clock: unsafe extern "C" fn(Handle, bool) -> *const c_char,
+}
+
+/// The [`Compiled`] network that the build script has linked in, from
+/// [`Toolchain::write_cpp`](crate::Toolchain::write_cpp).
+#[macro_export]
+macro_rules! linked {
+    () => {{
+        use ::std::ffi::{c_char, c_int, c_void};
+        unsafe extern "C" {
+            fn flitwise_open(seed: c_int, wave: *const c_char) -> *mut c_void;
+            fn flitwise_close(design: *mut c_void, coverage: *const c_char);
+            fn flitwise_port(
+                design: *mut c_void,
+                name: *const c_char,
+                bytes: *mut usize,
+            ) -> *mut u8;
+            fn flitwise_probe(
+                design: *mut c_void,
+                scope: *const c_char,
+                name: *const c_char,
+                bytes: *mut usize,
+            ) -> *mut u8;
+            fn flitwise_clock(design: *mut c_void, level: bool) -> *const c_char;
+        }
+        let shim = $crate::Shim {
+            open: flitwise_open,
+            close: flitwise_close,
+            port: flitwise_port,
+            probe: flitwise_probe,
+            clock: flitwise_clock,
+        };
+        // SAFETY: these are the shim's own functions.
+        unsafe { $crate::Compiled::from_shim(shim) }
+    }};
+}
+
+/// A design as machine code in this process, of which any number of copies can run.
+#[derive(Clone)]
+pub struct Compiled {
+    shim: Shim,
+    _library: Option<Arc<Library>>,
+}
+
+impl Compiled {
+    /// Loads the design in the folder of a [`Build`](crate::Build).
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        // SAFETY: the library was built from shim.cpp, whose functions have these types.
+        let load = || unsafe {
+            let library = Library::new(folder.join(crate::build::LIBRARY))?;
+            let shim = Shim {
+                open: *library.get("flitwise_open")?,
+                close: *library.get("flitwise_close")?,
+                port: *library.get("flitwise_port")?,
+                probe: *library.get("flitwise_probe")?,
+                clock: *library.get("flitwise_clock")?,
+            };
+            Ok(Compiled { shim, _library: Some(Arc::new(library)) })
+        };
+        load().map_err(|error: libloading::Error| Error::Load {
+            folder: folder.display().to_string(),
+            cause: std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string),
+        })
+    }
+
+    /// A design that is linked in. [`linked!`](crate::linked) calls this.
+    ///
+    /// # Safety
+    ///
+    /// The functions must be those of one build of `shim.cpp`.
+    pub unsafe fn from_shim(shim: Shim) -> Self {
+        Compiled { shim, _library: None }
+    }
 }
 
 /// A signal of the [`Verilated`] design that found it.
@@ -29,40 +109,33 @@ pub struct Verilated {
     handle: Handle,
     shim: Shim,
     signals: Vec<(NonNull<u8>, usize)>,
-    _library: Library,
+    coverage_file: CString,
+    _code: Compiled,
 }
 
 fn c_string(text: impl Into<Vec<u8>>) -> CString {
     CString::new(text).expect("names and paths hold no NUL")
 }
 
+/// Verilator's seeds are positive, and 0 would mean the time of day.
+pub fn small_seed(seed: u64) -> u64 {
+    seed % c_int::MAX as u64
+}
+
 impl Verilated {
-    pub fn open(build: &Build, seed: u64, wave: Option<&Path>) -> Result<Self, Error> {
-        let wave = c_string(wave.map_or(&[][..], |path| path.as_os_str().as_bytes()));
-        // Verilator takes a seed of 0 to mean the time of day.
-        let seed = (seed % c_int::MAX as u64) as c_int + 1;
-        // SAFETY: the library was built from shim.cpp, whose functions have these types.
-        let load = || unsafe {
-            let library = Library::new(build.library())?;
-            let open: unsafe extern "C" fn(c_int, *const c_char) -> Handle =
-                *library.get("flitwise_open")?;
-            let shim = Shim {
-                close: *library.get("flitwise_close")?,
-                port: *library.get("flitwise_port")?,
-                probe: *library.get("flitwise_probe")?,
-                clock: *library.get("flitwise_clock")?,
-            };
-            Ok(Verilated {
-                handle: open(seed, wave.as_ptr()),
-                shim,
-                signals: Vec::new(),
-                _library: library,
-            })
-        };
-        load().map_err(|error: libloading::Error| Error::Load {
-            folder: build.folder.display().to_string(),
-            cause: std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string),
-        })
+    /// The two files are whole once the design is dropped.
+    pub fn open(code: &Compiled, seed: u64, wave: Option<&Path>, coverage: Option<&Path>) -> Self {
+        let [wave, coverage_file] = [wave, coverage]
+            .map(|path| c_string(path.map_or(&[][..], |at| at.as_os_str().as_bytes())));
+        // SAFETY: the name outlives the call.
+        let handle = unsafe { (code.shim.open)(small_seed(seed) as c_int + 1, wave.as_ptr()) };
+        Verilated {
+            handle,
+            shim: code.shim,
+            signals: Vec::new(),
+            coverage_file,
+            _code: code.clone(),
+        }
     }
 
     /// A port of the top module, if it has room for `bits`.
@@ -116,6 +189,6 @@ impl Verilated {
 impl Drop for Verilated {
     fn drop(&mut self) {
         // SAFETY: the handle is open, and the library is unloaded only after this.
-        unsafe { (self.shim.close)(self.handle) }
+        unsafe { (self.shim.close)(self.handle, self.coverage_file.as_ptr()) }
     }
 }

@@ -22,6 +22,10 @@ pub enum Error {
     Cosim(#[from] flitwise_cosim::Error),
     #[error(transparent)]
     Fpga(#[from] flitwise_fpga::Error),
+    #[error(transparent)]
+    Formal(#[from] flitwise_formal::Error),
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     /// An argument that does not suit the network, or another argument.
     #[error("{0}")]
     Argument(String),

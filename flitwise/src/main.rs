@@ -37,6 +37,10 @@ enum Command {
     Generate(commands::Generate),
     Simulate(commands::Simulate),
     Cosim(commands::Cosim),
+    Regress(commands::Regress),
+    #[command(hide = true)]
+    Worker(commands::Worker),
+    Prove(commands::Prove),
     Synth(commands::Synth),
     Bitstream(commands::Bitstream),
     Doctor(commands::Doctor),
@@ -78,6 +82,12 @@ fn main() -> ExitCode {
             let repeat = shlex::try_join(words.iter().map(String::as_str)).ok();
             finish(commands::Cosim { repeat, ..command }.run(), json)
         }
+        Command::Regress(command) if command.list => finish(command.list(), json),
+        Command::Regress(command) => finish(command.run(), json),
+        Command::Worker(command) => {
+            command.run().inspect_err(|error| complain(error)).map_or(WRONG_INPUT, |()| 0)
+        }
+        Command::Prove(command) => finish(command.run(), json),
         Command::Synth(command) => finish(command.run(), json),
         Command::Bitstream(command) => finish(command.run(), json),
         Command::Doctor(command) => finish(command.run(), json),

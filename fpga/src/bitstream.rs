@@ -169,7 +169,7 @@ impl<'a> Job<'a> {
             );
             let arguments = steps::routing_arguments(self.board, nextpnr, self.clock_mhz(), seed);
             let folder = steps::place(self.board, nextpnr, &netlist, &arguments, &label)?;
-            Ok((seed, Report::read(nextpnr, &folder)?, folder))
+            Ok((seed, Report::read(&folder)?, folder))
         };
         let mut tried = Vec::new();
         for batch in Vec::from_iter(1..=seeds.max(1)).chunks(rayon::current_num_threads()) {

@@ -146,7 +146,8 @@ impl Board {
             let nearest = nearest(&plain_word(&text), Board::names());
             return Err(Error::UnknownBoard { name: text.into(), nearest });
         }
-        let source = Source { name: text.into(), text: files::read_text(name, MAX_FILE_BYTES)? };
+        let source =
+            Source { name: text.into(), text: files::read_text(name, MAX_FILE_BYTES)?.into() };
         inputs.push(name.into());
         Board::parse(&source, |file| {
             let path = name.with_file_name("").join(file);

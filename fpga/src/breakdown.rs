@@ -1,7 +1,7 @@
 //! The area of each kind of block, from a second synthesis that keeps the blocks apart.
 
 use flitwise_generator::Verilog;
-use flitwise_host::tools::Found;
+use flitwise_host::{files, tools::Found};
 use serde::Serialize;
 
 use crate::{
@@ -58,13 +58,13 @@ pub(crate) fn by_block(
     let script = format!(
         "{}hierarchy -top {top}\nsetattr -mod -set keep_hierarchy 1 {top}{}\n{} -top {top}\n\
          tee -q -o {STATISTICS} stat -json\n",
-        yosys::read_commands(design, ""),
+        design.yosys_reads(""),
         kept.collect::<String>(),
         part.synthesis,
         top = design.top,
     );
     let folder = yosys::run(tool, &design.files, &script, "measuring each block")?;
-    let statistics: Statistics = yosys::read_json(tool.name, &folder.join(STATISTICS))?;
+    let statistics: Statistics = files::read_json(&folder.join(STATISTICS))?;
     let mut rows =
         Vec::from_iter(KINDS.iter().map(|kind| kind.0).chain([REST]).map(BlockArea::named));
     let walk = Walk { statistics: &statistics, prefix, family: part.family };

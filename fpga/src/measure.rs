@@ -116,8 +116,7 @@ fn place(netlist: &Netlist, part: &Part, tool: &Found, seed: u32) -> Result<Plac
     let (identity, source) = (tool.identity(), netlist.folder.to_string_lossy());
     let ingredients = [&identity, &*source, &arguments.join(" "), include_str!("harness.rs")];
     let entry = cache::entry("nextpnr", &ingredients, |folder| {
-        let mut json: serde_json::Value =
-            yosys::read_json("yosys", &netlist.folder.join(yosys::NETLIST))?;
+        let mut json: serde_json::Value = files::read_json(&netlist.folder.join(yosys::NETLIST))?;
         let added = harness::register_ports(&mut json["modules"][&netlist.top], flow)
             .ok_or(Error::Unreadable { tool: "yosys", cause: "no top module with `clk`".into() })?;
         files::write(&folder.join("timed.json"), json.to_string())?;
@@ -128,11 +127,11 @@ fn place(netlist: &Netlist, part: &Part, tool: &Found, seed: u32) -> Result<Plac
         }
         nextpnr::run(tool, part, folder, &arguments)
     })?;
-    let report = Report::read(tool, &entry.path)?;
+    let report = Report::read(&entry.path)?;
     let no_clock = Error::Unreadable { tool: tool.name, cause: "no clock".into() };
     Ok(Placement {
         fmax_mhz: hundredths(report.worst_clock().ok_or(no_clock)?.1.achieved),
-        added_flip_flops: yosys::read_json(tool.name, &entry.path.join("added.json"))?,
+        added_flip_flops: files::read_json(&entry.path.join("added.json"))?,
         report,
     })
 }

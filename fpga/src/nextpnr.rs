@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use flitwise_host::{files, tools::Found};
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, Error, Part, Shortage, yosys::read_json};
+use crate::{Area, Error, Part, Shortage};
 
 pub(crate) const LOG: &str = "nextpnr.log";
 const REPORT: &str = "report.json";
@@ -70,8 +70,8 @@ pub(crate) fn hundredths(value: f64) -> f64 {
 }
 
 impl Report {
-    pub fn read(nextpnr: &Found, folder: &Path) -> Result<Self, Error> {
-        read_json(nextpnr.name, &folder.join(REPORT))
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        Ok(files::read_json(&folder.join(REPORT))?)
     }
 
     pub fn of(&self, resource: &str) -> Use {
@@ -124,7 +124,7 @@ pub(crate) fn run(
 ) -> Result<(), Error> {
     let arguments = arguments.iter().map(String::as_str).chain(["--report", REPORT]);
     let Err(error) = nextpnr.run(folder, LOG, arguments) else { return Ok(()) };
-    if Report::read(nextpnr, folder).is_ok_and(|report| report.misses_a_clock()) {
+    if Report::read(folder).is_ok_and(|report| report.misses_a_clock()) {
         return Ok(());
     }
     let log = folder.join(LOG);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use flitwise_generator::Verilog;
-use flitwise_host::tools::Found;
+use flitwise_host::{files, tools::Found};
 use flitwise_network::config::{choice_hint, spelling_fault};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -87,9 +87,9 @@ struct DeclaredPort {
 
 /// Has Yosys read a user's sources, and checks the ports of their top module.
 pub(crate) fn read(design: &Verilog, tool: &Found) -> Result<Vec<Port>, Error> {
-    let script = yosys::read_commands(design, "-lib ") + "write_json ports.json\n";
+    let script = design.yosys_reads("-lib ") + "write_json ports.json\n";
     let folder = yosys::run(tool, &design.files, &script, "reading the sources")?;
-    let mut library: Library = yosys::read_json(tool.name, &folder.join("ports.json"))?;
+    let mut library: Library = files::read_json(&folder.join("ports.json"))?;
     let refuse = |cause: String| Error::Top { top: design.top.clone(), cause };
     let Some(module) = library.modules.remove(&design.top) else {
         let names = Vec::from_iter(library.modules.keys().map(String::as_str));

@@ -137,7 +137,7 @@ pub(crate) fn try_board(
             },
         )?;
     // A frequency in the pin file overrides ours, so the design would be timed for another clock.
-    let report = Report::read(tool, &folder)?;
+    let report = Report::read(&folder)?;
     match report.worst_clock() {
         Some((_, clock)) if (clock.constraint / mhz - 1.0).abs() > 0.005 => {
             Err(Error::TwoFrequencies {

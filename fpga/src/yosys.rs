@@ -2,12 +2,12 @@
 
 use std::{
     collections::{BTreeMap, HashSet},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use flitwise_generator::{File, Verilog};
 use flitwise_host::{Progress, cache, files, tools::Found};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Family, Part};
 
@@ -70,17 +70,6 @@ impl Netlist {
     }
 }
 
-/// The commands that read a design's sources, each with `flags`.
-pub(crate) fn read_commands(design: &Verilog, flags: &str) -> String {
-    let sources = Vec::from_iter(design.sources());
-    let is_system_verilog = |name: &str| name.ends_with(".sv");
-    let command = |names: &[&str]| {
-        let language = if is_system_verilog(names[0]) { "-sv " } else { "" };
-        format!("read_verilog {flags}{language}{}\n", names.join(" "))
-    };
-    sources.chunk_by(|a, b| is_system_verilog(a) == is_system_verilog(b)).map(command).collect()
-}
-
 /// Whether a design's ports are a board's pins.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Setting {
@@ -94,7 +83,7 @@ pub(crate) fn script(design: &Verilog, part: &Part, setting: Setting) -> String 
     format!(
         "{}{}{flags} -top {}\nsetattr -unset keep_hierarchy\nsetattr -mod -unset keep_hierarchy\n\
          flatten\n{more}tee -q -o {STATISTICS} stat -json\nwrite_json {NETLIST}\n",
-        read_commands(design, ""),
+        design.yosys_reads(""),
         part.synthesis,
         design.top
     )
@@ -128,12 +117,6 @@ pub(crate) fn synthesize(
     label: &str,
 ) -> Result<Netlist, Error> {
     let folder = run(yosys, &design.files, &script(design, part, setting), label)?;
-    let statistics: Statistics = read_json(yosys.name, &folder.join(STATISTICS))?;
+    let statistics: Statistics = files::read_json(&folder.join(STATISTICS))?;
     Ok(Netlist { folder, top: design.top.clone(), area: statistics.design.area(part.family) })
-}
-
-/// Reads a JSON file that a tool wrote.
-pub(crate) fn read_json<T: DeserializeOwned>(tool: &'static str, path: &Path) -> Result<T, Error> {
-    serde_json::from_slice(&files::read(path)?)
-        .map_err(|error| Error::Unreadable { tool, cause: error.to_string() })
 }

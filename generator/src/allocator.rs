@@ -6,7 +6,7 @@ use flitwise_network::{
     shape::{Output, Shape},
 };
 
-use crate::filters;
+use crate::{filters, names};
 
 struct AllocatorInput {
     name: String,
@@ -115,14 +115,14 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
     let mut pools = Vec::new();
     for pool in &output.pools {
         let (first, count) = (pool.vcs.start, pool.vcs.len());
-        let name = if vcs == 1 { port.clone() } else { format!("{port}_vc{first}") };
+        let name = names::pool(&port, vcs, first);
         let mut turns = Vec::new();
         for (bit, turn) in pool.turns.iter().enumerate() {
             let (input, lane) = (&mut inputs[turn.input], turn.lane.index());
             input.offers[lane].push(format!("{name}_offer[{bit}]"));
             let column = output.inputs.partition_point(|&other| other < turn.input);
             selects[column].1.push(format!("{name}_connect[{bit}]"));
-            let request_bit = lane * input.requests + turn.request;
+            let request_bit = turn.request_bit(input.requests);
             turns.push(PoolTurn {
                 input: input.name.clone(),
                 is_link: input.is_link,

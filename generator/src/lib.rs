@@ -12,7 +12,7 @@ mod route;
 mod router;
 mod top;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use askama::Template;
 pub use blocks::BlockError;
@@ -34,8 +34,9 @@ pub struct File {
 }
 
 impl File {
-    fn module(&self) -> &str {
-        self.name.strip_suffix(".v").unwrap_or(&self.name)
+    /// The module that it is named for.
+    pub fn module(&self) -> &str {
+        self.name.strip_suffix(".v").or(self.name.strip_suffix(".sv")).unwrap_or(&self.name)
     }
 
     /// The file `name`, from a template.
@@ -118,17 +119,43 @@ impl Verilog {
         self.files.iter().map(|file| file.name.as_str()).filter(|name| is_source(name))
     }
 
+    /// The Yosys commands that read the sources, each with `flags`.
+    pub fn yosys_reads(&self, flags: &str) -> String {
+        let sources = Vec::from_iter(self.sources());
+        let is_system_verilog = |name: &str| name.ends_with(".sv");
+        let command = |names: &[&str]| {
+            let language = if is_system_verilog(names[0]) { "-sv " } else { "" };
+            format!("read_verilog {flags}{language}{}\n", names.join(" "))
+        };
+        sources.chunk_by(|a, b| is_system_verilog(a) == is_system_verilog(b)).map(command).collect()
+    }
+
     /// The same without the modules that the top module has no use for.
-    pub fn pruned(mut self) -> Self {
+    pub fn pruned(self) -> Self {
+        Verilog { files: self.used_by([self.top.as_str()]), ..self }
+    }
+
+    /// The files of some modules and of all that they instantiate, and the headers.
+    pub fn used_by<'a>(&'a self, modules: impl IntoIterator<Item = &'a str>) -> Vec<File> {
         let mut unused: HashMap<_, _> =
             self.files.iter().map(|file| (file.module(), file)).collect();
-        let mut wanted = vec![self.top.as_str()];
+        let mut wanted = Vec::from_iter(modules);
         while let Some(word) = wanted.pop() {
             wanted
                 .extend(unused.remove(word).into_iter().flat_map(|file| blocks::words(&file.text)));
         }
-        let unused: HashSet<_> = unused.into_values().map(|file| file.name.clone()).collect();
-        self.files.retain(|file| !is_source(&file.name) || !unused.contains(&file.name));
+        let is_kept = |file: &&File| !is_source(&file.name) || !unused.contains_key(file.module());
+        self.files.iter().filter(is_kept).cloned().collect()
+    }
+
+    /// The same routers over the blocks of another network of the same name, edits included.
+    pub fn with_blocks_of(mut self, other: &Verilog) -> Self {
+        for file in
+            other.files.iter().filter(|file| !names::is_templated(file.module(), &other.top))
+        {
+            self.files.retain(|own| own.name != file.name);
+            self.files.push(file.clone());
+        }
         self
     }
 
@@ -147,6 +174,7 @@ impl Verilog {
     }
 }
 
-fn hash(bytes: impl AsRef<[u8]>) -> String {
+/// The hash by which flitwise knows a file again.
+pub fn hash(bytes: impl AsRef<[u8]>) -> String {
     blake3::hash(bytes.as_ref()).to_hex()[..32].into()
 }

@@ -27,3 +27,14 @@ pub fn link_input(port: &str) -> String {
 pub fn credit_input(port: &str) -> String {
     format!("{port}_credit_i")
 }
+
+/// The stem of the wires and the arbiter of a pool of an output that has `vcs` VCs.
+pub fn pool(port: &str, vcs: u8, first_vc: u8) -> String {
+    if vcs == 1 { port.into() } else { format!("{port}_vc{first_vc}") }
+}
+
+/// Whether a module is made for the network `name` alone, where a block is the same in all.
+pub fn is_templated(module: &str, name: &str) -> bool {
+    let is_own = |rest: &str| ["", "_address"].contains(&rest) || rest.starts_with("_router_");
+    module.strip_prefix(name).is_some_and(is_own)
+}

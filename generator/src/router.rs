@@ -144,10 +144,7 @@ struct RouterOutput {
 
 impl RouterOutput {
     fn new(network: &Network, output: &Output, inputs: &[RouterInput]) -> Self {
-        let fields = output
-            .port
-            .direction()
-            .map_or_else(|| network.payload_fields(), |way| network.link_fields(way));
+        let fields = network.output_fields(output.port);
         let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| -> Vec<_> {
             let wanted = fields.iter().filter(|field| is_wanted(field.kind));
             wanted.map(|field| Signal { name: field.name.clone(), width: field.width }).collect()

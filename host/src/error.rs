@@ -31,6 +31,12 @@ pub enum Error {
     #[error("{name} failed ({status}):\n{excerpt}\nhelp: the whole log is `{}`", log.display())]
     ToolFailed { name: &'static str, status: String, excerpt: String, log: PathBuf },
 
+    #[error("`{}` is not empty, and nothing in it is replaced\nhelp: name a new folder", .0.display())]
+    NotEmpty(PathBuf),
+
+    #[error("another run is still writing `{}`", .0.display())]
+    InUse(PathBuf),
+
     #[error("this user has no cache folder\nhelp: name one in FLITWISE_CACHE")]
     NoCache,
 }

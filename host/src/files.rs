@@ -7,6 +7,8 @@ use std::{
     path::Path,
 };
 
+use serde::de::DeserializeOwned;
+
 use crate::{Error, IoContext};
 
 /// Reads a text file of at most `limit` bytes, as UTF-8 or as its byte-order mark says.
@@ -29,6 +31,11 @@ pub fn read_output(path: &Path) -> Result<String, Error> {
 /// Reads a file that a tool wrote.
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     fs::read(path).doing("read", path)
+}
+
+/// Reads JSON that a tool, or flitwise itself, wrote.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    serde_json::from_slice(&read(path)?).map_err(Into::into).doing("read", path)
 }
 
 /// Whether two paths lead to one file.

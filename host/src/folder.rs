@@ -99,3 +99,22 @@ pub fn fill<'a>(
     }
     Ok(stale.into_iter().map(String::from).collect())
 }
+
+/// Refuses a place for [`create`] that is taken, or cannot be written.
+pub fn check_new(folder: &Path) -> Result<(), Error> {
+    if folder.exists() && !files::list(folder)?.is_empty() {
+        return Err(Error::NotEmpty(folder.into()));
+    }
+    check(folder, &[], &[], &Earlier { names: Vec::new(), is_untouched: &|_, _| false }, false)
+}
+
+/// Fills a folder that is new or empty. A file's name may start with a folder of its own.
+pub fn create(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
+    check_new(folder)?;
+    files.iter().try_for_each(|(name, contents)| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .doing("write into the folder", folder)?;
+        files::write(&path, contents)
+    })
+}

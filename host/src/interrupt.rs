@@ -15,6 +15,8 @@ use signal_hook::{
     low_level::emulate_default_handler,
 };
 
+use crate::process::ask;
+
 /// How long a tool gets to delete its own temporary files.
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -23,6 +25,8 @@ pub(crate) struct Running {
     pub group: Pid,
     pub name: &'static str,
     pub log: PathBuf,
+    /// A program with its argument, which takes back what the tool began elsewhere.
+    pub undo: Option<(PathBuf, String)>,
 }
 
 pub(crate) struct Unfinished {
@@ -53,6 +57,9 @@ impl Unfinished {
             thread::sleep(GRACE / 50);
         }
         self.signal_tools(Signal::KILL);
+        for (program, argument) in self.tools.iter().filter_map(|tool| tool.undo.as_ref()) {
+            ask(program, &[argument]);
+        }
         let note = |tool: &Running| {
             format!("\nnote: {} was stopped; its log is `{}`", tool.name, tool.log.display())
         };

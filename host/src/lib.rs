@@ -8,6 +8,7 @@ pub mod files;
 pub mod folder;
 pub mod install;
 mod interrupt;
+pub mod journal;
 mod process;
 mod progress;
 mod report_file;
@@ -15,5 +16,6 @@ pub mod tools;
 
 pub use error::{Error, IoContext};
 pub use interrupt::on_interrupt;
+pub use process::{Ended, Terms};
 pub use progress::Progress;
 pub use report_file::ReportFile;

@@ -4,6 +4,7 @@ use std::{
     io::{Write, stderr},
     sync::{
         Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc::{self, RecvTimeoutError},
     },
     thread,
@@ -14,17 +15,28 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 const LINE_EVERY: Duration = Duration::from_secs(5);
 
+/// The [`Progress::leading`] that are alive.
+static LEADERS: AtomicUsize = AtomicUsize::new(0);
+
+#[derive(PartialEq, Eq)]
+enum Role {
+    Plain,
+    Leading,
+    Silent,
+}
+
 /// A live line on a terminal; elsewhere, a plain line now and then.
 pub struct Progress {
     bar: ProgressBar,
     last_line: Mutex<Instant>,
+    role: Role,
 }
 
 impl Progress {
     /// Work that is known to take a while, and is announced at once.
     pub fn step(label: impl Into<String>) -> Self {
         let progress = Progress::new(label.into(), None, "{spinner} {msg} ({elapsed})");
-        if progress.bar.is_hidden() {
+        if progress.prints_lines() {
             let _ = writeln!(stderr(), "{}", progress.bar.message());
         }
         progress.bar.enable_steady_tick(Duration::from_millis(200));
@@ -48,18 +60,39 @@ impl Progress {
         Progress::new(label.into(), Some(total), "{msg} {pos}/{len} {wide_bar} ({elapsed})")
     }
 
+    /// The same for work of many parts, whose own progress is then not shown.
+    pub fn leading(label: impl Into<String>, total: u64) -> Self {
+        let mut progress = Progress::counted(label, total);
+        LEADERS.fetch_add(1, Relaxed);
+        progress.role = Role::Leading;
+        progress.bar.enable_steady_tick(Duration::from_millis(500));
+        progress
+    }
+
+    fn prints_lines(&self) -> bool {
+        self.bar.is_hidden() && self.role != Role::Silent
+    }
+
+    /// Prints a line that stays.
+    pub fn note(&self, line: &str) {
+        self.bar.suspend(|| _ = writeln!(stderr(), "{line}"));
+    }
+
     fn new(label: String, total: Option<u64>, template: &str) -> Self {
         let style = ProgressStyle::with_template(template).expect("the templates are fixed");
-        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+        let (bar, role) = match LEADERS.load(Relaxed) {
+            0 => (total.map_or_else(ProgressBar::no_length, ProgressBar::new), Role::Plain),
+            _ => (ProgressBar::hidden(), Role::Silent),
+        };
         let bar = bar.with_style(style).with_message(label);
-        Progress { bar, last_line: Mutex::new(Instant::now()) }
+        Progress { bar, last_line: Mutex::new(Instant::now()), role }
     }
 
     /// Notes that `more` of the total is done.
     pub fn advance(&self, more: u64) {
         self.bar.inc(more);
         if let Ok(mut last_line) = self.last_line.try_lock()
-            && self.bar.is_hidden()
+            && self.prints_lines()
             && last_line.elapsed() >= LINE_EVERY
         {
             *last_line = Instant::now();
@@ -72,5 +105,6 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+        LEADERS.fetch_sub(usize::from(self.role == Role::Leading), Relaxed);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, Metadata},
-    io,
+    io::{self, Write},
     os::{fd::AsFd, unix::fs::MetadataExt},
     path::{Path, PathBuf},
 };
@@ -87,6 +87,11 @@ impl ReportFile {
         };
         fill(file).doing("write", &self.target)?;
         self.finish()
+    }
+
+    /// The same for a report that is all at hand.
+    pub fn write_text(self, text: &str) -> Result<(), Error> {
+        self.write(|mut file| file.write_all(text.as_bytes()))
     }
 
     /// Puts the report in place.

@@ -7,7 +7,7 @@ use flitwise_network::{EndpointId, Network};
 use crate::{
     Beat, Engine, Inputs, LogRow, Outputs, Statistics,
     statistics::queues_grow,
-    traffic::{Feed, Packet, Packets, Stalls, Traffic},
+    traffic::{Feed, Packet, Packets, Staller, Traffic},
 };
 
 /// Progress is reported after about this many beats and cycles together.
@@ -133,7 +133,8 @@ impl<'a> Driver<'a> {
         progress: &dyn Fn(u64),
     ) -> Result<Ending<E::Fault>, E::Fault> {
         let traffic = self.traffic;
-        let (source_stalls, sink_stalls) = (Stalls::of_sources(traffic), Stalls::of_sinks(traffic));
+        let source_stalls = Staller::new(&traffic.source_stalls, traffic.seed, 1);
+        let sink_stalls = Staller::new(&traffic.sink_stalls, traffic.seed, 2);
         // A live network ends up at some endpoint long before every lane on its longest route has
         // been emptied. Stalls do not count towards this, so a slow drain is never a deadlock.
         let patience = 64
@@ -178,7 +179,7 @@ impl<'a> Driver<'a> {
                 (work, reported) = (0, self.cycle);
             }
         }
-        Ok(Ending::Drained)
+        engine.finish(self.cycle).map(|()| Ending::Drained)
     }
 
     fn is_idle(&self) -> bool {
@@ -252,7 +253,7 @@ impl<'a> Driver<'a> {
     }
 
     #[inline]
-    fn offer(&mut self, stalls: &Stalls) {
+    fn offer(&mut self, stalls: &Staller) {
         while let Some(&Reverse((cycle, source))) = self.sleeping.peek()
             && cycle <= self.cycle
         {

@@ -71,6 +71,11 @@ pub trait Engine {
     /// Runs one cycle.
     fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Self::Fault>;
 
+    /// Makes its last checks, once a run has drained before `cycle`.
+    fn finish(&mut self, _cycle: u64) -> Result<(), Self::Fault> {
+        Ok(())
+    }
+
     /// Whether cycles without offers are known to change nothing, so that they can be skipped.
     fn is_at_rest(&self) -> bool;
 }

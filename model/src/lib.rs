@@ -1,6 +1,7 @@
 //! The cycle-accurate golden model of `docs/timing.md`, and the traffic, driver and statistics
 //! that every simulation shares. Nothing here does I/O or knows any Verilog.
 
+pub mod coverage;
 mod driver;
 mod engine;
 mod fabric;

@@ -11,8 +11,8 @@ use crate::{
 /// A network, cycle for cycle. Its cost follows the flits that move, not the routers.
 pub struct Model<'a> {
     network: &'a Network,
-    fabric: Fabric<'a>,
-    streams: Streams,
+    pub(crate) fabric: Fabric<'a>,
+    pub(crate) streams: Streams,
 }
 
 impl<'a> Model<'a> {

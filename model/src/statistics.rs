@@ -1,11 +1,22 @@
 //! The figures of a run.
 
-use std::collections::BTreeMap;
-
 use crate::traffic::Packet;
 
-/// Latencies below this are counted in an array, and the rest in a map.
-const COMMON_LATENCY: usize = 1024;
+/// A latency is counted by this many of its highest bits, so that the counts of a saturated run
+/// do not grow with its length.
+const LATENCY_BITS: u32 = 14;
+
+#[inline]
+fn bucket(latency: u64) -> usize {
+    let dropped = (u64::BITS - latency.leading_zeros()).saturating_sub(LATENCY_BITS);
+    ((u64::from(dropped) << (LATENCY_BITS - 1)) + (latency >> dropped)) as usize
+}
+
+/// The highest latency in a bucket.
+fn ceiling(bucket: u64) -> u64 {
+    let dropped = (bucket >> (LATENCY_BITS - 1)).saturating_sub(1);
+    ((bucket - (dropped << (LATENCY_BITS - 1)) + 1) << dropped) - 1
+}
 
 /// A packet that entered the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +43,7 @@ pub struct Statistics {
     measured: u64,
     latency_sum: u128,
     routers_sum: u64,
-    common: Vec<u64>,
-    rare: BTreeMap<u64, u64>,
+    buckets: Vec<u64>,
 }
 
 impl Statistics {
@@ -43,12 +53,11 @@ impl Statistics {
         self.measured += 1;
         self.latency_sum += u128::from(latency);
         self.routers_sum += u64::from(routers);
-        if latency < COMMON_LATENCY as u64 {
-            self.common.resize(COMMON_LATENCY, 0);
-            self.common[latency as usize] += 1;
-        } else {
-            *self.rare.entry(latency).or_default() += 1;
+        let bucket = bucket(latency);
+        if bucket >= self.buckets.len() {
+            self.buckets.resize(bucket + 1, 0);
         }
+        self.buckets[bucket] += 1;
     }
 
     fn mean(&self, sum: f64) -> Option<f64> {
@@ -63,13 +72,12 @@ impl Statistics {
     /// The lowest latency that `percent` of the packets stay within; none when the mean is none.
     pub fn latency_percentile(&self, percent: u64) -> Option<u64> {
         self.mean_latency()?;
-        let rare = self.rare.iter().map(|(&latency, count)| (latency, count));
         let mut seen = 0;
-        let reached = (0..).zip(&self.common).chain(rare).find(|(_, count)| {
+        let reached = (0..).zip(&self.buckets).find(|(_, count)| {
             seen += *count;
             seen * 100 >= self.measured * percent
         });
-        reached.map(|(latency, _)| latency)
+        reached.map(|(bucket, _)| ceiling(bucket))
     }
 
     /// The mean number of routers that a packet crossed.

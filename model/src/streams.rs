@@ -33,6 +33,17 @@ impl Streams {
         self.presenting.is_empty() && self.bad_dest.is_empty()
     }
 
+    /// The receivers that refused a beat in the last cycle.
+    pub fn stalled(&self) -> impl Iterator<Item = EndpointId> {
+        let receivers = self.presenting.iter().map(|beat| beat.destination);
+        receivers.filter(|at| self.streams[at.index()].is_stalled)
+    }
+
+    /// Whether some sender is in the middle of a packet.
+    pub fn has_open_packet(&self) -> bool {
+        self.streams.iter().any(|stream| stream.open_to.is_some())
+    }
+
     /// Gives this cycle's outputs towards the receivers.
     #[inline]
     pub fn present(&mut self, inputs: &Inputs, outputs: &mut Outputs) {

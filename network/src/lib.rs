@@ -6,6 +6,7 @@ mod form;
 mod ids;
 mod link;
 mod network;
+mod passage;
 pub mod proof;
 pub mod routing;
 pub mod shape;
@@ -16,6 +17,7 @@ pub use form::{BufferMemory, Form};
 pub use ids::{ChannelId, Direction, EndpointId, Port, RouterId, Vc};
 pub use link::{LinkField, LinkFieldKind};
 pub use network::{Error, Hop, Network};
+pub use passage::Passage;
 
 /// The bits that number `count` things; never less than one.
 pub fn index_width(count: usize) -> u32 {

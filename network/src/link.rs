@@ -1,6 +1,6 @@
 //! The wires of a link. This one list drives the templates, the probes and the comparison.
 
-use crate::{Direction, Network};
+use crate::{Direction, Network, Port};
 
 /// What a field of a link carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +36,10 @@ impl Network {
         self.link_fields(direction).iter().map(|field| field.width).sum()
     }
 
-    /// The fields that go all the way from sender to receiver, which are the lowest on every link.
-    pub fn payload_fields(&self) -> Vec<LinkField> {
-        self.fields_with([])
+    /// The fields that leave by a port. An endpoint gets those that go all the way from the
+    /// sender, which are the lowest on every link.
+    pub fn output_fields(&self, port: Port) -> Vec<LinkField> {
+        port.direction().map_or_else(|| self.fields_with([]), |way| self.link_fields(way))
     }
 
     /// The fields of the links of one direction, lowest bits first.

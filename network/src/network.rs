@@ -27,7 +27,7 @@ pub enum Error {
 }
 
 /// Where a packet goes from a router.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Hop {
     /// The output port.
     pub port: Port,

@@ -66,6 +66,13 @@ pub struct Turn {
     pub request: usize,
 }
 
+impl Turn {
+    /// Its bit among the requests of all lanes of its input, of which each lane has `requests`.
+    pub fn request_bit(&self, requests: usize) -> usize {
+        self.lane.index() * requests + self.request
+    }
+}
+
 /// Output VCs that one arbiter gives out.
 #[derive(Clone, Debug)]
 pub struct Pool {

@@ -2,17 +2,24 @@
 //! text that the command prints. Nothing here does I/O.
 
 mod bitstream;
+mod coverage;
 mod design;
 mod network;
+mod pages;
+mod proofs;
+mod regression;
 mod simulation;
 mod synthesis;
 mod text;
 mod tools;
 
 pub use bitstream::{Bitstream, SelfTestFigures};
+pub use coverage::{Coverage, Hole, Tally};
 pub use design::{Generated, Initialised};
 pub use network::{Analysis, Proof, Route, RouteHop};
-pub use simulation::{Cosimulation, Lockup, Simulation, TrafficSettings, Verdict};
+pub use proofs::Proofs;
+pub use regression::{CaseList, CaseResult, Regression, Saved};
+pub use simulation::{Cosimulation, Lockup, Outcome, Simulation, TrafficSettings, Verdict};
 pub use synthesis::Synthesis;
 pub use tools::{Doctor, ToolStatus};
 

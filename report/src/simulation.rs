@@ -2,20 +2,20 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_cosim::{Check, Fault, Mismatch, Violation};
+use flitwise_cosim::{Check, Fault};
 use flitwise_host::tools::Found;
 use flitwise_model::{Wait, traffic::Packet};
 use flitwise_network::{config::Settings, counted};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Report,
+    Report, Saved,
     text::{self, row},
 };
 
 /// How a run came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Packets moved, and every check held.
     Pass,
@@ -27,25 +27,28 @@ pub enum Verdict {
     Deadlock,
     /// No packet arrived, so nothing was checked.
     NoTraffic,
+    /// The process of a case of `regress` ended without a result.
+    Crash,
+    /// It reached its time limit.
+    Timeout,
+    /// Its design could not be built or loaded.
+    Error,
+    /// No shard or job left its result.
+    Lost,
+    /// `--fail-fast` left it.
+    Skipped,
 }
 
-impl From<Verdict> for String {
-    fn from(verdict: Verdict) -> Self {
-        let word = match verdict {
-            Verdict::Pass => "pass",
-            Verdict::Mismatch => "mismatch",
-            Verdict::Violation => "violation",
-            Verdict::Deadlock => "deadlock",
-            Verdict::NoTraffic => "no-traffic",
-        };
-        word.into()
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        self.serialize(f)
     }
 }
 
 /// The traffic flags as resolved.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct TrafficSettings {
-    /// The pattern, or `replay`.
+    /// The pattern, or `replay` or `stimulus`.
     pub pattern: String,
     /// Offered flits for each endpoint and cycle.
     pub load: Option<f64>,
@@ -59,6 +62,8 @@ pub struct TrafficSettings {
     pub source_stall: f64,
     /// The chance that a receiver stalls.
     pub sink_stall: f64,
+    /// The share of packets that are for no endpoint.
+    pub misaddress: f64,
     /// The cycles of reset.
     pub reset_at: Vec<u64>,
     /// The seed.
@@ -79,7 +84,13 @@ impl Display for TrafficSettings {
         if self.load.is_none() && self.warmup > 0 {
             write!(f, " with a warm-up of {} cycles", self.warmup)?;
         }
-        write!(f, ", stalls {} and {}, seed {}", self.source_stall, self.sink_stall, self.seed)?;
+        if self.misaddress > 0.0 {
+            write!(f, ", {} misaddressed", self.misaddress)?;
+        }
+        if self.pattern != "stimulus" {
+            write!(f, ", stalls {} and {}", self.source_stall, self.sink_stall)?;
+        }
+        write!(f, ", seed {}", self.seed)?;
         self.reset_at.iter().try_for_each(|cycle| write!(f, ", reset at {cycle}"))
     }
 }
@@ -190,12 +201,10 @@ impl Display for Simulation {
     }
 }
 
-/// A run of the RTL with its checks.
+/// How a run of the RTL with its checks came out.
 #[derive(Clone, Debug, Serialize)]
-pub struct Cosimulation {
-    /// The network in one line.
-    pub network: String,
-    /// How it came out.
+pub struct Outcome {
+    /// In a word.
     pub verdict: Verdict,
     /// Warm-up, injection and drain.
     pub cycles: u64,
@@ -213,6 +222,19 @@ pub struct Cosimulation {
     /// What is stuck.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadlock: Option<Lockup>,
+}
+
+/// Such a run, with all that it rests on.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cosimulation {
+    /// The network in one line.
+    pub network: String,
+    /// How it came out.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// What `--shrink` made of a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<Saved>,
     /// A command that repeats the run.
     pub repeat: Option<String>,
     /// What was compared.
@@ -233,33 +255,17 @@ pub struct Cosimulation {
     pub settings: Settings,
 }
 
-fn describe_mismatch(mismatch: &Mismatch) -> String {
-    let Mismatch { cycle, router, port, peer, field, model, rtl, packet } = mismatch;
-    let mut lines = format!(
-        "mismatch in cycle {cycle} at router {router}, port {port} (to {peer})\n  \
-         field   {field}\n  model   {model}\n  RTL     {rtl}"
-    );
-    if let Some(packet) = packet {
-        lines += &format!(
-            "\n  packet  {}, flit {}, endpoint {} -> {} (the model's latest there)\n  path    routers {}",
-            packet.number,
-            packet.flit,
-            packet.source,
-            packet.destination,
-            text::joined(&packet.path, " -> ")
-        );
-    }
-    lines
-}
-
 impl Report for Cosimulation {
     fn failure(&self) -> Option<String> {
+        self.outcome.failure()
+    }
+}
+
+impl Outcome {
+    /// Why the design failed, if it did.
+    pub fn failure(&self) -> Option<String> {
         match (&self.fault, &self.deadlock) {
-            (Some(Fault::Mismatch(mismatch)), _) => Some(describe_mismatch(mismatch)),
-            (Some(Fault::Violation(Violation { cycle, endpoint, cause })), _) => {
-                let place = endpoint.map_or(String::new(), |at| format!(" at endpoint {at}"));
-                Some(format!("violation in cycle {cycle}{place}: {cause}"))
-            }
+            (Some(fault), _) => Some(fault.to_string()),
             (None, Some(lockup)) => Some(lockup.to_string()),
             (None, None) if self.verdict == Verdict::Pass => None,
             (None, None) => Some("no packet arrived, so nothing was checked".into()),
@@ -279,17 +285,16 @@ impl Display for Cosimulation {
         row(f, "checked", checked)?;
         self.netlist.iter().try_for_each(|family| row(f, "netlist", family))?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
-        row(f, "cycles", self.cycles)?;
-        row(
-            f,
-            "packets",
-            packet_counts(self.packets_sent, self.packets_delivered, self.packets_discarded),
-        )?;
-        row(f, "flits compared", self.flits_compared)?;
+        let Outcome { cycles, packets_sent, packets_delivered, packets_discarded, .. } =
+            self.outcome;
+        row(f, "cycles", cycles)?;
+        row(f, "packets", packet_counts(packets_sent, packets_delivered, packets_discarded))?;
+        row(f, "flits compared", self.outcome.flits_compared)?;
         if let Some(failure) = self.failure() {
             writeln!(f, "{failure}")?;
             self.repeat.iter().try_for_each(|command| writeln!(f, "repeat with: {command}"))?;
+            self.saved.iter().try_for_each(|saved| writeln!(f, "{saved}"))?;
         }
-        writeln!(f, "verdict: {}", String::from(self.verdict))
+        writeln!(f, "verdict: {}", self.outcome.verdict)
     }
 }

@@ -1,16 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use flitwise_cosim::{Build, Check, CheckedRtl, Fault, WaveFormat};
+use flitwise_cosim::{Check, Compiled, Extras, Setup, Toolchain, WaveFormat};
 use flitwise_fpga::Family;
-use flitwise_host::ReportFile;
-use flitwise_model::{Ending, Model, Run};
+use flitwise_host::{IoContext, Progress, ReportFile, folder};
 use flitwise_network::Network;
-use flitwise_report::{Cosimulation, Lockup, Verdict};
+use flitwise_report::{Cosimulation, Verdict};
 
 use crate::{
     Error,
-    inputs::{COSIM_TRAFFIC, ConfigArgs, TrafficArgs, VerilogArgs, family},
+    checked::Trial,
+    failure::{Failure, SHRINK_TIME, Smallest},
+    inputs::{COSIM_TRAFFIC, ConfigArgs, TrafficArgs, VerilogArgs, check, family, this_program},
 };
 
 /// Run the Verilog under Verilator, in lockstep with the model
@@ -32,22 +32,15 @@ pub struct Cosim {
     /// Write a waveform; the name ends in .fst or .vcd
     #[arg(long, value_name = "FILE")]
     pub wave: Option<PathBuf>,
+    /// Cut a failure down to a few packets, and save it in this new folder
+    #[arg(long, value_name = "DIR")]
+    pub shrink: Option<PathBuf>,
     /// The traffic.
     #[command(flatten)]
     pub traffic: TrafficArgs,
     /// The command line, for the report of a failure.
     #[arg(skip)]
     pub repeat: Option<String>,
-}
-
-fn check() -> impl TypedValueParser<Value = Check> {
-    PossibleValuesParser::new(["links", "ports", "promises"]).map(|word| {
-        match &*word.to_lowercase() {
-            "links" => Check::Links,
-            "ports" => Check::Ports,
-            _ => Check::Promises,
-        }
-    })
 }
 
 fn wave_format(path: &Path) -> Result<WaveFormat, Error> {
@@ -75,57 +68,70 @@ impl Cosim {
         let config = self.verilog.settle(self.config.read()?, self.netlist)?;
         let network = Network::for_simulation(&config)?;
         let mut inputs = vec![self.config.config.clone()];
-        let design = self.verilog.read(&network, &mut inputs)?;
+        let own = self.verilog.load(&mut inputs)?;
+        let design = own.design(&network)?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
         let wave = self.wave.as_ref().map(|path| ReportFile::create(path, &inputs)).transpose()?;
         if wave.as_ref().zip(traffic.log.as_ref()).is_some_and(|(a, b)| a.target() == b.target()) {
             return Err(Error::Argument("--wave and --log name the same file".into()));
         }
+        self.shrink.as_deref().map(folder::check_new).transpose()?;
 
         let mapped =
             self.netlist.map(|family| flitwise_fpga::mapped(&design, family)).transpose()?;
         let (netlist, yosys) = mapped.unzip();
-        let build = Build::new(netlist.as_ref().unwrap_or(&design), &network, format)?;
-        let wave_path = wave.as_ref().map(ReportFile::path);
-        let mut rtl = CheckedRtl::open(&build, &network, check, traffic.settings.seed, wave_path)?;
-        let Run { ending, cycles, statistics, .. } = traffic.run(&mut rtl, &network)?;
-        let (fault, deadlock) = match ending {
-            Ending::Drained => (rtl.finish(cycles).err(), None),
-            Ending::Fault(fault) => (Some(fault), None),
-            Ending::Stuck(stuck) => {
-                let waiting = rtl.model().map(Model::waiting_cycle).unwrap_or_default();
-                (None, Some(Lockup { stuck, waiting }))
-            }
+        let toolchain = Toolchain::find()?;
+        let build = |wave| {
+            toolchain.build(
+                netlist.as_ref().unwrap_or(&design),
+                &network,
+                Extras { wave, coverage: false },
+            )
         };
-        let flits_compared = rtl.flits_compared();
-        // The waveform is whole only once the design is closed.
-        drop(rtl);
+        let built = build(format)?;
+        let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
+        let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };
+        let (outcome, _) = trial.run(&mut traffic, files)?;
         wave.map(ReportFile::finish).transpose()?;
+
+        let mut saved = None;
+        if let (Some(folder), Some(cause)) = (&self.shrink, outcome.failure())
+            && outcome.verdict != Verdict::NoTraffic
+        {
+            let (plain, traced) = (build(None)?, build(Some(WaveFormat::Vcd))?);
+            let scratch = tempfile::tempdir().doing("write", &std::env::temp_dir())?;
+            let _progress = Progress::leading("shrinking the failure", 1);
+            let trial = Trial { code: &Compiled::load(&plain.folder)?, ..trial };
+            let smallest =
+                Smallest::find(&trial, &traffic, SHRINK_TIME, &traced.folder, scratch.path())?;
+            let netlist = self.netlist.map(|family| format!("--netlist={}", family.name));
+            let given = self.traffic.flags();
+            let failure = Failure {
+                config: &config.text(),
+                verilog: Some(&own),
+                program: &this_program()?,
+                flags: netlist.into_iter().chain([format!("--check={}", check.name())]).collect(),
+                smallest: smallest
+                    .as_ref()
+                    .map(|smallest| (smallest, scratch.path()))
+                    .ok_or(&given),
+                cause: &cause,
+            };
+            saved = Some(failure.save(folder)?);
+        }
 
         Ok(Cosimulation {
             network: network.summary(),
-            verdict: match fault {
-                Some(Fault::Mismatch(_)) => Verdict::Mismatch,
-                Some(Fault::Violation(_)) => Verdict::Violation,
-                None if deadlock.is_some() => Verdict::Deadlock,
-                None if statistics.packets_delivered == 0 => Verdict::NoTraffic,
-                None => Verdict::Pass,
-            },
-            cycles,
-            packets_sent: statistics.packets_sent,
-            packets_delivered: statistics.packets_delivered,
-            packets_discarded: statistics.packets_discarded,
-            flits_compared,
-            fault,
-            deadlock,
+            outcome,
+            saved,
             repeat: self.repeat.clone(),
             check,
             netlist: self.netlist.map(|family| family.name),
             rtl_hash: design.hash(),
-            build: build.folder.display().to_string(),
-            cached: build.was_cached,
-            tools: yosys.into_iter().chain(build.tools).collect(),
+            build: built.folder.display().to_string(),
+            cached: built.was_cached,
+            tools: yosys.into_iter().chain(toolchain.tools()).collect(),
             traffic: traffic.settings,
             settings: network.settings().clone(),
         })

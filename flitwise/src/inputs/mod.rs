@@ -2,12 +2,16 @@
 
 mod config;
 mod family;
+mod jobs;
 mod traffic;
+mod values;
 mod verilog;
 
 pub use config::ConfigArgs;
 pub(crate) use family::family;
+pub use jobs::JobArgs;
 pub use traffic::TrafficArgs;
-pub(crate) use traffic::{COSIM_TRAFFIC, SIMULATE_TRAFFIC};
+pub(crate) use traffic::{COSIM_TRAFFIC, Prepared, SIMULATE_TRAFFIC};
+pub(crate) use values::{check, percent, seconds, this_program};
 pub use verilog::{BlockArgs, VerilogArgs};
-pub(crate) use verilog::{read_sources, with_one_router};
+pub(crate) use verilog::{OwnVerilog, read_sources, with_one_router};

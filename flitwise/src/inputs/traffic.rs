@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use clap::value_parser;
+use clap::{Args, FromArgMatches, value_parser};
+use flitwise_cosim::Stimulus;
 use flitwise_host::{Progress, ReportFile, files};
 use flitwise_model::{
     Engine, Run, drive,
     traffic::{
-        MAX_CYCLES, MAX_PACKET_FLITS, Packets, Pattern, Traffic,
+        MAX_CYCLES, MAX_PACKET_FLITS, Packets, Pattern, Stalls, Traffic,
         trace::{self, MAX_TRACE_BYTES},
     },
 };
-use flitwise_network::Network;
+use flitwise_network::{Network, config::Source};
 use flitwise_report::TrafficSettings;
 
 use crate::Error;
@@ -56,6 +57,9 @@ pub struct TrafficArgs {
     /// Chance that a receiver is not ready in a cycle [default: 0; cosim: 0.2]
     #[arg(long, value_name = "P", value_parser = stall)]
     pub sink_stall: Option<f64>,
+    /// Share of the packets that get a tdest of no endpoint, where there is one [default: 0]
+    #[arg(long, value_name = "P", value_parser = load)]
+    pub misaddress: Option<f64>,
     /// Reset the network in this cycle; may be repeated
     #[arg(long, value_name = "CYCLE", value_parser = value_parser!(u64).range(..=MAX_CYCLES))]
     pub reset_at: Vec<u64>,
@@ -63,8 +67,14 @@ pub struct TrafficArgs {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Send exactly the packets of a CSV file: cycle,source,destination,flits
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["traffic", "load", "packet_flits"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["traffic", "load", "packet_flits", "misaddress"])]
     pub replay: Option<PathBuf>,
+    /// Run exactly the packets, payloads, stalls and resets of a TOML file, as a saved failure has
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "traffic", "load", "packet_flits", "cycles", "warmup", "source_stall", "sink_stall",
+        "misaddress", "reset_at", "replay",
+    ])]
+    pub stimulus: Option<PathBuf>,
     /// Write each packet, with the cycle of its delivery, to a CSV file
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
@@ -94,12 +104,57 @@ fn packet_flits(text: &str) -> Result<(u32, u32), String> {
 
 /// Traffic that is ready to run, with the place of its log tried.
 pub(crate) struct Prepared {
-    traffic: Traffic,
+    pub traffic: Traffic,
+    /// The same with its payloads, where they are given.
+    pub stimulus: Option<Stimulus>,
     pub log: Option<ReportFile>,
     pub settings: TrafficSettings,
 }
 
 impl TrafficArgs {
+    /// The flags that name a file to read.
+    pub(crate) const FILES: [&str; 2] = ["replay", "stimulus"];
+
+    /// Reads flags as the command line has them.
+    pub(crate) fn from_flags(flags: &[String]) -> Result<Self, String> {
+        let command = Self::augment_args(clap::Command::new("traffic").no_binary_name(true));
+        let matches = command.try_get_matches_from(flags);
+        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
+            let whole = error.to_string();
+            let first =
+                whole.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            std::error::Error::source(&error).map_or(first.into(), ToString::to_string)
+        })
+    }
+
+    /// The flags that give the same traffic.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let number = |value: Option<u64>| value.map(|number| number.to_string());
+        let share = |value: Option<f64>| value.map(|share| share.to_string());
+        let path = |value: &Option<PathBuf>| value.as_ref().map(|path| path.display().to_string());
+        let once = [
+            ("traffic", self.traffic.clone()),
+            ("load", share(self.load)),
+            (
+                "packet-flits",
+                self.packet_flits.map(|(shortest, longest)| format!("{shortest}..{longest}")),
+            ),
+            ("cycles", number(self.cycles)),
+            ("warmup", number(self.warmup)),
+            ("source-stall", share(self.source_stall)),
+            ("sink-stall", share(self.sink_stall)),
+            ("misaddress", share(self.misaddress)),
+            ("seed", number(self.seed)),
+            ("replay", path(&self.replay)),
+            ("stimulus", path(&self.stimulus)),
+        ];
+        let resets = self.reset_at.iter().map(|&cycle| ("reset-at", number(Some(cycle))));
+        once.into_iter()
+            .chain(resets)
+            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
+            .collect()
+    }
+
     /// `inputs` are the files that the log must not replace; a trace is added to them.
     pub(crate) fn prepare(
         &self,
@@ -107,13 +162,44 @@ impl TrafficArgs {
         defaults: &Defaults,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Prepared, Error> {
+        let prepared = match &self.stimulus {
+            None => self.draw(network, defaults, inputs)?,
+            Some(path) => {
+                inputs.push(path.clone());
+                let text = files::read_text(path, Stimulus::MAX_BYTES)?.into();
+                let stimulus = Stimulus::parse(
+                    &Source { name: path.to_string_lossy().into(), text },
+                    network,
+                )?;
+                Prepared::of_stimulus(Stimulus {
+                    seed: self.seed.unwrap_or(stimulus.seed),
+                    ..stimulus
+                })
+            }
+        };
+        let log = self.log.as_ref().map(|path| ReportFile::create(path, inputs)).transpose()?;
+        Ok(Prepared { log, ..prepared })
+    }
+
+    fn draw(
+        &self,
+        network: &Network,
+        defaults: &Defaults,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Prepared, Error> {
+        let misaddressed = self.misaddress.unwrap_or(0.0);
         let is_random = self.replay.is_none();
         let pattern =
             self.traffic.as_deref().unwrap_or(if is_random { "uniform" } else { "replay" });
         let (load, flits) =
             (self.load.unwrap_or(defaults.load), self.packet_flits.unwrap_or(defaults.flits));
         let packets = match &self.replay {
-            None => Packets::Random { pattern: Pattern::parse(pattern, network)?, load, flits },
+            None => Packets::Random {
+                pattern: Pattern::parse(pattern, network)?,
+                load,
+                flits,
+                misaddressed,
+            },
             Some(path) => {
                 inputs.push(path.clone());
                 let text = files::read_text(path, MAX_TRACE_BYTES)?;
@@ -123,12 +209,14 @@ impl TrafficArgs {
         let (cycles, stall) = if is_random { (DEFAULT_CYCLES, defaults.stall) } else { (0, 0.0) };
         let cycles = self.cycles.unwrap_or(cycles);
         let warmup = if is_random { LONGEST_DEFAULT_WARMUP.min(cycles / 10) } else { 0 };
+        let [source_stall, sink_stall] =
+            [self.source_stall, self.sink_stall].map(|own| own.unwrap_or(stall));
         let traffic = Traffic {
             packets,
             warmup: self.warmup.unwrap_or(warmup),
             cycles,
-            source_stall: self.source_stall.unwrap_or(stall),
-            sink_stall: self.sink_stall.unwrap_or(stall),
+            source_stalls: Stalls::Random(source_stall),
+            sink_stalls: Stalls::Random(sink_stall),
             resets: self.reset_at.clone(),
             seed: self.seed.unwrap_or(1),
         };
@@ -138,17 +226,28 @@ impl TrafficArgs {
             packet_flits: is_random.then_some(flits),
             warmup: traffic.warmup,
             cycles,
-            source_stall: traffic.source_stall,
-            sink_stall: traffic.sink_stall,
+            source_stall,
+            sink_stall,
+            misaddress: misaddressed,
             reset_at: self.reset_at.clone(),
             seed: traffic.seed,
         };
-        let log = self.log.as_ref().map(|path| ReportFile::create(path, inputs)).transpose()?;
-        Ok(Prepared { traffic, log, settings })
+        Ok(Prepared { traffic, stimulus: None, log: None, settings })
     }
 }
 
 impl Prepared {
+    pub fn of_stimulus(stimulus: Stimulus) -> Self {
+        let settings = TrafficSettings {
+            pattern: "stimulus".into(),
+            cycles: stimulus.cycles,
+            reset_at: stimulus.resets.clone(),
+            seed: stimulus.seed,
+            ..TrafficSettings::default()
+        };
+        Prepared { traffic: stimulus.traffic(), stimulus: Some(stimulus), log: None, settings }
+    }
+
     /// Runs the traffic through an engine, and writes the log.
     pub fn run<E: Engine>(
         &mut self,

@@ -41,9 +41,11 @@ impl BlockArgs {
 
     /// Generates the network. The paths of the files that are read are added to `inputs`.
     pub fn generate(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
-        let Some(folder) = &self.blocks else {
-            return Ok(Verilog::generate(network));
-        };
+        self.load(inputs)?.design(network)
+    }
+
+    fn load(&self, inputs: &mut Vec<PathBuf>) -> Result<OwnVerilog, Error> {
+        let Some(folder) = &self.blocks else { return Ok(OwnVerilog::None) };
         let is_verilog =
             |name: &String| (name.ends_with(".v") || is_header(name)) && !name.starts_with('.');
         let names = files::list(folder)?.into_iter().filter(is_verilog);
@@ -54,7 +56,7 @@ impl BlockArgs {
                 folder.display()
             )));
         }
-        Ok(Verilog::generate_with(network, files)?)
+        Ok(OwnVerilog::Blocks(files))
     }
 }
 
@@ -97,18 +99,13 @@ impl VerilogArgs {
 
     /// The network's Verilog. The paths of the files that are read are added to `inputs`.
     pub fn read(&self, network: &Network, inputs: &mut Vec<PathBuf>) -> Result<Verilog, Error> {
-        let Some(folder) = &self.rtl else { return self.blocks.generate(network, inputs) };
-        let refuse = |cause| refuse_folder(folder, cause);
-        let manifest = read_manifest(folder, inputs)?;
-        let differences = manifest.differences(network);
-        if !differences.is_empty() {
-            let lines = differences.join("\n  ");
-            return Err(refuse(format!("the config disagrees with its {MANIFEST}:\n  {lines}")));
-        }
-        if manifest.top() != network.name() {
-            return Err(refuse("it holds one router, and this command needs the network".into()));
-        }
+        self.load(inputs)?.design(network)
+    }
 
+    /// Reads the user's files, whatever the network.
+    pub(crate) fn load(&self, inputs: &mut Vec<PathBuf>) -> Result<OwnVerilog, Error> {
+        let Some(folder) = &self.rtl else { return self.blocks.load(inputs) };
+        let manifest = read_manifest(folder, inputs)?;
         let list = read(folder, FILE_LIST.into(), inputs)?.text;
         let is_path =
             |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
@@ -116,7 +113,7 @@ impl VerilogArgs {
         let mut wanted = VecDeque::from_iter(listed.filter(|path| !is_header(path)));
         let mut headers = files::list(folder)?;
         headers.retain(|name| is_header(name));
-        let mut design = Verilog { top: network.name().into(), files: Vec::new() };
+        let mut design = Verilog { top: manifest.top().into(), files: Vec::new() };
         let mut taken = HashSet::new();
         while let Some(path) = wanted.pop_front() {
             let mut file = read(folder, path, inputs)?;
@@ -131,7 +128,50 @@ impl VerilogArgs {
             }
             design.files.push(file);
         }
-        Ok(design)
+        Ok(OwnVerilog::Folder(folder.clone(), manifest, design))
+    }
+}
+
+/// What `--blocks` or `--rtl` gave, as it was read.
+pub(crate) enum OwnVerilog {
+    None,
+    Blocks(Vec<File>),
+    Folder(PathBuf, Manifest, Verilog),
+}
+
+impl OwnVerilog {
+    /// A network's Verilog.
+    pub fn design(&self, network: &Network) -> Result<Verilog, Error> {
+        let (folder, manifest, design) = match self {
+            OwnVerilog::None => return Ok(Verilog::generate(network)),
+            OwnVerilog::Blocks(files) => {
+                return Ok(Verilog::generate_with(network, files.clone())?);
+            }
+            OwnVerilog::Folder(folder, manifest, design) => (folder, manifest, design),
+        };
+        let refuse = |cause| refuse_folder(folder, cause);
+        let differences = manifest.differences(network);
+        if !differences.is_empty() {
+            let lines = differences.join("\n  ");
+            return Err(refuse(format!("the config disagrees with its {MANIFEST}:\n  {lines}")));
+        }
+        if manifest.top() != network.name() {
+            return Err(refuse("it holds one router, and this command needs the network".into()));
+        }
+        Ok(design.clone())
+    }
+
+    /// The flag that takes a folder of it, and the files of such a folder.
+    pub fn copy(&self) -> Option<(&'static str, Vec<File>)> {
+        match self {
+            OwnVerilog::None => None,
+            OwnVerilog::Blocks(files) => Some(("blocks", files.clone())),
+            OwnVerilog::Folder(_, manifest, design) => {
+                let lists =
+                    [design.file_list(), File { name: MANIFEST.into(), text: manifest.text() }];
+                Some(("rtl", [&design.files[..], &lists].concat()))
+            }
+        }
     }
 }
 

@@ -35,6 +35,11 @@ impl<'a> Layout<'a> {
         (self.inputs.len() + self.network.endpoints()) << self.vc_bits
     }
 
+    /// The lanes that have a FIFO, which come first.
+    pub fn input_lanes(&self) -> usize {
+        self.first_egress as usize
+    }
+
     #[inline]
     pub fn is_link(&self, lane: LaneId) -> bool {
         lane < self.first_ingress

@@ -17,6 +17,7 @@ use std::{
 };
 
 use flitwise_network::{EndpointId, Network};
+pub(crate) use probes::LaneView;
 pub use probes::{LinkCredit, LinkFlit, Wait};
 
 use self::{grants::Grants, layout::Layout, list::List, turns::Turns};

@@ -1,9 +1,9 @@
 //! Views into the fabric: what is on its links, and who waits for whom.
 
-use flitwise_network::{ChannelId, EndpointId, RouterId, Vc};
+use flitwise_network::{ChannelId, EndpointId, Port, RouterId, Vc};
 use serde::Serialize;
 
-use super::{Fabric, LaneId, NO_FLIT, NO_LANE};
+use super::{Fabric, FlitId, LaneId, NO_FLIT, NO_LANE};
 use crate::Beat;
 
 /// A flit on a link.
@@ -43,7 +43,50 @@ pub struct Wait {
     pub waits_for: u64,
 }
 
+/// A lane as coverage sees it.
+pub(crate) struct LaneView<'f> {
+    pub router: RouterId,
+    pub input: Port,
+    pub vc: Vc,
+    /// The link that feeds it.
+    pub channel: Option<ChannelId>,
+    pub front: Option<&'f Beat>,
+    /// Whether the router at the other end of that link may send to it.
+    pub has_credit: bool,
+}
+
 impl Fabric<'_> {
+    pub fn lane_count(&self) -> usize {
+        self.layout.input_lanes()
+    }
+
+    /// The lanes that sent a flit in the last cycle.
+    pub fn last_senders(&self) -> impl Iterator<Item = usize> {
+        self.refunds.iter().map(|&lane| lane as usize)
+    }
+
+    #[inline]
+    pub fn view(&self, lane: usize) -> LaneView<'_> {
+        let id = lane as LaneId;
+        let (router, input) = self.layout.input_of(id);
+        let channel = self.layout.is_link(id).then(|| self.layout.channel(id));
+        let has_credit = self.lanes[lane].credits > 0;
+        LaneView {
+            router,
+            input,
+            vc: self.layout.vc(id),
+            channel,
+            front: self.front(id),
+            has_credit,
+        }
+    }
+
+    pub fn flits_in(&self, lane: usize) -> usize {
+        let behind = |&flit: &FlitId| Some(self.flits[flit as usize].behind);
+        let flits = std::iter::successors(Some(self.lanes[lane].front), behind);
+        flits.take_while(|&flit| flit != NO_FLIT).count()
+    }
+
     pub fn link_flits(&self) -> impl Iterator<Item = LinkFlit> {
         self.arriving.iter().map(|&(lane, flit)| LinkFlit {
             channel: self.layout.channel(lane),

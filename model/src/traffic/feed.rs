@@ -1,13 +1,13 @@
 //! Each sender's packets, in order. A queue is never stored: its next packet is drawn when the
 //! one before has gone, so a saturated run takes no more memory than an idle one.
 
-use flitwise_network::EndpointId;
+use flitwise_network::{EndpointId, index_width};
 use rand_xoshiro::{
     Xoshiro256PlusPlus,
     rand_core::{Rng, SeedableRng},
 };
 
-use super::{Packet, Packets, Pattern, Traffic, mix};
+use super::{Packet, Packets, Pattern, Traffic, mix, threshold};
 
 /// A random word scaled to `0..count`.
 #[inline]
@@ -29,6 +29,9 @@ pub(crate) struct RandomPackets<'a> {
     /// The reciprocal of the log of the chance that a cycle creates no packet.
     gap_scale: f64,
     endpoints: u32,
+    /// The chance of a `tdest` of no endpoint, and how many there are.
+    misaddressed: u64,
+    unknown: u32,
     end: u64,
 }
 
@@ -44,8 +47,11 @@ impl RandomPackets<'_> {
         }
         let number = state.created * u64::from(self.endpoints) + u64::from(source.0);
         state.created += 1;
-        let destination =
-            self.pattern.destination(source, self.endpoints, || state.random.next_u64());
+        let destination = if self.misaddressed > 0 && state.random.next_u64() <= self.misaddressed {
+            EndpointId((self.endpoints + below(self.unknown, state.random.next_u64())) as u16)
+        } else {
+            self.pattern.destination(source, self.endpoints, || state.random.next_u64())
+        };
         let (shortest, longest) = self.flits;
         let flits = shortest + below(longest - shortest + 1, state.random.next_u64());
         Some(Packet { number, cycle, source, destination, flits })
@@ -61,13 +67,16 @@ pub(crate) enum Feed<'a> {
 impl<'a> Feed<'a> {
     pub fn new(traffic: &'a Traffic, endpoints: usize) -> Self {
         match &traffic.packets {
-            Packets::Random { pattern, load, flits } => {
+            Packets::Random { pattern, load, flits, misaddressed } => {
+                let unknown = (1 << index_width(endpoints)) - endpoints as u32;
                 let chance = load * 2.0 / f64::from(flits.0 + flits.1);
                 let packets = RandomPackets {
                     pattern,
                     flits: *flits,
                     gap_scale: 1.0 / libm::log1p(-chance),
                     endpoints: endpoints as u32,
+                    misaddressed: if unknown > 0 { threshold(*misaddressed) } else { 0 },
+                    unknown,
                     end: if chance > 0.0 { traffic.warmup + traffic.cycles } else { 0 },
                 };
                 let source = |number: u64| RandomSource {

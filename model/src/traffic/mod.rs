@@ -5,11 +5,14 @@
 
 mod feed;
 mod pattern;
+mod stalls;
 pub mod trace;
 
 pub(crate) use feed::Feed;
 use flitwise_network::EndpointId;
 pub use pattern::{Pattern, PatternError};
+pub(crate) use stalls::Staller;
+pub use stalls::{Stall, Stalls};
 
 /// The most flits in a packet that a simulation sends. The hardware has no such limit.
 pub const MAX_PACKET_FLITS: u32 = 1 << 24;
@@ -42,6 +45,8 @@ pub enum Packets {
         load: f64,
         /// The shortest and the longest; each length between is as likely.
         flits: (u32, u32),
+        /// The share that gets a `tdest` of no endpoint instead, where there is one.
+        misaddressed: f64,
     },
     /// Exactly these.
     Trace(Vec<Packet>),
@@ -56,10 +61,10 @@ pub struct Traffic {
     pub warmup: u64,
     /// Cycles after those in which random packets are created. A trace runs at least this long.
     pub cycles: u64,
-    /// The chance, below 1, that a sender holds back its next beat for a cycle.
-    pub source_stall: f64,
-    /// The chance, below 1, that a receiver is not ready in a cycle.
-    pub sink_stall: f64,
+    /// When a sender holds back its next beat.
+    pub source_stalls: Stalls,
+    /// When a receiver is not ready.
+    pub sink_stalls: Stalls,
     /// The cycles in which `rst` is high.
     pub resets: Vec<u64>,
     /// The seed of all that is random.
@@ -89,25 +94,4 @@ pub fn mix(word: u64) -> u64 {
 /// A chance as the number of 64-bit words that count as a hit.
 fn threshold(chance: f64) -> u64 {
     (chance * (u64::MAX as f64)) as u64
-}
-
-/// Stalls as a function of stream and cycle, so that idle streams cost nothing.
-pub(crate) struct Stalls {
-    key: u64,
-    threshold: u64,
-}
-
-impl Stalls {
-    pub fn of_sources(traffic: &Traffic) -> Self {
-        Stalls { key: mix(mix(traffic.seed) ^ 1), threshold: threshold(traffic.source_stall) }
-    }
-
-    pub fn of_sinks(traffic: &Traffic) -> Self {
-        Stalls { key: mix(mix(traffic.seed) ^ 2), threshold: threshold(traffic.sink_stall) }
-    }
-
-    #[inline]
-    pub fn at(&self, stream: EndpointId, cycle: u64) -> bool {
-        self.threshold > 0 && mix(self.key ^ (cycle << 16 | u64::from(stream.0))) < self.threshold
-    }
 }

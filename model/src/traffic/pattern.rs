@@ -7,7 +7,6 @@ use flitwise_network::{
 
 use super::threshold;
 
-const NAMES: [&str; 5] = ["uniform", "transpose", "bitcomp", "tornado", "hotspot"];
 const HOT_SHARE: f64 = 0.2;
 
 /// A traffic pattern that does not exist, or does not suit the network.
@@ -30,6 +29,9 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// The name of each.
+    pub const NAMES: [&str; 5] = ["uniform", "transpose", "bitcomp", "tornado", "hotspot"];
+
     /// The pattern of a name, as `--traffic` takes it.
     pub fn parse(text: &str, network: &Network) -> Result<Self, PatternError> {
         let word = plain_word(text);
@@ -62,7 +64,7 @@ impl Pattern {
             ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
             ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), endpoints),
             ["hotspot", spot, share] => hotspot(spot, share.parse().ok(), endpoints),
-            _ => Err(format!("no such pattern; {}", choice_hint(parts[0], &NAMES))),
+            _ => Err(format!("no such pattern; {}", choice_hint(parts[0], &Self::NAMES))),
         }
         .map_err(|cause| PatternError { name: text.into(), cause })
     }

@@ -1,6 +1,6 @@
 //! Errors that point at a place in a config.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -10,7 +10,7 @@ pub struct Source {
     /// What messages call it.
     pub name: String,
     /// Its contents.
-    pub text: String,
+    pub text: Arc<str>,
 }
 
 /// A mistake in a config. It displays as the cause, the line and a hint.
@@ -29,7 +29,7 @@ impl Source {
         let title = Level::ERROR.no_name();
         let mut group = match span {
             Some(span) => title.primary_title(cause).element(
-                Snippet::source(&self.text)
+                Snippet::source(&*self.text)
                     .path(&self.name)
                     .annotation(AnnotationKind::Primary.span(span)),
             ),

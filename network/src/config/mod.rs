@@ -1,19 +1,23 @@
 //! Reads a config: each value is checked alone here, and against the others by [`crate::Network`].
 
+mod draw;
 mod error;
 mod identifier;
 pub mod keys;
 mod schema;
 mod starter;
+mod table;
 mod value;
 
 use std::{collections::HashMap, ops::Range};
 
+pub use draw::draw;
 pub use error::{ConfigError, Source, choice_hint, nearest, plain_word};
 pub use identifier::spelling_fault;
 pub use schema::schema;
 use serde::{Serialize, Serializer};
 pub use starter::starter;
+pub use table::Table;
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -47,11 +51,14 @@ impl Config {
     /// Reads TOML text. `name` is what error messages call it.
     pub fn parse(name: &str, text: &str) -> Result<Self, ConfigError> {
         let source = Source { name: name.into(), text: text.into() };
-        let root = DeTable::parse(text).map_err(|error| {
-            source.error(error.span(), &format!("not valid TOML: {}", error.message()), None)
-        })?;
+        let root = source.table()?;
+        Self::from_table(source.clone(), &root)
+    }
+
+    /// Reads a config that is a table of `source`.
+    pub fn from_table(source: Source, table: &DeTable) -> Result<Self, ConfigError> {
         let mut config = Config { sources: vec![source], settings: HashMap::new(), target: None };
-        for (name, value) in root.get_ref() {
+        for (name, value) in table {
             match (TABLES.contains(&name.get_ref().as_ref()), value.get_ref()) {
                 (true, DeValue::Table(table)) => {
                     for (inner, value) in table {
@@ -90,13 +97,42 @@ impl Config {
         self.store(key, &value, offset)
     }
 
+    /// Applies a value that stands in another file, such as a suite.
+    pub fn set_from(
+        &mut self,
+        source: &Source,
+        key: &'static Key,
+        value: &Spanned<DeValue>,
+    ) -> Result<(), ConfigError> {
+        self.sources.push(source.clone());
+        self.store(key, value, 0)
+    }
+
+    /// The keys that are set, as the text of a config.
+    pub fn text(&self) -> String {
+        let line = |key: &&Key| match self.get(key)? {
+            Value::Text(text) => Some(format!("{} = \"{text}\"\n", key.name)),
+            value => Some(format!("{} = {value}\n", key.name)),
+        };
+        keys::ALL.iter().filter_map(line).collect()
+    }
+
+    /// The value of a key that is set, as one word.
+    pub fn spelling(&self, name: &str) -> Option<String> {
+        self.settings.get(name).map(|setting| setting.value.spelling())
+    }
+
+    /// The keys that are set, in a line: `mesh size=[4,4] buffer_depth=8`.
+    pub fn label(&self) -> String {
+        let is_told = |key: &&&Key| key.name != keys::KIND.name;
+        let word = |key: &&Key| Some(format!("{}={}", key.parts().1, self.spelling(key.name)?));
+        let words = keys::ALL.iter().filter(is_told).filter_map(word);
+        Vec::from_iter(self.spelling(keys::KIND.name).into_iter().chain(words)).join(" ")
+    }
+
     /// Finds the key that the newest source names at `span`.
     fn key(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
-        if let Some(key) = keys::ALL.iter().find(|key| key.name == name) {
-            return Ok(key);
-        }
-        let source = &self.sources[self.sources.len() - 1];
-        Err(source.error(Some(span), &format!("unknown key `{name}`"), Some(&key_hint(name))))
+        self.sources[self.sources.len() - 1].key(name, span)
     }
 
     fn store(
@@ -110,6 +146,20 @@ impl Config {
         let setting = Setting { value: reader.read(value)?, source, span: reader.span(value) };
         self.settings.insert(key.name, setting);
         Ok(())
+    }
+
+    /// The same router settings on a 2x2 mesh.
+    pub fn on_2x2_mesh(&self) -> Self {
+        let mut config = self.clone();
+        let is_of_layout = |name: &str| {
+            name.starts_with("topology.")
+                || [keys::DIMENSION_ORDER.name, keys::DEADLOCK.name].contains(&name)
+        };
+        config.settings.retain(|name, _| !is_of_layout(name));
+        for assignment in ["topology.kind=mesh", "topology.size=[2,2]"] {
+            config.set(assignment).expect("the assignments are fixed");
+        }
+        config
     }
 
     pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
@@ -130,6 +180,20 @@ impl Config {
             Some(at) => self.sources[at.source].error(Some(at.span.clone()), cause, hint),
             None => self.sources[0].error(None, cause, hint),
         }
+    }
+}
+
+impl Source {
+    /// The config key that it names at `span`.
+    pub fn key(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
+        let unknown =
+            || self.error(Some(span), &format!("unknown key `{name}`"), Some(&key_hint(name)));
+        keys::ALL.iter().copied().find(|key| key.name == name).ok_or_else(unknown)
+    }
+
+    /// One of its values, checked as that of `key`.
+    pub fn value(&self, key: &Key, value: &Spanned<DeValue>) -> Result<Value, ConfigError> {
+        Reader { key, source: self, offset: 0 }.read(value)
     }
 }
 

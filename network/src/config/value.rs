@@ -29,6 +29,13 @@ pub enum Value {
     Names(Vec<String>),
 }
 
+impl Value {
+    /// As one word.
+    pub fn spelling(&self) -> String {
+        self.to_string().replace([' ', '"'], "")
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -191,6 +191,12 @@ impl Topology {
         self.ends[router.index() * self.directions() + direction.index()][1]
     }
 
+    /// Whether a channel joins the two ends of a ring.
+    pub fn wraps(&self, channel: ChannelId) -> bool {
+        let Channel { from, to, .. } = self.channels[channel.index()];
+        self.grid.axes.iter().any(|axis| axis.coordinate(from).abs_diff(axis.coordinate(to)) > 1)
+    }
+
     /// An input port's name: eastward flits come in by `west`.
     pub fn input_name(&self, port: Port) -> String {
         match port {

@@ -1,0 +1,122 @@
+//! Cuts a failing run down to the fewest packets and cycles that still fail in the same way.
+
+mod edits;
+mod recorder;
+
+use std::time::{Duration, Instant};
+
+use flitwise_model::{Ending, Engine, drive, traffic::Traffic};
+use flitwise_network::Network;
+
+use self::{edits::EDITS, recorder::Recorder};
+use crate::{Check, CheckedRtl, Compiled, Error, Fault, Setup, Stimulus, verilated::small_seed};
+
+/// The most pieces of payload that are recorded. Of a longer run, only the end is.
+const MOST_PIECES: u64 = 1 << 20;
+
+/// What a run must show again, and when it does.
+struct Failure {
+    symptom: String,
+    cycle: u64,
+}
+
+fn fail(
+    engine: &mut impl Engine<Fault = Fault>,
+    network: &Network,
+    traffic: &Traffic,
+) -> Option<Failure> {
+    let run = drive(engine, network, traffic, false, &|_| ());
+    match run.ending {
+        Ending::Drained => None,
+        Ending::Stuck(_) => Some(Failure { symptom: "deadlock".into(), cycle: run.cycles }),
+        Ending::Fault(fault) => Some(Failure { symptom: fault.symptom(), cycle: fault.cycle() }),
+    }
+}
+
+/// The smallest stimulus found in `time` that fails as `traffic` does, whose payloads are those
+/// of `given` if there is one. None if the traffic passes, or if its failure needs more of its
+/// past than is recorded.
+pub fn shrink(
+    code: &Compiled,
+    network: &Network,
+    check: Check,
+    (traffic, given): (&Traffic, Option<&Stimulus>),
+    time: Duration,
+) -> Result<Option<Stimulus>, Error> {
+    let setup = Setup { check, seed: traffic.seed, ..Setup::default() };
+    let open = |stimulus: Option<&Stimulus>| {
+        let mut rtl = CheckedRtl::open(code, network, setup)?;
+        stimulus.inspect(|stimulus| rtl.carry(stimulus));
+        Ok::<_, Error>(rtl)
+    };
+    let Some(Failure { symptom, cycle }) = fail(&mut open(given)?, network, traffic) else {
+        return Ok(None);
+    };
+    let pieces = network.endpoints() as u64 * u64::from(network.data_width().div_ceil(32));
+    let mut recorder =
+        Recorder::new(open(given)?, network, cycle.saturating_sub(MOST_PIECES / pieces + 64));
+    fail(&mut recorder, network, traffic);
+    let recorded = Stimulus { seed: small_seed(traffic.seed), ..recorder.into_stimulus() };
+
+    let fails_in = |stimulus: &Stimulus| {
+        let failure = fail(&mut open(Some(stimulus)).ok()?, network, &stimulus.traffic())?;
+        (failure.symptom == symptom).then_some(failure.cycle)
+    };
+    // Most failures need only their last few cycles, and trying those costs little.
+    let ends = std::iter::successors(Some(16), |&kept| (kept < cycle).then_some(kept * 2));
+    let mut starts = ends.map(|kept| last_cycles(&recorded, cycle.saturating_sub(kept)));
+    let Some((cycle, best)) = starts.find_map(|start| Some((fails_in(&start)?, start))) else {
+        return Ok(None);
+    };
+    let mut search = Search { best, cycle, fails_in: &fails_in, deadline: Instant::now() + time };
+    while EDITS.iter().filter(|edit| search.apply(edit)).count() > 0 {}
+    Ok(Some(search.best))
+}
+
+fn last_cycles(recorded: &Stimulus, from: u64) -> Stimulus {
+    let mut rest = recorded.clone();
+    rest.packets.retain(|sent| sent.cycle >= from);
+    edits::skip(&mut rest, 0..from);
+    rest
+}
+
+struct Search<'a> {
+    best: Stimulus,
+    /// When the best one fails.
+    cycle: u64,
+    fails_in: &'a dyn Fn(&Stimulus) -> Option<u64>,
+    deadline: Instant,
+}
+
+/// What is to be made smaller, the most important first.
+fn size(stimulus: &Stimulus, cycle: u64) -> impl Ord + use<> {
+    let rest = EDITS.map(|edit| (edit.count)(stimulus));
+    let stalls = stimulus.source_stalls.iter().chain(&stimulus.sink_stalls);
+    let stalled: u64 = stalls.map(|stall| stall.cycles.end - stall.cycles.start).sum();
+    (stimulus.packets.len(), cycle, rest, stalled)
+}
+
+impl Search<'_> {
+    /// Tries to remove stretches of ever shorter length, and says whether any could go.
+    fn apply(&mut self, edit: &edits::Edit) -> bool {
+        let (mut length, mut has_gained) = ((edit.count)(&self.best), false);
+        while length > 0 {
+            let mut end = (edit.count)(&self.best);
+            while end > 0 && Instant::now() < self.deadline {
+                let start = end.saturating_sub(length);
+                let mut smaller = self.best.clone();
+                (edit.remove)(&mut smaller, start..end);
+                has_gained |= self.try_instead(smaller);
+                end = start.min((edit.count)(&self.best));
+            }
+            length = if length == 1 { 0 } else { length.div_ceil(2) };
+        }
+        has_gained
+    }
+
+    fn try_instead(&mut self, other: Stimulus) -> bool {
+        let cycle = (other != self.best).then(|| (self.fails_in)(&other)).flatten();
+        let smaller = cycle.filter(|&cycle| size(&other, cycle) < size(&self.best, self.cycle));
+        smaller.map(|cycle| (self.best, self.cycle) = (other, cycle)).is_some()
+    }
+}

@@ -1,0 +1,56 @@
+//! Traffic through checked RTL, to a verdict.
+
+use flitwise_cosim::{Check, CheckedRtl, Compiled, Fault, Setup};
+use flitwise_model::{Ending, Model, Run, coverage::Point};
+use flitwise_network::Network;
+use flitwise_report::{Lockup, Outcome, Verdict};
+
+use crate::{Error, inputs::Prepared};
+
+/// A design, and what is compared.
+#[derive(Clone, Copy)]
+pub(crate) struct Trial<'a> {
+    pub code: &'a Compiled,
+    pub network: &'a Network,
+    pub check: Check,
+}
+
+impl Trial<'_> {
+    /// Runs the traffic, and writes the files that `files` names. With coverage, it also gives the
+    /// functional points.
+    pub fn run(
+        &self,
+        traffic: &mut Prepared,
+        files: Setup,
+    ) -> Result<(Outcome, Vec<(Point, bool)>), Error> {
+        let setup = Setup { check: self.check, seed: traffic.settings.seed, ..files };
+        let mut rtl = CheckedRtl::open(self.code, self.network, setup)?;
+        traffic.stimulus.iter().for_each(|stimulus| rtl.carry(stimulus));
+        let Run { ending, cycles, statistics, .. } = traffic.run(&mut rtl, self.network)?;
+        let (fault, deadlock) = match ending {
+            Ending::Drained => (None, None),
+            Ending::Fault(fault) => (Some(fault), None),
+            Ending::Stuck(stuck) => {
+                let waiting = rtl.model().map(Model::waiting_cycle).unwrap_or_default();
+                (None, Some(Lockup { stuck, waiting }))
+            }
+        };
+        let outcome = Outcome {
+            verdict: match fault {
+                Some(Fault::Mismatch(_)) => Verdict::Mismatch,
+                Some(Fault::Violation(_)) => Verdict::Violation,
+                None if deadlock.is_some() => Verdict::Deadlock,
+                None if statistics.packets_delivered == 0 => Verdict::NoTraffic,
+                None => Verdict::Pass,
+            },
+            cycles,
+            packets_sent: statistics.packets_sent,
+            packets_delivered: statistics.packets_delivered,
+            packets_discarded: statistics.packets_discarded,
+            flits_compared: rtl.flits_compared(),
+            fault,
+            deadlock,
+        };
+        Ok((outcome, rtl.sampler().into_iter().flat_map(|sampler| sampler.points()).collect()))
+    }
+}

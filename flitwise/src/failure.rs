@@ -1,0 +1,145 @@
+//! A failure as a folder that has all it takes to see it again.
+
+use std::{fs, path::Path, time::Duration};
+
+use flitwise_cosim::{Compiled, Setup, shrink};
+use flitwise_host::{files, folder, install::quoted};
+use flitwise_report::Saved;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error,
+    checked::Trial,
+    inputs::{OwnVerilog, Prepared, TrafficArgs},
+};
+
+/// After this long, the smallest stimulus so far is taken.
+pub(crate) const SHRINK_TIME: Duration = Duration::from_secs(60);
+const WAVE: &str = "wave.vcd";
+const STIMULUS: &str = "stimulus.toml";
+
+/// The smallest run that shows a failure.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Smallest {
+    stimulus: String,
+    cause: String,
+    packets: usize,
+    cycles: u64,
+}
+
+impl Smallest {
+    /// Shrinks a failing run, and writes the waveform into `folder`.
+    pub fn find(
+        trial: &Trial,
+        traffic: &Prepared,
+        time: Duration,
+        wave_build: &Path,
+        folder: &Path,
+    ) -> Result<Option<Self>, Error> {
+        let given = (&traffic.traffic, traffic.stimulus.as_ref());
+        let Some(stimulus) = shrink(trial.code, trial.network, trial.check, given, time)? else {
+            return Ok(None);
+        };
+        let (text, packets) = (stimulus.to_string(), stimulus.packets.len());
+        let mut traffic = Prepared::of_stimulus(stimulus);
+        let (outcome, _) = trial.run(&mut traffic, Setup::default())?;
+        let traced = Trial { code: &Compiled::load(wave_build)?, ..*trial };
+        traced.run(&mut traffic, Setup { wave: Some(&folder.join(WAVE)), ..Setup::default() })?;
+        let cycles = outcome.fault.as_ref().map_or(outcome.cycles, |fault| fault.cycle() + 1);
+        Ok(outcome.failure().map(|cause| Smallest { stimulus: text, cause, packets, cycles }))
+    }
+}
+
+/// What goes into the folder.
+pub(crate) struct Failure<'a> {
+    pub config: &'a str,
+    pub verilog: Option<&'a OwnVerilog>,
+    /// flitwise itself, and its flags beside those for the Verilog and the traffic.
+    pub program: &'a Path,
+    pub flags: Vec<String>,
+    /// The smallest run with the folder of its waveform, or else the traffic flags of the first.
+    pub smallest: Result<(&'a Smallest, &'a Path), &'a [String]>,
+    /// What the first run reported.
+    pub cause: &'a str,
+}
+
+impl Failure<'_> {
+    fn files(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        let mut files = vec![("noc.toml".to_owned(), self.config.as_bytes().to_vec())];
+        let mut words = vec!["cosim \"$here/noc.toml\"".to_owned()];
+        let mut report = format!("{}\n", self.cause);
+        if let Some((flag, own)) = self.verilog.and_then(OwnVerilog::copy) {
+            words.push(format!("--{flag} \"$here/{flag}\""));
+            files.extend(
+                own.into_iter().map(|file| (format!("{flag}/{}", file.name), file.text.into())),
+            );
+        }
+        let mut flags = Vec::from_iter(&self.flags);
+        match self.smallest {
+            Ok((smallest, folder)) => {
+                words.push(format!("--stimulus \"$here/{STIMULUS}\""));
+                files.push((STIMULUS.into(), smallest.stimulus.clone().into()));
+                files.push((WAVE.into(), files::read(&folder.join(WAVE))?));
+                report = format!("{}\n\nBefore it was shrunk:\n{report}", smallest.cause);
+            }
+            Err(traffic) => flags.extend(traffic),
+        }
+        for flag in flags {
+            match flag
+                .trim_start_matches('-')
+                .split_once('=')
+                .filter(|(name, _)| TrafficArgs::FILES.contains(name))
+            {
+                Some((name, path)) => {
+                    let copy = if name == "stimulus" { STIMULUS } else { "trace.csv" };
+                    files.push((copy.into(), files::read(Path::new(path))?));
+                    words.push(format!("--{name} \"$here/{copy}\""));
+                }
+                None => words.push(quoted(Path::new(flag))),
+            }
+        }
+        let script = format!(
+            "#!/bin/sh\n# Repeats the failure. Any arguments go to `flitwise cosim`.\n\
+             here=$(dirname \"$0\")\nflitwise={}\n[ -x \"$flitwise\" ] || flitwise=flitwise\n\
+             exec \"$flitwise\" {} \"$@\"\n",
+            quoted(self.program),
+            words.join(" ")
+        );
+        files
+            .extend([(Saved::SCRIPT.into(), script.into()), ("failure.txt".into(), report.into())]);
+        Ok(files)
+    }
+
+    fn saved(&self, folder: &Path) -> Saved {
+        let smallest = self.smallest.ok().map(|(smallest, _)| (smallest.packets, smallest.cycles));
+        Saved::new(folder, smallest)
+    }
+
+    /// Makes a folder that is new or empty.
+    pub fn save(&self, folder: &Path) -> Result<Saved, Error> {
+        folder::create(folder, &self.files()?)?;
+        Ok(self.saved(folder))
+    }
+
+    /// Makes the folder `name` inside `home`, or takes it if it holds just this. An earlier failure
+    /// is never replaced: the name gets a number. The path that is given starts from `home`.
+    pub fn save_beside_others(&self, home: &Path, name: &str) -> Result<Saved, Error> {
+        let files = self.files()?;
+        let holds_this = |folder: &Path| {
+            // A waveform may have the date in it.
+            let is_same = |(name, bytes): &(String, Vec<u8>)| {
+                fs::read(folder.join(name)).is_ok_and(|old| old == *bytes || name == WAVE)
+            };
+            files.iter().all(is_same)
+        };
+        let mut names = std::iter::once(name.to_owned())
+            .chain((2..).map(|number: u64| format!("{name}-{number}")));
+        let name = names
+            .find(|name| !home.join(name).exists() || holds_this(&home.join(name)))
+            .unwrap_or_default();
+        if !home.join(&name).exists() {
+            folder::create(&home.join(&name), &files)?;
+        }
+        Ok(self.saved(Path::new(&name)))
+    }
+}

@@ -1,0 +1,190 @@
+//! The tables of a suite that give keys several values, and their cross products.
+
+use std::{ops::Range, path::Path};
+
+use clap::{ArgAction, Args};
+use flitwise_network::{
+    ConfigError,
+    config::{
+        Table, choice_hint,
+        keys::{Accepts, Key},
+    },
+};
+use toml::{Spanned, de::DeValue};
+
+use super::MOST_CASES;
+use crate::inputs::TrafficArgs;
+
+pub type Written<'t> = &'t Spanned<DeValue<'t>>;
+
+/// One value of one key.
+#[derive(Clone)]
+pub struct Choice<'t> {
+    pub key: String,
+    /// The value in one spelling, for names and exclusions.
+    pub text: String,
+    pub written: Written<'t>,
+    pub effect: Effect,
+}
+
+#[derive(Clone)]
+pub enum Effect {
+    Setting(&'static Key),
+    Flags(Vec<String>),
+}
+
+/// One value for each key of a table.
+#[derive(Clone, Default)]
+pub struct Variant<'t> {
+    pub label: String,
+    pub choices: Vec<Choice<'t>>,
+}
+
+/// A table's keys with their dots, however they were written.
+pub fn flatten<'t>(table: &Table<'t>) -> Vec<(String, Range<usize>, Written<'t>)> {
+    let entry = |(key, value): (&'t Spanned<_>, Written<'t>)| match value.get_ref().as_table() {
+        Some(inner) => inner
+            .iter()
+            .map(|(leaf, value)| (format!("{key}.{leaf}"), leaf.span(), value))
+            .collect(),
+        None => vec![(format!("{key}"), key.span(), value)],
+    };
+    table.entries.iter().flat_map(entry).collect()
+}
+
+/// The values that a key is given: a list of them, or one. A value may itself be a list.
+pub fn values<'t>(
+    table: &Table,
+    written: Written<'t>,
+    is_list: bool,
+) -> Result<&'t [Spanned<DeValue<'t>>], ConfigError> {
+    match written.get_ref().as_array() {
+        Some(items)
+            if items.first().is_some_and(|first| !is_list || first.get_ref().is_array()) =>
+        {
+            Ok(items)
+        }
+        Some(_) if !is_list => Err(table.error(written, "an empty list leaves no case", None)),
+        _ => Ok(std::slice::from_ref(written)),
+    }
+}
+
+/// The values of a config key.
+pub fn settings<'t>(
+    table: &Table<'t>,
+    name: &str,
+    span: Range<usize>,
+    written: Written<'t>,
+) -> Result<Vec<Choice<'t>>, ConfigError> {
+    let key = table.source.key(name, span)?;
+    let choice = |written| {
+        let text = table.source.value(key, written)?.spelling();
+        Ok(Choice { key: name.into(), text, written, effect: Effect::Setting(key) })
+    };
+    values(table, written, matches!(key.accepts, Accepts::Numbers(..) | Accepts::Names))?
+        .iter()
+        .map(choice)
+        .collect()
+}
+
+/// The traffic flags that a suite can set, each with whether it may be repeated.
+pub fn traffic_keys() -> Vec<(String, bool)> {
+    let command = TrafficArgs::augment_args(clap::Command::new("traffic"));
+    let flags =
+        command.get_arguments().filter(|flag| !["log", "seed"].contains(&flag.get_id().as_str()));
+    flags
+        .map(|flag| (flag.get_id().to_string(), matches!(flag.get_action(), ArgAction::Append)))
+        .collect()
+}
+
+/// The values of a traffic flag. `home` is the folder that paths start from.
+pub fn traffic<'t>(
+    table: &Table<'t>,
+    (name, span): (&str, Range<usize>),
+    written: Written<'t>,
+    home: &Path,
+) -> Result<Vec<Choice<'t>>, ConfigError> {
+    let (keys, name) = (traffic_keys(), name.replace('-', "_"));
+    let Some(&(_, is_list)) = keys.iter().find(|key| key.0 == name) else {
+        let hint = match &*name {
+            "seed" => "seeds go in `seeds`, beside `configs`".into(),
+            "pattern" => "did you mean `traffic`?".into(),
+            _ => choice_hint(&name, &Vec::from_iter(keys.iter().map(|key| &*key.0))),
+        };
+        return Err(table.source.error(Some(span), &format!("unknown key `{name}`"), Some(&hint)));
+    };
+    let word = |item: &Spanned<DeValue>| {
+        let text = match item.get_ref() {
+            DeValue::String(text) => Some(text.to_string()),
+            DeValue::Integer(own) => {
+                i128::from_str_radix(own.as_str(), own.radix()).ok().map(|n| n.to_string())
+            }
+            DeValue::Float(own) => {
+                own.as_str().parse::<f64>().ok().map(|number| number.to_string())
+            }
+            _ => None,
+        };
+        text.ok_or_else(|| table.error(item, &format!("`{name}` takes numbers or text"), None))
+    };
+    let choice = |written: Written<'t>| {
+        let items = written.get_ref().as_array().filter(|_| is_list);
+        let words = items.map_or(std::slice::from_ref(written), |items| items).iter().map(word);
+        let words = words.collect::<Result<Vec<_>, _>>()?;
+        let flag = |word: &String| match TrafficArgs::FILES.contains(&&*name) {
+            true => format!("--{name}={}", home.join(word).display()),
+            false => format!("--{}={word}", name.replace('_', "-")),
+        };
+        let flags: Vec<_> = words.iter().map(flag).collect();
+        TrafficArgs::from_flags(&flags)
+            .map_err(|cause| table.error(written, &format!("`{name}`: {cause}"), None))?;
+        Ok(Choice {
+            key: name.clone(),
+            text: words.join(","),
+            written,
+            effect: Effect::Flags(flags),
+        })
+    };
+    values(table, written, is_list)?.iter().map(choice).collect()
+}
+
+/// Each table's cross product, one table after another. Without tables, one empty variant.
+pub fn variants<'t>(
+    tables: &[Table<'t>],
+    read: impl Fn(&Table<'t>, &str, Range<usize>, Written<'t>) -> Result<Vec<Choice<'t>>, ConfigError>,
+) -> Result<Vec<Variant<'t>>, ConfigError> {
+    let mut all = Vec::new();
+    for table in tables {
+        let name = table.get("label").map(|label| table.text("label", label)).transpose()?;
+        let mut crossed = vec![Variant { label: name.unwrap_or("").into(), choices: Vec::new() }];
+        for (key, span, written) in flatten(table).into_iter().filter(|entry| entry.0 != "label") {
+            let choices = read(table, &key, span, written)?;
+            if all.len() + crossed.len() * choices.len() > MOST_CASES {
+                return Err(table.error(
+                    written,
+                    &format!("this is past the limit of {MOST_CASES} cases"),
+                    None,
+                ));
+            }
+            // A label stands for the keys that have one value.
+            let is_named = name.is_none() || choices.len() > 1;
+            let with = |variant: &Variant<'t>, choice: &Choice<'t>| {
+                let leaf = choice.key.rsplit('.').next().unwrap_or_default();
+                let own = if is_named { format!("{leaf}={}", choice.text) } else { String::new() };
+                let choices = [&variant.choices[..], std::slice::from_ref(choice)].concat();
+                Variant { label: words([&variant.label, &own]), choices }
+            };
+            crossed = crossed
+                .iter()
+                .flat_map(|own| choices.iter().map(move |choice| with(own, choice)))
+                .collect();
+        }
+        all.extend(crossed);
+    }
+    all.resize_with(all.len().max(1), Variant::default);
+    Ok(all)
+}
+
+/// The parts of a name that are not empty.
+pub fn words<'w>(parts: impl IntoIterator<Item = &'w String>) -> String {
+    Vec::from_iter(parts.into_iter().map(String::as_str).filter(|part| !part.is_empty())).join(" ")
+}

@@ -1,0 +1,222 @@
+//! The cases of a run, and the designs that they need.
+
+use std::{collections::HashMap, ops::Range, path::PathBuf, str::FromStr, sync::Arc};
+
+use flitwise_generator::{BlockError, Verilog, hash};
+use flitwise_host::files;
+use flitwise_network::{Config, Network};
+
+use crate::{
+    Error,
+    inputs::{COSIM_TRAFFIC, OwnVerilog, TrafficArgs, VerilogArgs},
+};
+
+/// The most cases in a run.
+pub const MOST_CASES: usize = 1_000_000;
+
+/// A network that is built once for all its cases.
+pub struct Design {
+    pub label: String,
+    /// The text of its config.
+    pub config: String,
+    pub rtl_hash: String,
+    /// Whether it has any of the user's Verilog.
+    pub is_edited: bool,
+    settings: String,
+}
+
+/// Traffic flags that suit a design.
+pub struct Run {
+    flags: Vec<String>,
+    /// Of the files that they name.
+    files_hash: String,
+}
+
+pub struct Case {
+    pub name: String,
+    pub design: usize,
+    run: Arc<Run>,
+    seed: Option<u64>,
+}
+
+impl Case {
+    /// Its traffic, as `cosim` takes it.
+    pub fn flags(&self) -> Vec<String> {
+        self.run
+            .flags
+            .iter()
+            .cloned()
+            .chain(self.seed.map(|seed| format!("--seed={seed}")))
+            .collect()
+    }
+}
+
+/// All that is to be run. The cases of a design stand together.
+pub struct Plan {
+    pub designs: Vec<Design>,
+    pub cases: Vec<Case>,
+    pub verilog: OwnVerilog,
+    /// The files that it was read from.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Plan {
+    /// What a case's result rests on, together with the `run` of all cases.
+    pub fn key(&self, case: &Case, run: &str) -> String {
+        let Design { rtl_hash, settings, .. } = &self.designs[case.design];
+        // Another machine may have the same files in another place.
+        let mut flags = case.flags();
+        flags.retain(|flag| {
+            !TrafficArgs::FILES.iter().any(|name| flag.starts_with(&format!("--{name}=")))
+        });
+        hash(format!("{:?}", (&case.name, rtl_hash, settings, flags, &case.run.files_hash, run)))
+    }
+
+    /// A design's network and Verilog. They are made again so that a long plan stays small.
+    pub fn generate(&self, design: &Design) -> Result<(Network, Verilog), Error> {
+        let network = Network::for_simulation(&Config::parse(&design.label, &design.config)?)?;
+        let verilog = match design.is_edited {
+            true => self.verilog.design(&network)?,
+            false => Verilog::generate(&network),
+        };
+        Ok((network, verilog))
+    }
+}
+
+/// Gathers a plan.
+pub struct Planner<'a> {
+    arguments: &'a VerilogArgs,
+    verilog: OwnVerilog,
+    designs: Vec<Design>,
+    by_settings: HashMap<String, usize>,
+    cases: Vec<Case>,
+    pub inputs: Vec<PathBuf>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(arguments: &'a VerilogArgs) -> Result<Self, Error> {
+        let mut inputs = Vec::new();
+        let verilog = arguments.load(&mut inputs)?;
+        Ok(Planner {
+            arguments,
+            verilog,
+            designs: Vec::new(),
+            by_settings: HashMap::new(),
+            cases: Vec::new(),
+            inputs,
+        })
+    }
+
+    pub fn has_blocks(&self) -> bool {
+        self.arguments.blocks.blocks.is_some()
+    }
+
+    /// Checks a config, and gives its design's number.
+    pub fn design(&mut self, written: Config, label: &str) -> Result<(usize, Network), Error> {
+        // The user's blocks may not suit every config; such a config then runs without them.
+        let settled = self.arguments.settle(written.clone(), None)?;
+        let (network, config) = match Network::for_simulation(&settled) {
+            Ok(network) => (network, settled),
+            Err(_) => (Network::for_simulation(&written)?, written),
+        };
+        let settings = serde_json::json!(network.settings()).to_string();
+        if let Some(&number) = self.by_settings.get(&settings) {
+            return Ok((number, network));
+        }
+        let (verilog, is_edited) = match self.verilog.design(&network) {
+            Err(Error::Blocks(BlockError::NoneUsed)) => (Verilog::generate(&network), false),
+            verilog => (verilog?, !matches!(self.verilog, OwnVerilog::None)),
+        };
+        self.by_settings.insert(settings.clone(), self.designs.len());
+        self.designs.push(Design {
+            label: label.into(),
+            config: config.text(),
+            rtl_hash: verilog.hash(),
+            is_edited,
+            settings,
+        });
+        Ok((self.designs.len() - 1, network))
+    }
+
+    /// Checks traffic flags against a network.
+    pub fn traffic(&mut self, network: &Network, flags: Vec<String>) -> Result<Arc<Run>, Error> {
+        let mut paths = Vec::new();
+        TrafficArgs::from_flags(&flags).map_err(Error::Argument)?.prepare(
+            network,
+            &COSIM_TRAFFIC,
+            &mut paths,
+        )?;
+        let hashes = paths.iter().map(|path| Ok(hash(files::read(path)?)));
+        let files_hash = hashes.collect::<Result<_, Error>>()?;
+        paths.retain(|path| !self.inputs.contains(path));
+        self.inputs.extend(paths);
+        Ok(Arc::new(Run { flags, files_hash }))
+    }
+
+    pub fn case(&mut self, name: String, design: usize, run: &Arc<Run>, seed: Option<u64>) {
+        self.cases.push(Case { name, design, run: run.clone(), seed });
+    }
+
+    /// The plan of the cases that have all the words of `filter` in their names.
+    pub fn finish(mut self, filter: &str) -> Result<Plan, Error> {
+        if self.has_blocks() && !self.designs.iter().any(|design| design.is_edited) {
+            return Err(Error::Argument(
+                "--blocks: no case uses any of the blocks that were given".into(),
+            ));
+        }
+        let first = self.cases.first().map(|case| case.name.clone()).unwrap_or_default();
+        self.cases.retain(|case| filter.split_whitespace().all(|word| has_word(&case.name, word)));
+        if self.cases.is_empty() {
+            let hint = format!("--list shows the names, such as `{first}`");
+            return Err(Error::Argument(format!(
+                "--filter {filter}: no case matches\nhelp: {hint}"
+            )));
+        }
+        self.cases.sort_by_key(|case| case.design);
+        Ok(Plan {
+            designs: self.designs,
+            cases: self.cases,
+            verilog: self.verilog,
+            inputs: self.inputs,
+        })
+    }
+}
+
+/// Whether a name has some text, with no number cut short: `seed=1` is not in `seed=12`.
+fn has_word(name: &str, word: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    name.match_indices(word).any(|(at, _)| {
+        !(word.starts_with(is_digit) && name[..at].ends_with(is_digit)
+            || word.ends_with(is_digit) && name[at + word.len()..].starts_with(is_digit))
+    })
+}
+
+/// One of several equal parts of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// Which, counted from 1.
+    pub number: usize,
+    /// Of how many.
+    pub count: usize,
+}
+
+impl Shard {
+    /// Its share of some cases. Neighbours stay together, so few designs are built twice.
+    pub(crate) fn share(self, cases: usize) -> Range<usize> {
+        (self.number - 1) * cases / self.count..self.number * cases / self.count
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text
+            .split_once('/')
+            .and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        let parts =
+            parts.filter(|&(number, count)| 1 <= number && number <= count && count <= MOST_CASES);
+        let wrong = || format!("must be I/N, with I from 1 to N, and N up to {MOST_CASES}");
+        parts.map(|(number, count)| Shard { number, count }).ok_or_else(wrong)
+    }
+}

@@ -1,0 +1,234 @@
+//! The folder of results. Each run, or each shard of one, adds lines of JSON to a journal there.
+
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use flitwise_generator::hash;
+use flitwise_host::{
+    IoContext, ReportFile, files,
+    journal::{self, Journal},
+};
+use flitwise_report::{CaseResult, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Plan, Shard,
+    coverage::{Hits, Merged, Points},
+};
+use crate::Error;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Line {
+    /// The first line.
+    FlitwiseResults {
+        format: u32,
+    },
+    /// The coverage points of a design, before the cases that refer to them.
+    Points(Points),
+    Case(Record),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    /// Of all that the result rests on.
+    pub key: String,
+    /// Milliseconds since 1970. Of two results for a case, the later counts.
+    pub finished: u64,
+    pub result: CaseResult,
+    pub coverage: Option<Hits>,
+}
+
+/// What some folders hold for a plan.
+pub struct Stored {
+    /// For each case, its latest result.
+    pub results: Vec<Option<CaseResult>>,
+    /// For each case, whether there is a result of its name that rests on something else.
+    pub is_outdated: Vec<bool>,
+    pub coverage: Merged,
+}
+
+impl Stored {
+    /// Reads the results that have the plan's `keys`.
+    pub fn read(folders: &[&Path], plan: &Plan, keys: &[String]) -> Result<Self, Error> {
+        let places: HashMap<_, _> = plan.cases.iter().map(|case| &*case.name).zip(0..).collect();
+        let mut stored = Stored {
+            results: vec![None; keys.len()],
+            is_outdated: vec![false; keys.len()],
+            coverage: Merged::default(),
+        };
+        let mut latest = vec![0; keys.len()];
+        for folder in folders {
+            for path in journals(folder)? {
+                check_format(&path)?;
+                for line in journal::lines(&path)? {
+                    // A line that a kill cut short is no result.
+                    match serde_json::from_slice(&line?) {
+                        Ok(Line::Points(points)) => stored.coverage.declare(points),
+                        Ok(Line::Case(Record { key, finished, mut result, coverage })) => {
+                            let Some(&place): Option<&usize> = places.get(&*result.name) else {
+                                continue;
+                            };
+                            stored.is_outdated[place] |= key != keys[place];
+                            if key == keys[place] && finished >= latest[place] {
+                                coverage.inspect(|hits| {
+                                    stored
+                                        .coverage
+                                        .add(&plan.designs[plan.cases[place].design], hits)
+                                });
+                                result.saved.iter_mut().for_each(|saved| saved.move_into(folder));
+                                (latest[place], stored.results[place]) = (finished, Some(result));
+                            }
+                        }
+                        _ => {}
+                    }
+                }
+            }
+        }
+        Ok(stored)
+    }
+
+    /// Whether a case need not run again. A broken set-up may have been mended since, and a time
+    /// limit raised.
+    pub fn is_settled(&self, place: usize, time_limit: Duration) -> bool {
+        self.results[place].as_ref().is_some_and(|result| match result.verdict {
+            Verdict::Error => false,
+            Verdict::Timeout => result.seconds >= time_limit.as_secs_f64(),
+            _ => true,
+        })
+    }
+}
+
+fn journals(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_journal = |name: &String| {
+        let middle = name.strip_prefix("results").and_then(|rest| rest.strip_suffix(".jsonl"));
+        middle.is_some_and(|middle| {
+            middle.is_empty() || middle.starts_with('-') && middle.contains("-of-")
+        })
+    };
+    Ok(files::list(folder)?.into_iter().filter(is_journal).map(|name| folder.join(name)).collect())
+}
+
+/// Refuses a file that is not a journal of flitwise's. An empty one is.
+fn check_format(path: &Path) -> Result<(), Error> {
+    let Some(first) = journal::lines(path)?.next() else { return Ok(()) };
+    match serde_json::from_slice(&first?) {
+        Ok(Line::FlitwiseResults { format: ..=FORMAT }) => Ok(()),
+        Ok(Line::FlitwiseResults { .. }) => {
+            Err(Error::Argument(format!("`{}` needs a newer flitwise", path.display())))
+        }
+        _ => Err(foreign(path)),
+    }
+}
+
+fn foreign(path: &Path) -> Error {
+    let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+    flitwise_host::Error::Foreign {
+        folder: folder.into(),
+        names: vec![name.to_string_lossy().into()],
+    }
+    .into()
+}
+
+/// A folder that this run writes into.
+pub struct Results {
+    pub folder: PathBuf,
+    /// What tells this run's files from those of other shards.
+    suffix: String,
+    journal: Journal,
+}
+
+impl Results {
+    /// Opens the folder. Unless it `keeps` them, the earlier results go: a shard's own, or all.
+    pub fn open(
+        folder: &Path,
+        shard: Option<Shard>,
+        keeps: bool,
+        force: bool,
+    ) -> Result<Self, Error> {
+        fs::create_dir_all(folder).doing("write into the folder", folder)?;
+        let suffix =
+            shard.map_or(String::new(), |shard| format!("-{}-of-{}", shard.number, shard.count));
+        let own = folder.join(format!("results{suffix}.jsonl"));
+        let summary = folder.join(format!("summary{suffix}.html"));
+        if !force && summary.exists() && !is_sealed(&summary)? {
+            return Err(foreign(&summary));
+        }
+        // Other shards may be running; any other run must have the folder to itself.
+        let mut paths = journals(folder)?;
+        paths.retain(|path| shard.is_none() || *path == own);
+        for path in paths.iter().filter(|path| check_format(path).is_err()) {
+            if force { files::write(path, "")? } else { check_format(path)? }
+        }
+        let mut journal = Journal::open(&own)?;
+        paths.retain(|path| *path != own);
+        paths.iter().try_for_each(|path| Journal::open(path).map(drop))?;
+        if !keeps {
+            journal.clear()?;
+            for path in paths {
+                fs::remove_file(&path).doing("delete", &path)?;
+            }
+        }
+        // A summary of an earlier run would pass for this one's, if this one is cut short.
+        for name in files::list(folder)?
+            .iter()
+            .filter(|name| name.starts_with("summary") && name.ends_with(".html"))
+        {
+            let path = folder.join(name);
+            if path == summary || shard.is_none() && is_sealed(&path)? {
+                fs::remove_file(&path).doing("delete", &path)?;
+            }
+        }
+        let mut results = Results { folder: folder.into(), suffix, journal };
+        if journal::lines(&own)?.next().is_none() {
+            results.add(&Line::FlitwiseResults { format: FORMAT })?;
+        }
+        Ok(results)
+    }
+
+    /// The bytes of all journals in a folder, which tell cheaply whether any has grown.
+    pub fn size(folder: &Path) -> Result<u64, Error> {
+        Ok(journals(folder)?
+            .iter()
+            .filter_map(|path| path.metadata().ok())
+            .map(|file| file.len())
+            .sum())
+    }
+
+    pub fn add(&mut self, line: &Line) -> Result<(), Error> {
+        Ok(self.journal.add(&serde_json::to_string(line).expect("all keys are text"))?)
+    }
+
+    /// An empty folder for this run's own files of some kind.
+    pub fn scratch(&self, kind: &str) -> Result<PathBuf, Error> {
+        let path = self.folder.join(format!(".{kind}{}", self.suffix));
+        let _ = fs::remove_dir_all(&path);
+        Ok(fs::create_dir(&path).and_then(|()| std::path::absolute(&path)).doing("write", &path)?)
+    }
+
+    pub fn summary_path(&self) -> PathBuf {
+        self.folder.join(format!("summary{}.html", self.suffix))
+    }
+
+    /// Writes the summary, with a last line by which an edit shows.
+    pub fn write_summary(&self, page: &str) -> Result<(), Error> {
+        let text = page.to_owned() + &seal(page.as_bytes());
+        Ok(ReportFile::create(&self.summary_path(), &[])?.write_text(&text)?)
+    }
+}
+
+fn seal(page: &[u8]) -> String {
+    format!("\n<!-- {} -->\n", hash(page))
+}
+
+fn is_sealed(path: &Path) -> Result<bool, Error> {
+    let bytes = files::read(path)?;
+    let (page, end) = bytes.split_at(bytes.len().saturating_sub(seal(b"").len()));
+    Ok(end == seal(page).as_bytes())
+}

@@ -1,0 +1,364 @@
+//! Reads a suite, and checks each of its cases before any runs.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    path::Path,
+    time::Duration,
+};
+
+use flitwise_cosim::Check;
+use flitwise_host::{IoContext, files};
+use flitwise_network::{
+    Config, ConfigError,
+    config::{Source, Table, choice_hint, keys::MAX_CONFIG_BYTES, plain_word},
+};
+use toml::de::DeTable;
+
+use super::{
+    MOST_CASES, Planner,
+    axis::{self, Choice, Effect, Variant, Written},
+};
+use crate::{
+    Error,
+    inputs::{percent, seconds},
+};
+
+const FORMAT: u64 = 1;
+const POLICY_KEYS: [&str; 5] = ["format", "check", "time_limit", "min_coverage", "group"];
+const AXIS_KEYS: [&str; 5] = ["configs", "settings", "traffic", "seeds", "exclude"];
+
+/// What a suite says of the whole run. Flags override it.
+#[derive(Default)]
+pub struct Policy {
+    pub check: Option<Check>,
+    pub time_limit: Option<Duration>,
+    pub min_coverage: Option<f64>,
+}
+
+/// Gives `planner` the cases of a suite.
+pub fn read(path: &Path, planner: &mut Planner) -> Result<Policy, Error> {
+    let text = files::read_text(path, MAX_CONFIG_BYTES)?;
+    let source = Source { name: path.to_string_lossy().into(), text: text.into() };
+    planner.inputs.push(path.into());
+    let entries = source.table()?;
+    let top = Table::of_file(&source, &entries, FORMAT)?;
+    if let Some((key, _)) = entries.get_key_value("topology") {
+        let hint = format!("a suite names its configs, as in `configs = [{:?}]`", source.name);
+        return Err(top.error(key, "this is a config, and no suite", Some(&hint)).into());
+    }
+    let top = top.only(&[AXIS_KEYS, POLICY_KEYS].concat())?;
+    let policy = policy(&top)?;
+    let home = std::path::absolute(path).doing("read", path)?.with_file_name("");
+
+    let mut reader = Reader {
+        top: &top,
+        home: &home,
+        planner,
+        names: HashSet::new(),
+        exclusions: HashMap::new(),
+    };
+    let groups = top.tables("group")?;
+    if groups.is_empty() {
+        reader.group(&top, "")?;
+    }
+    for group in groups {
+        let group = group.only(&[&AXIS_KEYS[..], &["name"]].concat())?;
+        let name = group.get("name").map(|name| group.text("name", name)).transpose()?;
+        reader.group(&group, name.unwrap_or(""))?;
+    }
+    let unused =
+        reader.exclusions.into_iter().filter(|(_, is_used)| !is_used).map(|(span, _)| span);
+    if let Some(span) = unused.min_by_key(|span| span.start) {
+        let hint = "it must name values that the suite gives, all of one case";
+        return Err(source.error(Some(span), "this exclusion matches no case", Some(hint)).into());
+    } else if reader.names.is_empty() {
+        return Err(source.error(None, "the suite is empty: every case is excluded", None).into());
+    }
+    Ok(policy)
+}
+
+fn policy(top: &Table) -> Result<Policy, ConfigError> {
+    fn number<T>(
+        top: &Table,
+        key: &str,
+        read: fn(&str) -> Result<T, &str>,
+    ) -> Result<Option<T>, ConfigError> {
+        let value = |written: Written| {
+            let text = top.source.text[written.span()].replace('_', "");
+            read(&text).map_err(|cause| top.error(written, &format!("`{key}` {cause}"), None))
+        };
+        top.get(key).map(value).transpose()
+    }
+    let check = |written| {
+        let word = plain_word(top.text("check", written)?);
+        let hint = choice_hint(&word, &Check::ALL.map(|check| check.0));
+        let known = Check::ALL.into_iter().find(|check| check.0 == word);
+        known
+            .map(|check| check.1)
+            .ok_or_else(|| top.error(written, "`check` has an unknown value", Some(&hint)))
+    };
+    Ok(Policy {
+        check: top.get("check").map(check).transpose()?,
+        time_limit: number(top, "time_limit", seconds)?,
+        min_coverage: number(top, "min_coverage", percent)?,
+    })
+}
+
+/// A config that settings are applied to.
+struct Base {
+    label: String,
+    /// What an exclusion may call it, beside its label.
+    path: String,
+    config: Config,
+    span: Option<Range<usize>>,
+}
+
+/// Keys, each with the values that it is excluded with.
+struct Exclusion {
+    span: Range<usize>,
+    keys: Vec<(String, Vec<String>)>,
+}
+
+struct Reader<'r, 'p, 't> {
+    top: &'r Table<'t>,
+    home: &'r Path,
+    planner: &'r mut Planner<'p>,
+    names: HashSet<String>,
+    /// Whether each has matched a case.
+    exclusions: HashMap<Range<usize>, bool>,
+}
+
+impl<'t> Reader<'_, '_, 't> {
+    /// A group takes from the top of the file what it does not give itself.
+    fn giver(&self, group: &Table<'t>, key: &str) -> Result<Table<'t>, ConfigError> {
+        let table = if group.get(key).is_some() { group } else { self.top };
+        table.get(key).map(|written| axis::values(table, written, false)).transpose()?;
+        Ok(table.clone())
+    }
+
+    fn group(&mut self, group: &Table<'t>, name: &str) -> Result<(), Error> {
+        let (source, home) = (group.source, self.home);
+        let settings =
+            axis::variants(&self.giver(group, "settings")?.tables("settings")?, axis::settings)?;
+        let traffics = self.giver(group, "traffic")?.tables("traffic")?;
+        let traffics = axis::variants(&traffics, |table, key, span, written| {
+            axis::traffic(table, (key, span), written, home)
+        })?;
+        let giver = self.giver(group, "seeds")?;
+        let mut seeds = Vec::new();
+        for written in giver.list("seeds") {
+            seeds.extend(read_seeds(&giver, written, MOST_CASES - seeds.len())?.map(Some));
+        }
+        seeds.resize(seeds.len().max(1), None);
+        let bases = self.bases(group, settings.iter().any(|own| !own.choices.is_empty()))?;
+        let count = [bases.len(), settings.len(), traffics.len(), seeds.len()]
+            .into_iter()
+            .fold(1, usize::saturating_mul);
+        if count > MOST_CASES - self.names.len() {
+            let cause = format!("{count} cases take the suite past the limit of {MOST_CASES}");
+            return Err(source.error(group.span.clone(), &cause, None).into());
+        }
+        let mut exclusions = self.top.tables("exclude")?;
+        exclusions.extend(
+            group.span.as_ref().map(|_| group.tables("exclude")).transpose()?.into_iter().flatten(),
+        );
+        let exclusions =
+            exclusions.iter().map(|table| self.exclusion(table)).collect::<Result<Vec<_>, _>>()?;
+
+        for (base, setting) in
+            bases.iter().flat_map(|base| settings.iter().map(move |own| (base, own)))
+        {
+            let label = axis::words([&name.to_owned(), &base.label, &setting.label]);
+            let mut design = None;
+            for traffic in &traffics {
+                let mut kept = seeds.clone();
+                kept.retain(|&seed| !self.excludes(&exclusions, base, [setting, traffic], seed));
+                if kept.is_empty() {
+                    continue;
+                } else if design.is_none() {
+                    design = Some(self.design(base, setting, &label, group)?);
+                }
+                let (number, network) = design.as_ref().expect("it was just made");
+                let flags = traffic.choices.iter().flat_map(|choice| match &choice.effect {
+                    Effect::Flags(flags) => &flags[..],
+                    Effect::Setting(_) => &[],
+                });
+                let run =
+                    self.planner.traffic(network, flags.cloned().collect()).map_err(|error| {
+                        let suspect = traffic
+                            .choices
+                            .iter()
+                            .find(|own| ["traffic", "replay", "stimulus"].contains(&&*own.key));
+                        let span =
+                            suspect.or(traffic.choices.first()).map(|own| own.written.span());
+                        source.error(span, &error.to_string(), Some(&unsuited(&label)))
+                    })?;
+                for seed in kept {
+                    let own = seed.map_or(String::new(), |seed| format!("seed={seed}"));
+                    let name = axis::words([&label, &traffic.label, &own]);
+                    if !self.names.insert(name.clone()) {
+                        let hint =
+                            "list each value once, and give groups and labels different names";
+                        let cause = format!("the suite has the case `{name}` twice");
+                        return Err(source.error(group.span.clone(), &cause, Some(hint)).into());
+                    }
+                    self.planner.case(name, *number, &run, seed);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn bases(&mut self, group: &Table<'t>, has_settings: bool) -> Result<Vec<Base>, Error> {
+        let (giver, source) = (self.giver(group, "configs")?, group.source);
+        let base = |written: Written| -> Result<Base, Error> {
+            let span = Some(written.span());
+            if let Some(table) = written.get_ref().as_table() {
+                let config = Config::from_table(source.clone(), table)?;
+                return Ok(Base { label: config.label(), path: String::new(), config, span });
+            }
+            let wrong = || giver.error(written, "`configs` takes paths in quotes, or tables", None);
+            let name = written.get_ref().as_str().ok_or_else(wrong)?;
+            let path = Path::new(&source.name).with_file_name("").join(name);
+            let text = files::read_text(&path, MAX_CONFIG_BYTES);
+            let hint = "a path starts from the suite's own folder";
+            let text =
+                text.map_err(|error| giver.error(written, &error.to_string(), Some(hint)))?;
+            let config = Config::parse(&path.to_string_lossy(), &text)?;
+            let label = path.file_stem().unwrap_or_default().to_string_lossy().into();
+            self.planner.inputs.push(path);
+            Ok(Base { label, path: name.into(), config, span })
+        };
+        let mut bases = giver.list("configs").iter().map(base).collect::<Result<Vec<_>, _>>()?;
+        if HashSet::<_>::from_iter(bases.iter().map(|base| &base.label)).len() < bases.len() {
+            bases
+                .iter_mut()
+                .filter(|base| !base.path.is_empty())
+                .for_each(|base| base.label = base.path.clone());
+        }
+        match (bases.is_empty(), has_settings) {
+            (false, _) => Ok(bases),
+            (true, true) => {
+                let config = Config::from_table(source.clone(), &DeTable::new())?;
+                Ok(vec![Base {
+                    label: String::new(),
+                    path: String::new(),
+                    config,
+                    span: group.span.clone(),
+                }])
+            }
+            (true, false) => {
+                let whole = if group.span.is_some() { "group" } else { "suite" };
+                let cause = format!("the {whole} is empty: it has no `configs`");
+                Err(source
+                    .error(
+                        group.span.clone(),
+                        &cause,
+                        Some("for example `configs = [\"noc.toml\"]`"),
+                    )
+                    .into())
+            }
+        }
+    }
+
+    fn design(
+        &mut self,
+        base: &Base,
+        setting: &Variant,
+        label: &str,
+        group: &Table,
+    ) -> Result<(usize, flitwise_network::Network), Error> {
+        let mut config = base.config.clone();
+        for Choice { effect, written, .. } in &setting.choices {
+            if let Effect::Setting(key) = effect {
+                config.set_from(group.source, key, written)?;
+            }
+        }
+        self.planner.design(config, label).map_err(|error| match error {
+            Error::Network(flitwise_network::Error::Deadlock(deadlock)) => {
+                let cause =
+                    format!("`{label}` can deadlock unless {}", deadlock.mend.replace('=', " = "));
+                group.source.error(base.span.clone(), &cause, Some(&unsuited(label))).into()
+            }
+            Error::Host(_) => error,
+            error => Error::Argument(format!("{error}\nhelp: {}", unsuited(label))),
+        })
+    }
+
+    fn exclusion(&mut self, table: &Table<'t>) -> Result<Exclusion, ConfigError> {
+        let span = table.span.clone().unwrap_or_default();
+        self.exclusions.entry(span.clone()).or_default();
+        let key = |(key, span, written): (String, Range<usize>, Written<'t>)| {
+            let mut texts = Vec::new();
+            if ["config", "seed"].contains(&&*key) {
+                for item in axis::values(table, written, false)? {
+                    match &*key {
+                        "config" => texts.push(table.text(&key, item)?.into()),
+                        _ => texts.extend(
+                            read_seeds(table, item, MOST_CASES)?.map(|seed| seed.to_string()),
+                        ),
+                    }
+                }
+                return Ok((key, texts));
+            }
+            let choices = match key.contains('.') || key == "name" {
+                true => axis::settings(table, &key, span, written)?,
+                false => axis::traffic(table, (&key, span), written, self.home)?,
+            };
+            Ok((choices[0].key.clone(), choices.into_iter().map(|choice| choice.text).collect()))
+        };
+        Ok(Exclusion {
+            span,
+            keys: axis::flatten(table).into_iter().map(key).collect::<Result<_, ConfigError>>()?,
+        })
+    }
+
+    fn excludes(
+        &mut self,
+        exclusions: &[Exclusion],
+        base: &Base,
+        variants: [&Variant; 2],
+        seed: Option<u64>,
+    ) -> bool {
+        let has = |(key, texts): &(String, Vec<String>)| match &**key {
+            "config" => texts.contains(&base.label) || texts.contains(&base.path),
+            "seed" => texts.contains(&seed.unwrap_or(1).to_string()),
+            _ => {
+                let chosen =
+                    variants.iter().flat_map(|own| &own.choices).find(|choice| choice.key == *key);
+                let value =
+                    chosen.map(|choice| choice.text.clone()).or_else(|| base.config.spelling(key));
+                value.is_some_and(|text| texts.contains(&text))
+            }
+        };
+        let matching = exclusions.iter().filter(|exclusion| exclusion.keys.iter().all(has));
+        matching.map(|exclusion| self.exclusions.insert(exclusion.span.clone(), true)).count() > 0
+    }
+}
+
+fn unsuited(label: &str) -> String {
+    format!("this is in `{label}`; `exclude` leaves out what does not go together")
+}
+
+/// A seed, or `"A..B"` for up to `most` of them.
+fn read_seeds(
+    table: &Table,
+    written: Written,
+    most: usize,
+) -> Result<std::ops::RangeInclusive<u64>, ConfigError> {
+    let Some(text) = written.get_ref().as_str() else {
+        return table.number("seeds", written, 0..=u64::MAX).map(|seed| seed..=seed);
+    };
+    let bound = |text: &str| text.trim().parse::<u64>().ok();
+    let bounds = text.split_once("..").and_then(|(first, last)| bound(first).zip(bound(last)));
+    match bounds.filter(|(first, last)| first <= last) {
+        Some((first, last)) if last - first < most as u64 => Ok(first..=last),
+        Some(_) => Err(table.error(
+            written,
+            &format!("this is past the limit of {MOST_CASES} cases"),
+            None,
+        )),
+        None => Err(table.error(written, "a range of seeds is \"A..B\", the smaller first", None)),
+    }
+}

@@ -1,0 +1,144 @@
+//! The points that traffic can reach in a network.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use flitwise_network::{ChannelId, Network, Passage, Port, RouterId, Vc};
+
+/// Something that can happen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Point {
+    /// A flit goes from a lane to the pool of output VCs that starts with the second VC.
+    Turn(RouterId, (Port, Vc), (Port, Vc)),
+    /// A flit crosses a link on a VC.
+    VcUsed(ChannelId, Vc),
+    /// The lane at the far end holds all the flits that it can.
+    BufferFull(ChannelId, Vc),
+    /// An output VC, or an output to an endpoint, has no credit.
+    NoCredit(RouterId, Port, Vc),
+    /// Two inputs, the lower first, ask for one output in the same cycle.
+    Contention(RouterId, [Port; 2], Port),
+    /// A flit crosses the link that closes a ring.
+    WrapLink(ChannelId),
+    /// A reset comes between a packet's head and its tail: at its sender, on a link, at its receiver.
+    ResetAtSender,
+    #[allow(missing_docs, reason = "it is said above")]
+    ResetOnLink,
+    #[allow(missing_docs, reason = "it is said above")]
+    ResetAtReceiver,
+}
+
+impl Point {
+    /// Every point that some traffic reaches.
+    pub fn reachable(network: &Network) -> BTreeSet<Point> {
+        let (topology, passages) = (network.topology(), network.passages());
+        let used = used_vcs(network, &passages);
+        let mut points = BTreeSet::from([Point::ResetAtSender, Point::ResetAtReceiver]);
+        let mut inputs = BTreeMap::<_, BTreeSet<_>>::new();
+        for Passage { router, input, vc, hop } in &passages {
+            let pool = (hop.port, Vc(hop.vcs.start));
+            let lanes = used.get(&(*router, *input, *vc)).map_or(&[Vc(0)][..], Vec::as_slice);
+            points.extend(lanes.iter().map(|&lane| Point::Turn(*router, (*input, lane), pool)));
+            inputs.entry((*router, hop.port)).or_default().insert(*input);
+        }
+        for (&(router, output), inputs) in &inputs {
+            for &higher in inputs {
+                let pair = |&lower| Point::Contention(router, [lower, higher], output);
+                points.extend(inputs.range(..higher).map(pair));
+            }
+            points.extend(output.direction().is_none().then_some(Point::NoCredit(
+                router,
+                output,
+                Vc(0),
+            )));
+        }
+        for (&(router, port, _), vcs) in &used {
+            let Some(channel) = port.direction().and_then(|way| topology.arriving(router, way))
+            else {
+                continue;
+            };
+            let from = topology.channels[channel.index()].from;
+            for &vc in vcs {
+                let full = [Point::BufferFull(channel, vc), Point::NoCredit(from, port, vc)];
+                points.extend(
+                    [Point::VcUsed(channel, vc), Point::ResetOnLink].into_iter().chain(full),
+                );
+            }
+            points.extend(topology.wraps(channel).then_some(Point::WrapLink(channel)));
+        }
+        points
+    }
+
+    /// Its kind and its place, in words.
+    pub fn name(&self, network: &Network) -> (&'static str, String) {
+        let topology = network.topology();
+        let with_vc = |name: String, port, vc: Vc| match network.policy().vcs(port) {
+            1 => name,
+            _ => format!("{name} VC {vc}"),
+        };
+        let input = |port, vc| with_vc(topology.input_name(port), port, vc);
+        let output = |port, vc| with_vc(topology.output_name(port), port, vc);
+        let link = |channel: ChannelId| {
+            let ends = topology.channels[channel.index()];
+            (ends.from, ends.to, Port::Link(ends.direction))
+        };
+        match *self {
+            Point::Turn(router, from, to) => (
+                "turn",
+                format!("router {router}, {} to {}", input(from.0, from.1), output(to.0, to.1)),
+            ),
+            Point::VcUsed(channel, vc) => {
+                let (router, _, port) = link(channel);
+                ("VC used", format!("router {router}, output {}", output(port, vc)))
+            }
+            Point::BufferFull(channel, vc) => {
+                let (_, router, port) = link(channel);
+                ("buffer full", format!("router {router}, input {}", input(port, vc)))
+            }
+            Point::NoCredit(router, port, vc) => {
+                ("credits at zero", format!("router {router}, output {}", output(port, vc)))
+            }
+            Point::Contention(router, inputs, port) => {
+                let [a, b] = inputs.map(|port| topology.input_name(port));
+                (
+                    "contention",
+                    format!("router {router}, {a} and {b} for {}", topology.output_name(port)),
+                )
+            }
+            Point::WrapLink(channel) => {
+                let (from, to, _) = link(channel);
+                ("wrap link", format!("router {from} to router {to}"))
+            }
+            Point::ResetAtSender => ("reset in mid-packet", "at a sender".into()),
+            Point::ResetOnLink => ("reset in mid-packet", "on a link".into()),
+            Point::ResetAtReceiver => ("reset in mid-packet", "at a receiver".into()),
+        }
+    }
+}
+
+/// The VCs that are ever granted, for each pool of a link, as the receiving router has it.
+/// An owner keeps its VC until another lane needs one, and grants go round from the second VC. So
+/// n lanes use just the n VCs after the first.
+fn used_vcs(network: &Network, passages: &[Passage]) -> BTreeMap<(RouterId, Port, Vc), Vec<Vc>> {
+    let topology = network.topology();
+    let mut used = BTreeMap::<_, Vec<Vc>>::new();
+    loop {
+        let mut askers = BTreeMap::new();
+        for Passage { router, input, vc, hop } in passages {
+            let Some(channel) = hop.port.direction().and_then(|way| topology.leaving(*router, way))
+            else {
+                continue;
+            };
+            let pool = (topology.channels[channel.index()].to, hop.port, Vc(hop.vcs.start));
+            let lanes = used.get(&(*router, *input, *vc)).map_or(1, Vec::len);
+            askers.entry(pool).or_insert((0, hop.vcs.len())).0 += lanes;
+        }
+        let granted = askers.into_iter().map(|(pool, (lanes, vcs))| {
+            (pool, (1..=lanes.min(vcs)).map(|n| Vc(pool.2.0 + (n % vcs) as u8)).collect())
+        });
+        let next = granted.collect();
+        if used == next {
+            return used;
+        }
+        used = next;
+    }
+}

@@ -1,0 +1,64 @@
+//! When senders hold back and receivers are not ready.
+
+use std::ops::Range;
+
+use flitwise_network::EndpointId;
+
+use super::{mix, threshold};
+
+/// A stretch of cycles in which one stream stalls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stall {
+    /// The stream's endpoint.
+    pub endpoint: EndpointId,
+    /// The cycles.
+    pub cycles: Range<u64>,
+}
+
+/// The stalls of all senders, or of all receivers.
+#[derive(Clone, Debug)]
+pub enum Stalls {
+    /// In each cycle with this chance, which is below 1.
+    Random(f64),
+    /// Exactly these.
+    Listed(Vec<Stall>),
+}
+
+/// Stalls as a function of stream and cycle, so that idle streams cost nothing.
+pub(crate) struct Staller {
+    key: u64,
+    threshold: u64,
+    /// For each stream, sorted by their starts; each ends no earlier than the one before.
+    listed: Vec<Vec<Range<u64>>>,
+}
+
+impl Staller {
+    /// `side` tells the senders' stalls from the receivers'.
+    pub fn new(stalls: &Stalls, seed: u64, side: u64) -> Self {
+        let mut staller = Staller { key: mix(mix(seed) ^ side), threshold: 0, listed: Vec::new() };
+        match stalls {
+            Stalls::Random(chance) => staller.threshold = threshold(*chance),
+            Stalls::Listed(stalls) => {
+                let mut sorted = Vec::from_iter(stalls);
+                sorted.sort_by_key(|stall| (stall.endpoint, stall.cycles.start));
+                for Stall { endpoint, cycles } in sorted {
+                    staller.listed.resize(endpoint.index() + 1, Vec::new());
+                    let own = &mut staller.listed[endpoint.index()];
+                    own.push(cycles.start..own.last().map_or(0, |last| last.end).max(cycles.end));
+                }
+            }
+        }
+        staller
+    }
+
+    #[inline]
+    pub fn at(&self, stream: EndpointId, cycle: u64) -> bool {
+        if self.threshold > 0 {
+            return mix(self.key ^ (cycle << 16 | u64::from(stream.0))) < self.threshold;
+        }
+        self.listed.get(stream.index()).is_some_and(|own| {
+            let begun = &own[..own.partition_point(|cycles| cycles.start <= cycle)];
+            begun.last().is_some_and(|cycles| cycle < cycles.end)
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The turns that packets can take in each router. A shape has those of all its routers.
+
+use std::collections::HashSet;
+
+use crate::{EndpointId, Hop, Network, Port, RouterId, Vc};
+
+/// A way through one router.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Passage {
+    /// The router.
+    pub router: RouterId,
+    /// The way in.
+    pub input: Port,
+    /// The first VC of the pool that the packet came on.
+    pub vc: Vc,
+    /// The way out.
+    pub hop: Hop,
+}
+
+impl Network {
+    /// Every passage that a packet between two endpoints takes, in order.
+    pub fn passages(&self) -> Vec<Passage> {
+        let (topology, vcs) = (self.topology(), usize::from(self.vcs()));
+        let mut passages = HashSet::new();
+        let mut visited_for = vec![None; topology.channels.len() * vcs];
+        for destination in EndpointId::all(self.endpoints()) {
+            for sender in &topology.attachments {
+                let (mut router, mut input, mut vc) =
+                    (sender.router, Port::Local(sender.rank), Vc(0));
+                loop {
+                    let hop = self.hop(router, input, vc, destination);
+                    passages.insert(Passage { router, input, vc, hop: hop.clone() });
+                    let Some(channel) =
+                        hop.port.direction().and_then(|way| topology.leaving(router, way))
+                    else {
+                        break;
+                    };
+                    (router, input, vc) =
+                        (topology.channels[channel.index()].to, hop.port, Vc(hop.vcs.start));
+                    let lane = channel.index() * vcs + vc.index();
+                    if visited_for[lane].replace(destination) == Some(destination) {
+                        break;
+                    }
+                }
+            }
+        }
+        let mut passages = Vec::from_iter(passages);
+        passages
+            .sort_by_key(|way| (way.router, way.input, way.vc, way.hop.port, way.hop.vcs.start));
+        passages
+    }
+}

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+`include "buffer.vh"
+
+`ifdef LEMMAS
+// The memories show the words that these name.
+(* hierconn *) wire [VCS*`COUNT-1:0] \flits.f_address , \control.f_address ;
+(* hierconn *) wire [VCS*WIDTH-1:0] \flits.f_word ;
+(* hierconn *) wire [VCS*(EXIT_BITS+1)-1:0] \control.f_word ;
+
+for (genvar n = 0; n < VCS; n++) begin : f_lane
+  wire [`COUNT-1:0] count = f_count[n*`COUNT+:`COUNT], ahead = f_ahead[n*`COUNT+:`COUNT];
+  wire [F_WORD-1:0] word = f_word[n*F_WORD+:F_WORD];
+  wire [`COUNT-1:0] front = `ORDER(lane[n].front_slot), newest = `ORDER(lane[n].newest_slot);
+  wire [`COUNT-1:0] place = `WRAP(front + ahead), earlier = place == 0 ? DEPTH - 1 : place - 1;
+  wire [EXIT_BITS:0] stored = \control.f_word [n*(EXIT_BITS+1)+:EXIT_BITS+1];
+
+  assign \flits.f_address [n*`COUNT+:`COUNT]   = `ORDER(place);
+  assign \control.f_address [n*`COUNT+:`COUNT] = `ORDER(earlier);
+
+  `LEMMA(lane[n].occupied == (count != 0) && `WRAP(newest + 1) == `WRAP(front + count))
+  `LEMMA(!f_follows[n] || \flits.f_word [n*WIDTH+:WIDTH] == word[WIDTH-1:0])
+  `LEMMA(!f_follows[n] || ahead == 0 || stored == {word[WIDTH], word[WIDTH+1+:EXIT_BITS]})
+end
+`endif

@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+`ifdef LEMMAS
+// A read port for the lemmas of each lane of a link's buffer, which drives the slots.
+wire [`VCS*`COUNT-1:0] f_address;
+wire [ `VCS*WIDTH-1:0] f_word;
+
+for (genvar n = 0; n < `VCS && WORDS == `VCS * `DEPTH; n++) begin : f_lane
+  wire [ADDRESS_BITS-1:0] address = n * `DEPTH + f_address[n*`COUNT+:`COUNT];
+
+  assign f_word[n*WIDTH+:WIDTH] = words_q[address];
+end
+`endif

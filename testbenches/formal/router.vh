@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// What joins a router's blocks: each flit that leaves a lane is sent once, on the output that it
+// asked for, unchanged and in time. This is a template, which is filled in for each shape.
+formal_power_on f_power_on (rst);
+
+wire [<$ inputs.len() + outputs.len() - 1 $>:0] f_too_long;
+<%- for input in inputs %>
+<%- let n = input.name %>
+
+// From <$ n $>
+wire [<$ input.lanes $>*`TIME_BITS-1:0] f_from_<$ n $>_until;
+
+formal_port #(<$ input.lanes $>, 1) f_from_<$ n $> (
+    .clk, .rst, .moves_i(from_<$ n $>_pop), .last_i(|(from_<$ n $>_pop & from_<$ n $>_last)),
+    .too_long_o(f_too_long[<$ loop.index0 $>]),
+    .turn_i(<% if input.is_link %>from_<$ n $>_turn<% else %>1'b1<% endif %>), .holds_i(1'b1), .holder_i(`TIME_BITS'd0), .until_o(f_from_<$ n $>_until)
+);
+<%- for bits in input.request_bits %>
+`HOLDS(in_order_<$ n $>_<$ loop.index0 $>_has_a_turn, !from_<$ n $>_pop[<$ loop.index0 $>]
+    <%- for bit in bits %> || from_<$ n $>_request[<$ bit $>]<% endfor %>)
+<%- endfor %>
+<%- if input.is_link && has_queues %>
+
+`ifdef LEMMAS
+(* hierconn *) wire [<$ input.lanes $>*(2*`COUNT+1+$bits(queue_<$ n $>_word))-1:0] \<$ n $>_buffer.f_view , \<$ n $>_queue.f_view ;
+assign \<$ n $>_queue.f_view = \<$ n $>_buffer.f_view ;
+`endif
+<%- endif %>
+<%- endfor %>
+<%- for output in outputs %>
+<%- let n = output.name %>
+
+// To <$ n $>
+wire [<$ output.vcs $>*`TIME_BITS-1:0] f_to_<$ n $>_flits, f_to_<$ n $>_until;
+(* hierconn *) wire [<$ output.vcs - 1 $>:0] \allocator.to_<$ n $>_turn ;
+<%- for pool in output.pools %>
+<%- let p = pool.name %>
+
+wire [<$ pool.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last;
+wire [<$ pool.turns.len() $>*`TIME_BITS-1:0] f_<$ p $>_until;
+wire `TIME f_<$ p $>_holder;
+wire f_<$ p $>_holds;
+(* hierconn *) wire [<$ pool.vcs $>*<$ pool.turns.len() $>-1:0] \allocator.<$ p $>_arbiter.f_owners ;
+(* hierconn *) wire [<$ pool.turns.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_pointer ;
+<%- for turn in pool.turns %>
+assign f_<$ p $>_request[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>];
+assign f_<$ p $>_moves[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>] && from_<$ turn.input $>_pop[<$ turn.lane $>];
+assign f_<$ p $>_last[<$ loop.index0 $>] = from_<$ turn.input $>_last[<$ turn.lane $>];
+assign f_<$ p $>_until[<$ loop.index0 $>*`TIME_BITS+:`TIME_BITS] = f_from_<$ turn.input $>_until[<$ turn.lane $>*`TIME_BITS+:`TIME_BITS];
+<%- endfor %>
+
+`HOLDS(in_order_<$ p $>_sends, |to_<$ n $>_send[<$ pool.first $>+:<$ pool.vcs $>] == |f_<$ p $>_moves)
+
+formal_service #(<$ pool.turns.len() $>, <$ pool.vcs $>, <$ pool.wait.turns $>, <$ pool.wait.credit $>, <$ pool.wait.flit $>, <$ pool.wait.bound $>) f_<$ p $> (
+    clk, rst, f_<$ p $>_request, f_<$ p $>_moves,
+    to_<$ n $>_send[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_credit[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_closed[<$ pool.first $>+:<$ pool.vcs $>], |f_too_long,
+    \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.to_<$ n $>_turn [<$ pool.first $>+:<$ pool.vcs $>],
+    f_to_<$ n $>_flits[<$ pool.first $>*`TIME_BITS+:<$ pool.vcs $>*`TIME_BITS], f_to_<$ n $>_until[<$ pool.first $>*`TIME_BITS+:<$ pool.vcs $>*`TIME_BITS],
+    f_<$ p $>_until, f_<$ p $>_holds, f_<$ p $>_holder
+);
+<%- endfor %>
+
+wire f_to_<$ n $>_last = 1'b0<% for pool in output.pools %> || |(f_<$ pool.name $>_moves & f_<$ pool.name $>_last)<% endfor %>;
+reg f_to_<$ n $>_sent_q;
+reg [<$ output.width $>:0] f_to_<$ n $>_flit_q;
+
+formal_port #(<$ output.vcs $>, <$ input_wait + 1 $>) f_to_<$ n $> (
+    clk, rst, to_<$ n $>_send, f_to_<$ n $>_last, f_too_long[<$ inputs.len() + loop.index0 $>], \allocator.to_<$ n $>_turn ,
+    1'b0<% for pool in output.pools %> || f_<$ pool.name $>_holds<% endfor %>, `TIME_BITS'd0<% for pool in output.pools %> | f_<$ pool.name $>_holder<% endfor %>,
+    f_to_<$ n $>_flits, f_to_<$ n $>_until
+);
+
+always @(posedge clk) begin
+  f_to_<$ n $>_sent_q <= !rst && to_<$ n $>_send != 0;
+<%- for pool in output.pools %>
+  <%- for turn in pool.turns %>
+  if (f_<$ pool.name $>_moves[<$ loop.index0 $>]) f_to_<$ n $>_flit_q <= {f_to_<$ n $>_last<% for field in output.fields.iter().rev() %>, front_<$ turn.input $>_<$ field $><% endfor %>};
+  <%- endfor %>
+<%- endfor %>
+end
+
+`HOLDS(one_hot_<$ n $>_lanes, $onehot0({1'b0<% for pool in output.pools %>, f_<$ pool.name $>_moves<% endfor %>}))
+`HOLDS(in_order_<$ n $>_flit, !f_to_<$ n $>_sent_q || f_to_<$ n $>_flit_q ==
+    <% if output.is_link %><$ n $>_link_o[<$ output.width $>:0]<% else %>{to_<$ n $>_closed, out_<$ n $>_flit}<% endif %>)
+<%- endfor %>
