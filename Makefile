@@ -1,9 +1,11 @@
 # Each target first installs the tools that it needs and this machine lacks.
 
-VERILATOR = "$$(PATH="$$FLITWISE_TOOLS:.tools/bin:$$PATH" command -v verilator)"
+TOOLS_FIRST = $$FLITWISE_TOOLS:$(CURDIR)/.tools/bin:$$PATH
+VERILATOR = "$$(PATH="$(TOOLS_FIRST)" command -v verilator)"
 FLITWISE := cargo run --locked --release --quiet --bin flitwise --
+SEED ?= 1
 
-.PHONY: demo test test-tools lint test-wide test-install dist bench figures boards
+.PHONY: demo test test-tools lint test-wide test-install test-slurm nightly mutate dist bench figures boards
 
 # The binary finds .tools by itself, unless Cargo builds somewhere else.
 export FLITWISE_TOOLS ?= $(CURDIR)/.tools/bin
@@ -17,6 +19,7 @@ demo:
 
 test: lint
 	cargo test --locked
+	cd testbenches/linked && PATH="$(TOOLS_FIRST)" cargo test --locked
 
 test-tools:
 	@scripts/install-tools test
@@ -24,13 +27,26 @@ test-tools:
 lint: test-tools
 	cargo fmt --all --check
 	cargo clippy --locked --all-targets -- --deny warnings
-	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-install
+	cd testbenches/linked && cargo fmt --check && PATH="$(TOOLS_FIRST)" cargo clippy --locked --all-targets -- --deny warnings
+	RUSTDOCFLAGS="--deny warnings" cargo doc --locked --no-deps --workspace
+	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-install scripts/test-slurm
 	for block in rtl/*.v rtl/board/*.v; do $(VERILATOR) --lint-only -Wall -y rtl $$block || exit 1; done
 
 # Lints and co-simulates many random networks. CASES sets how many.
 CASES ?= 100
 test-wide: test-tools
-	PROPTEST_CASES=$(CASES) cargo test --locked -- --ignored
+	CASES=$(CASES) cargo test --locked --test all -- --ignored random::
+
+# The nightly suite, and 300 random configs. SEED draws others. The results go into build/.
+nightly:
+	@scripts/install-tools cosim
+	$(FLITWISE) regress testbenches/nightly.toml -o build/nightly --junit build/nightly.xml
+	$(FLITWISE) regress --random 300 --seed $(SEED) -o build/random --junit build/random.xml
+
+# Starts a one-node Slurm on loopback, runs `regress --slurm` on it, and stops it.
+test-slurm:
+	@scripts/install-tools slurm
+	scripts/test-slurm
 
 # Installs with Cargo and from the archive, and runs each outside the checkout.
 test-install:
@@ -40,6 +56,12 @@ test-install:
 # Packs the binary, completions, schema, manual and examples into build/dist/.
 dist:
 	@scripts/dist
+
+# Draws 500 faults in generated routers, and counts those that co-simulation catches.
+# SEED draws others.
+mutate:
+	@scripts/install-tools mutate
+	SEED=$(SEED) cargo bench --locked --bench mutate
 
 # Times each command on small and large networks.
 bench:

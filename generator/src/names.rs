@@ -1,6 +1,6 @@
 //! The names by which other tools find things in the generated hierarchy.
 
-use flitwise_network::{Network, RouterId};
+use flitwise_network::{ChannelId, Network, Port, RouterId};
 
 /// The module of the routers of one of [`Network::shapes`]: `noc_router_a`, and so on.
 pub fn router_module(network: &Network, shape: usize) -> String {
@@ -16,6 +16,12 @@ pub fn router_module(network: &Network, shape: usize) -> String {
 /// A router's instance in the top module.
 pub fn router_instance(router: RouterId) -> String {
     format!("router_{router}")
+}
+
+/// What follows `link_` and `credit_` in the names of a channel's wires in the top module.
+pub fn link(network: &Network, channel: ChannelId) -> String {
+    let channel = network.topology().channels[channel.index()];
+    format!("{}_{}", channel.from, network.topology().output_name(Port::Link(channel.direction)))
 }
 
 /// The input of a router's module on which the flits of a port arrive.

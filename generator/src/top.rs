@@ -10,15 +10,10 @@ struct Link {
     width: u32,
 }
 
-fn link_name(network: &Network, channel: ChannelId) -> String {
-    let channel = network.topology().channels[channel.index()];
-    format!("{}_{}", channel.from, network.topology().output_name(Port::Link(channel.direction)))
-}
-
 impl Link {
     fn new(network: &Network, channel: ChannelId) -> Self {
         let direction = network.topology().channels[channel.index()].direction;
-        Link { name: link_name(network, channel), width: network.link_width(direction) }
+        Link { name: names::link(network, channel), width: network.link_width(direction) }
     }
 }
 
@@ -64,7 +59,7 @@ impl<'a> Instance<'a> {
     fn new(network: &Network, router: RouterId, shape: usize, constants: &[&'a Constant]) -> Self {
         let topology = network.topology();
         let [inputs, outputs] = channels(network, router, shape).map(|ports| {
-            ports.into_iter().map(|(port, id)| (port, link_name(network, id))).collect()
+            ports.into_iter().map(|(port, id)| (port, names::link(network, id))).collect()
         });
         let tie = |constant: &&'a Constant| TiedConstant {
             name: &constant.name,

@@ -292,8 +292,11 @@ impl Display for Cosimulation {
         row(f, "flits compared", self.outcome.flits_compared)?;
         if let Some(failure) = self.failure() {
             writeln!(f, "{failure}")?;
-            self.repeat.iter().try_for_each(|command| writeln!(f, "repeat with: {command}"))?;
-            self.saved.iter().try_for_each(|saved| writeln!(f, "{saved}"))?;
+            match (&self.saved, &self.repeat) {
+                (Some(saved), _) => writeln!(f, "{saved}")?,
+                (None, Some(command)) => writeln!(f, "repeat with: {command}")?,
+                (None, None) => {}
+            }
         }
         writeln!(f, "verdict: {}", self.outcome.verdict)
     }

@@ -2,17 +2,21 @@
 
 mod edits;
 mod recorder;
+mod tweaks;
 
 use std::time::{Duration, Instant};
 
 use flitwise_model::{Ending, Engine, drive, traffic::Traffic};
 use flitwise_network::Network;
 
-use self::{edits::EDITS, recorder::Recorder};
+use self::{edits::EDITS, recorder::Recorder, tweaks::Tweaks};
 use crate::{Check, CheckedRtl, Compiled, Error, Fault, Setup, Stimulus, verilated::small_seed};
 
 /// The most pieces of payload that are recorded. Of a longer run, only the end is.
 const MOST_PIECES: u64 = 1 << 20;
+
+/// How long the search goes on once no single edit helps.
+const TWEAKS_A_PACKET: usize = 100;
 
 /// What a run must show again, and when it does.
 struct Failure {
@@ -69,7 +73,13 @@ pub fn shrink(
         return Ok(None);
     };
     let mut search = Search { best, cycle, fails_in: &fails_in, deadline: Instant::now() + time };
-    while EDITS.iter().filter(|edit| search.apply(edit)).count() > 0 {}
+    let mut tweaks = Tweaks::new(network.endpoints());
+    loop {
+        while EDITS.iter().filter(|edit| search.apply(edit)).count() > 0 {}
+        if !search.wander(&mut tweaks) {
+            break;
+        }
+    }
     Ok(Some(search.best))
 }
 
@@ -112,6 +122,30 @@ impl Search<'_> {
             length = if length == 1 { 0 } else { length.div_ceil(2) };
         }
         has_gained
+    }
+
+    /// Walks among the stimuli that fail with as many packets, and says whether it met one that can
+    /// do without a packet.
+    fn wander(&mut self, tweaks: &mut Tweaks) -> bool {
+        let (mut here, packets) = (self.best.clone(), self.best.packets.len());
+        for _ in 0..TWEAKS_A_PACKET * packets.saturating_sub(1) {
+            let mut next = here.clone();
+            tweaks.apply(&mut next, self.cycle);
+            if Instant::now() >= self.deadline {
+                break;
+            } else if (self.fails_in)(&next).is_some_and(|cycle| cycle <= 4 * self.cycle + 16) {
+                here = next;
+                let without = |place| {
+                    let mut fewer = here.clone();
+                    fewer.packets.remove(place);
+                    fewer
+                };
+                if (0..packets).any(|place| self.try_instead(without(place))) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     fn try_instead(&mut self, other: Stimulus) -> bool {

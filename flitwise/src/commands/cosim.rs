@@ -124,8 +124,12 @@ impl Cosim {
         Ok(Cosimulation {
             network: network.summary(),
             outcome,
+            repeat: self
+                .repeat
+                .clone()
+                .filter(|_| saved.is_none())
+                .or(saved.as_ref().map(|saved| saved.repeat.clone())),
             saved,
-            repeat: self.repeat.clone(),
             check,
             netlist: self.netlist.map(|family| family.name),
             rtl_hash: design.hash(),

@@ -112,6 +112,7 @@ struct Settled {
     /// For each case, what its result rests on.
     keys: Vec<String>,
     program: PathBuf,
+    worker: PathBuf,
     check: Check,
     time_limit: Duration,
     coverage: bool,
@@ -135,16 +136,20 @@ impl Regress {
         let (mut plan, policy) = self.plan()?;
         plan.cases = plan.cases.drain(self.share(plan.cases.len())).collect();
         let program = self.program.clone().map_or_else(this_program, Ok)?;
+        // On Linux this stays the same binary, even if a new one is installed during the run.
+        let is_linux = cfg!(target_os = "linux") && self.program.is_none();
+        let worker = if is_linux { "/proc/self/exe".into() } else { program.clone() };
         let check = self.check.or(policy.check).unwrap_or_default();
         let coverage = self.coverage || self.min_coverage.or(policy.min_coverage).is_some();
         // A suite's threshold is for all of its cases together.
         let threshold = self.min_coverage.or(policy.min_coverage.filter(|_| self.filter.is_none()));
         // The binary holds the model, the driver and the checks.
-        let run = format!("{} {check:?} {coverage}", hash(files::read(&program)?));
+        let run = format!("{} {check:?} {coverage}", hash(files::read(&worker)?));
         Ok(Settled {
             keys: plan.cases.iter().map(|case| plan.key(case, &run)).collect(),
             plan,
             program,
+            worker,
             check,
             time_limit: self.time_limit.or(policy.time_limit).unwrap_or(TIME_LIMIT),
             coverage,
@@ -186,12 +191,13 @@ impl Regress {
         }
         let (mut built, mut array) = (0, None);
         if let Some(toolchain) = &toolchain {
-            let Settled { check, coverage, time_limit, ref program, .. } = run;
+            let Settled { check, coverage, time_limit, ref program, ref worker, .. } = run;
             let (shrinks, fails_fast) = (!self.no_shrink, self.fail_fast);
             let runner = Runner {
                 plan,
                 keys,
                 program,
+                worker,
                 toolchain,
                 check,
                 coverage,

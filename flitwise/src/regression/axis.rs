@@ -1,6 +1,6 @@
 //! The tables of a suite that give keys several values, and their cross products.
 
-use std::{ops::Range, path::Path};
+use std::{collections::HashSet, ops::Range, path::Path};
 
 use clap::{ArgAction, Args};
 use flitwise_network::{
@@ -162,6 +162,14 @@ pub fn variants<'t>(
                 return Err(table.error(
                     written,
                     &format!("this is past the limit of {MOST_CASES} cases"),
+                    None,
+                ));
+            }
+            let mut seen = HashSet::new();
+            if let Some(twice) = choices.iter().find(|choice| !seen.insert(&choice.text)) {
+                return Err(table.error(
+                    twice.written,
+                    &format!("`{key}` has this value twice"),
                     None,
                 ));
             }

@@ -36,8 +36,9 @@ use crate::{
 pub struct Runner<'a> {
     pub plan: &'a Plan,
     pub keys: &'a [String],
-    /// flitwise itself.
+    /// flitwise itself: where it is installed, and what is started for each case.
     pub program: &'a Path,
+    pub worker: &'a Path,
     pub toolchain: &'a Toolchain,
     pub check: Check,
     pub coverage: bool,
@@ -219,7 +220,7 @@ impl Attempt<'_> {
         let answer = self.folder.join(ANSWER);
         let _ = fs::remove_file(&answer);
         files::write(&self.folder.join(JOB), serde_json::json!(job).to_string())?;
-        let worker = Found { name: "a case", version: None, path: self.runner.program.into() };
+        let worker = Found { name: "a case", version: None, path: self.runner.worker.into() };
         let terms = Terms { time_limit: Some(limit), ..Terms::default() };
         let ended = worker.attempt(self.folder, "case.log", ["worker"], terms)?;
         Ok(match ended.status {

@@ -146,9 +146,15 @@ impl<'t> Reader<'_, '_, 't> {
             axis::traffic(table, (key, span), written, home)
         })?;
         let giver = self.giver(group, "seeds")?;
-        let mut seeds = Vec::new();
+        let (mut seeds, mut seen) = (Vec::new(), HashSet::new());
         for written in giver.list("seeds") {
-            seeds.extend(read_seeds(&giver, written, MOST_CASES - seeds.len())?.map(Some));
+            let more = read_seeds(&giver, written, MOST_CASES - seeds.len())?;
+            if let Some(seed) = more.clone().find(|&seed| !seen.insert(seed)) {
+                return Err(giver
+                    .error(written, &format!("`seeds` has {seed} twice"), None)
+                    .into());
+            }
+            seeds.extend(more.map(Some));
         }
         seeds.resize(seeds.len().max(1), None);
         let bases = self.bases(group, settings.iter().any(|own| !own.choices.is_empty()))?;
@@ -198,8 +204,7 @@ impl<'t> Reader<'_, '_, 't> {
                     let own = seed.map_or(String::new(), |seed| format!("seed={seed}"));
                     let name = axis::words([&label, &traffic.label, &own]);
                     if !self.names.insert(name.clone()) {
-                        let hint =
-                            "list each value once, and give groups and labels different names";
+                        let hint = "give each group its own `name`, and each table its own `label`";
                         let cause = format!("the suite has the case `{name}` twice");
                         return Err(source.error(group.span.clone(), &cause, Some(hint)).into());
                     }

@@ -7,8 +7,22 @@ use crate::support::{MESH_2X2, Project};
 /// The report of a run with the project's `blocks/`, which must fail with `verdict`.
 #[track_caller]
 fn caught(project: &Project, flags: &str, verdict: &str) -> Value {
-    let report = project.report("cosim", &format!("--blocks blocks {flags}"), 1);
+    fails(project, &format!("--blocks blocks {flags}"), verdict)
+}
+
+/// The same for any Verilog. The failure must shrink to ten packets or fewer, and repeat.
+#[track_caller]
+fn fails(project: &Project, flags: &str, verdict: &str) -> Value {
+    let _ = std::fs::remove_dir_all(project.path("small"));
+    let report = project.report("cosim", &format!("{flags} --shrink small"), 1);
     assert_eq!(report["verdict"], verdict, "{}", report["error"]);
+    let saved = &report["saved"];
+    println!("{flags}: {} cycles, then {saved}", report["cycles"]);
+    assert!(saved["packets"].as_u64().unwrap() <= 10, "{}", project.read("small/stimulus.toml"));
+    let again = project.repeat(saved);
+    assert_eq!(again["verdict"], verdict);
+    assert!(project.read("small/failure.txt").starts_with(again["error"].as_str().unwrap()));
+    assert!(project.read("small/wave.vcd").contains("m_axis_tdata"));
     report
 }
 
@@ -74,9 +88,9 @@ fn a_swapped_route() {
         "here_x_i < local0_dest_x_i",
     );
     project.write_trace([[0, 0, 2, 2], [10, 1, 0, 2]]);
-    let report = project.report("cosim", "--rtl rtl --replay trace.csv", 1);
+    let report = fails(&project, "--rtl rtl --replay trace.csv", "mismatch");
     assert_eq!(report["mismatch"]["router"], 1);
-    assert_eq!(project.report("cosim", "--rtl rtl --check promises", 1)["verdict"], "violation");
+    fails(&project, "--rtl rtl --check promises", "violation");
 }
 
 #[test]
@@ -103,7 +117,8 @@ fn a_flipped_payload_bit_above_64() {
 #[test]
 fn a_frozen_arbiter_pointer() {
     let project = with_fault(MESH_2X2, "arbiter", ".pointer_i(grant)", ".pointer_i(FIRST_LANE)");
-    let report = caught(&project, "--seed 5", "mismatch");
+    caught(&project, "--seed 5", "mismatch");
+    let report = project.report("cosim", "--blocks blocks --seed 5", 1);
     // The command that it prints repeats the run.
     let words = shlex::split(report["repeat"].as_str().unwrap()).unwrap();
     assert_eq!(project.run(&words[1..].join(" ")).exits(1).json()["mismatch"], report["mismatch"]);
@@ -173,7 +188,7 @@ fn a_combinational_path_between_two_endpoints() {
         "\n);",
         "\n);\nwire ready;\nassign s_axis_tready[0] = ready && m_axis_tready[1];",
     );
-    let report = project.report("cosim", "--rtl rtl --check promises", 1);
+    let report = fails(&project, "--rtl rtl --check promises", "violation");
     assert!(
         report["error"].as_str().unwrap().contains("endpoint 0: s_axis_tready follows an input"),
         "{report}"
@@ -197,10 +212,10 @@ fn packets_that_overtake() {
     project.report("generate", "-o rtl", 0);
     project.passes("--rtl rtl --check promises --load 1");
     project.edit("rtl/manifest.json", "\"routing.in_order\": false", "\"routing.in_order\": true");
-    let report = project.report(
-        "cosim",
+    let report = fails(
+        &project,
         "--rtl rtl --check promises --load 1 --set routing.in_order=true",
-        1,
+        "violation",
     );
     assert!(report["error"].as_str().unwrap().contains("overtaken"), "{report}");
 }

@@ -1,5 +1,9 @@
 //! Seeded random networks for property tests.
 
+use std::{env, ops::Range};
+
+use flitwise_model::traffic::mix;
+use flitwise_network::config::draw;
 use proptest::{
     collection::vec,
     option,
@@ -7,10 +11,7 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 
-use crate::{
-    support::{Project, number},
-    verilog::assert_lints_clean,
-};
+use crate::{support::Project, verilog::assert_lints_clean};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -42,53 +43,34 @@ pub fn grid(most: u32) -> impl Strategy<Value = (Vec<u32>, Vec<usize>, String)> 
     })
 }
 
-/// A network that cannot deadlock, with any router settings.
-fn network() -> impl Strategy<Value = String> {
-    let vcs = option::of(prop_oneof![4 => 2..=5, 1 => 6..=16]);
-    let width = prop_oneof![1..=9, 28..=70];
-    let form = prop::sample::select(&[
-        "",
-        "buffer_memory='registers'",
-        "buffer_memory='block-ram'",
-        "fpga='ice40'",
-        "fpga='gowin'",
-    ]);
-    (grid(12), vcs, 1..=9, width, any::<bool>(), form).prop_map(
-        |((.., grid), vcs, depth, width, in_order, form)| {
-            let vcs = vcs.map_or(String::new(), |vcs| format!("virtual_channels={vcs}"));
-            format!(
-                "{grid} {vcs} {form} buffer_depth={depth} data_width={width} in_order={in_order}"
-            )
-        },
-    )
-}
-
-fn lints_and_passes(description: &str, seed: u8) {
-    let project = Project::new(description);
-    assert_lints_clean(&project);
-    let stressed = format!("--seed {seed} --cycles 1500 --load 0.9 --reset-at 700");
-    assert!(number(&project.passes(&stressed)["packets_delivered"]) > 0.0);
-    project.passes(&format!(
-        "--seed {seed} --cycles 1500 --packet-flits 1..2 --sink-stall 0 --source-stall 0"
-    ));
-    project.passes(&format!("--seed {seed} --cycles 500 --load 1 --check promises"));
-}
-
-proptest! {
-    #![proptest_config(seeded(6))]
-
-    #[test]
-    fn a_few_random_networks_lint_and_pass(description in network(), seed: u8) {
-        lints_and_passes(&description, seed);
+/// The configs of `regress --random` lint clean, and pass under traffic of other kinds too.
+fn lint_and_pass(seeds: Range<u64>) {
+    for seed in seeds {
+        let (project, mut state) = (Project::empty(), seed);
+        let mut config = draw(&mut || {
+            state = mix(state);
+            state
+        });
+        config.set("name=noc").unwrap();
+        project.write("noc.toml", config.text());
+        println!("{}", config.label());
+        assert_lints_clean(&project);
+        project.passes(&format!("--seed {seed} --cycles 1500 --load 0.9 --reset-at 700"));
+        project.passes(&format!("--seed {seed} --cycles 500 --load 1 --check promises"));
     }
 }
 
-proptest! {
-    #![proptest_config(Config { max_shrink_iters: 0, rng_seed: RngSeed::Fixed(2), ..seeded(Config::default().cases) })]
+#[test]
+fn a_few_random_networks_lint_and_pass() {
+    lint_and_pass(0..3);
+    assert_eq!(
+        Project::empty().run("regress --random 4 --seed 2 --json").exits(0).json()["passed"],
+        4
+    );
+}
 
-    #[test]
-    #[ignore = "takes minutes; `make test-wide` runs it"]
-    fn many_random_networks_lint_and_pass(description in network(), seed: u8) {
-        lints_and_passes(&description, seed);
-    }
+#[test]
+#[ignore = "takes minutes; `make test-wide` runs it"]
+fn many_random_networks_lint_and_pass() {
+    lint_and_pass(3..3 + env::var("CASES").map_or(100, |cases| cases.parse().unwrap()));
 }

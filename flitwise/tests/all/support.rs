@@ -165,6 +165,19 @@ impl Project {
         self.run(&format!("{command} noc.toml {flags} --json")).exits(status).json()
     }
 
+    /// The report of `suite.toml`, which must exit with `status`.
+    #[track_caller]
+    pub fn regress(&self, flags: &str, status: i32) -> Value {
+        self.run(&format!("regress suite.toml {flags} --json")).exits(status).json()
+    }
+
+    /// The report of the command that repeats a saved failure, which must fail.
+    #[track_caller]
+    pub fn repeat(&self, saved: &Value) -> Value {
+        let command = format!("{} --json", saved["repeat"].as_str().unwrap());
+        Outcome::of(self.inside(Command::new("sh").args(["-c", &command]))).exits(1).json()
+    }
+
     /// Co-simulates, and checks that it passed and that every packet arrived.
     #[track_caller]
     pub fn passes(&self, flags: &str) -> Value {
@@ -213,6 +226,16 @@ impl Project {
         let run = self.simulate(folder, &[], &[&flags, sources].concat());
         run.exits(0).stdout.lines().map(String::from).collect()
     }
+}
+
+/// Waits for what another process does. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let happened = (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        is_so()
+    });
+    assert!(happened, "it never happened");
 }
 
 pub fn number(value: &Value) -> f64 {

@@ -1,0 +1,180 @@
+//! `prove`: the proofs close, and a planted fault breaks each property.
+
+use std::fs;
+
+use flitwise_formal::Property;
+use serde_json::Value;
+
+use crate::support::Project;
+
+const SMALL: &str = "line nodes=2 data_width=2";
+
+fn findings(report: &Value) -> &[Value] {
+    report["properties"].as_array().unwrap()
+}
+
+#[test]
+fn every_property_is_proved() {
+    let report = Project::new("mesh size=[2,2] data_width=2").report("prove", "", 0);
+    for property in Property::ALL {
+        assert!(
+            findings(&report).iter().any(|own| own["name"] == property.name),
+            "{}",
+            property.name
+        );
+    }
+    for finding in findings(&report) {
+        let is_mesh = finding["subject"] == "2x2 mesh";
+        assert!(finding["status"] == "proved" && finding["covers"].as_u64() > Some(0), "{finding}");
+        assert_eq!(
+            [&finding["unbounded"], &finding["depth"]],
+            [&Value::from(!is_mesh), &is_mesh.then_some(10).into()]
+        );
+    }
+    // Two other lanes send 4 flits each, 7 cycles apart, and then the flit's own credit may be late.
+    let bounds = Vec::from_iter(findings(&report).iter().filter_map(|own| own["bound"].as_u64()));
+    assert_eq!(bounds, [2 * 4 * 7 + 6]);
+}
+
+#[test]
+fn routers_with_vcs_and_of_each_form_are_proved() {
+    for settings in [
+        "virtual_channels=2 buffer_memory='block-ram' buffer_depth=5",
+        "virtual_channels=3 in_order=false fpga='ice40' buffer_depth=2",
+    ] {
+        let report =
+            Project::new(&format!("{SMALL} {settings}")).report("prove", "--filter router", 0);
+        assert!(
+            findings(&report).len() == 7
+                && findings(&report).iter().all(|own| own["unbounded"] == true)
+        );
+    }
+}
+
+#[track_caller]
+fn assert_broken(project: &Project, flags: &str, property: &str, statement: &str) {
+    let report = project.report("prove", &format!("{flags} --property {property}"), 1);
+    let finding = &findings(&report)[0];
+    assert_eq!(finding["status"], "failed", "{finding}");
+    assert!(finding["cause"].as_str().unwrap().contains(statement), "{finding}");
+    let wave = fs::read_to_string(finding["waveform"].as_str().unwrap()).unwrap();
+    assert!(wave.contains("$enddefinitions") && wave.contains(" rst "));
+}
+
+#[test]
+fn a_planted_fault_breaks_each_property() {
+    let faults = [
+        (
+            "no-overflow",
+            "link_driver",
+            "far_buffer",
+            "credit_counter",
+            "spend_i && first_free == last_free",
+            "1'b0",
+        ),
+        (
+            "credits-conserved",
+            "input_buffer",
+            "credits_conserved",
+            "input_buffer",
+            "{VCS{1'b0}} : pop_i",
+            "{VCS{1'b0}} : pop_i & ~credit_q",
+        ),
+        (
+            "in-order",
+            "input_buffer",
+            "in_order_data",
+            "input_buffer",
+            ".write_address_i(free_address)",
+            ".write_address_i(newest_address)",
+        ),
+        (
+            "one-hot",
+            "arbiter",
+            "one_hot_grant",
+            "arbiter",
+            "grant & {LANES{vc_turn_i}}",
+            "(grant | request_i) & {LANES{vc_turn_i}}",
+        ),
+        ("unmixed", "arbiter", "unmixed_vc", "arbiter", "send_o && owner_last;", "send_o;"),
+        ("axi-stream", "egress", "holds_still", "egress", "flowing_q ? flit_i : skid_q", "flit_i"),
+        (
+            "served",
+            "arbiter",
+            "served_in_turn",
+            "arbiter",
+            ".pointer_i(grant)",
+            ".pointer_i(FIRST_LANE)",
+        ),
+        ("delivery", "mesh", "delivery_once", "egress", "(valid_q && stalled_q)", "valid_q"),
+    ];
+    assert_eq!(
+        faults.map(|fault| fault.0),
+        Vec::from_iter(Property::ALL.iter().map(|own| own.name))[..]
+    );
+    for (property, subject, statement, block, old, new) in faults {
+        let project = Project::new(SMALL);
+        project.edit_block(block, old, new);
+        assert_broken(
+            &project,
+            &format!("--blocks blocks --filter {subject}"),
+            property,
+            statement,
+        );
+    }
+}
+
+#[test]
+fn a_fault_between_the_blocks_breaks_the_routers_proof() {
+    let limits = "--packet-flits 1 --gap 0 --credit-delay 1";
+    for (file, old, new, property, statement) in [
+        (
+            "noc_router_a.v",
+            ".select_i(to_local0_select)",
+            ".select_i(~to_local0_select)",
+            "in-order",
+            "in_order_local0_flit",
+        ),
+        (
+            "noc_router_a_allocator.v",
+            "to_local0_turn = 1'b1",
+            "to_local0_turn = 1'b0",
+            "served",
+            "served_within_bound",
+        ),
+    ] {
+        let project = Project::new(SMALL);
+        project.report("generate", "-o rtl", 0);
+        project.edit(&format!("rtl/{file}"), old, new);
+        assert_broken(
+            &project,
+            &format!("--rtl rtl --filter router {limits}"),
+            property,
+            statement,
+        );
+    }
+}
+
+#[test]
+fn a_proof_that_is_empty_or_open_is_unfinished() {
+    let project = Project::new(SMALL);
+    project.edit_block("arbiter", "connect_o & request_i & {LANES{credit_i}}", "0");
+    project.edit_block(
+        "arbiter",
+        "vc_turn_i && credit_i && |(grant & request_i & lane_turn_i)",
+        "1'b0",
+    );
+    let report = project.report("prove", "--blocks blocks --filter arbiter", 1);
+    assert!(report["error"].as_str().unwrap().contains("is not reached"), "{}", report["error"]);
+
+    // This block is right, but the lemmas do not know its registers.
+    let project = Project::new(SMALL);
+    project.edit_block("egress", "stalled_q", "refused_q");
+    let report = project.report("prove", "--blocks blocks --filter egress --time-limit 10", 1);
+    assert!(
+        findings(&report)
+            .iter()
+            .all(|own| own["status"] == "unfinished" && own["unbounded"] == false)
+    );
+    project.report("prove", "--filter nothing", 2);
+}
