@@ -58,6 +58,12 @@ fn main() {
     }
 
     scratch.describe("mesh", "size = [4, 4]");
+    let suite = "configs = 'noc.toml'\nseeds = '1..1000'\ntraffic.cycles = 30";
+    fs::write(scratch.path("suite.toml"), suite).expect("a writable scratch folder");
+    time(&scratch, "4x4 mesh", "regress", "--jobs 1", "1,000 cases of 30 cycles, cached");
+    time(&scratch, "4x4 mesh", "regress", "--jobs 1 --coverage", "the same, with its build");
+    time(&scratch, "4x4 mesh", "prove", "", "first");
+    time(&scratch, "4x4 mesh", "prove", "", "cached");
     time(&scratch, "4x4 mesh", "synth", "--family ecp5 --router 5", "first");
     time(&scratch, "4x4 mesh", "synth", "--family ecp5 --router 5", "cached");
     time(&scratch, "4x4 mesh", "cosim", "--netlist ecp5", "with its build");

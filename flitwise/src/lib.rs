@@ -37,6 +37,10 @@ pub use flitwise_cosim::{Arrival, Bench, BenchError};
 pub use flitwise_network::Network;
 pub use flitwise_report as report;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct TheManualsExample;
+
 /// The network of a config's text, checked and proved free of deadlock.
 pub fn network(config: &str) -> Result<Network, Error> {
     Ok(Network::new(&flitwise_network::Config::parse("the config", config)?)?)

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, IoContext};
+use crate::{Error, IoContext, ReportFile};
 
 /// A journal that this process alone may add to.
 pub struct Journal {
@@ -39,15 +39,19 @@ impl Journal {
     pub fn add(&mut self, line: &str) -> Result<(), Error> {
         self.file.write_all(format!("{line}\n").as_bytes()).doing("write", &self.path)
     }
-
-    /// Drops all lines.
-    pub fn clear(&mut self) -> Result<(), Error> {
-        self.file.set_len(0).doing("write", &self.path)
-    }
 }
 
 /// The lines of a journal, one at a time. The last may be unfinished.
 pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<Vec<u8>, Error>>, Error> {
     let file = BufReader::new(File::open(path).doing("read", path)?);
     Ok(file.split(b'\n').map(move |line: io::Result<_>| line.doing("read", path)))
+}
+
+/// Drops some lines of a journal that nobody adds to.
+pub fn retain(path: &Path, keeps: impl Fn(&[u8]) -> bool) -> Result<(), Error> {
+    let all = BufReader::new(File::open(path).doing("read", path)?).split(b'\n');
+    ReportFile::create(path, &[])?.write(|mut file| {
+        let mut kept = all.filter(|line| line.as_ref().map_or(true, |line| keeps(line)));
+        kept.try_for_each(|line| file.write_all(&[&line?[..], b"\n"].concat()))
+    })
 }

@@ -25,11 +25,12 @@ const SUBJECTS: [(&str, &str, u16, usize); 4] = [
         0,
         100,
     ),
+    // On a shorter line, too few lanes lead to this router for its links to use every VC.
     (
         "3 VCs in any order, iCE40's blocks",
-        "topology = { kind = 'line', nodes = 5 }\nrouting.in_order = false\n\
+        "topology = { kind = 'line', nodes = 7 }\nrouting.in_order = false\n\
          router = { data_width = 8, virtual_channels = 3, buffer_depth = 3, fpga = 'ice40' }",
-        2,
+        3,
         100,
     ),
     (

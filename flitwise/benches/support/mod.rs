@@ -26,9 +26,10 @@ impl Scratch {
         fs::write(self.path("noc.toml"), config).expect("a writable scratch folder");
     }
 
-    /// The report of a command on `noc.toml`, which must succeed. `wrapper` goes before the binary.
+    /// The report of a command on `noc.toml` or `suite.toml`, which must succeed. `wrapper` goes before the binary.
     pub fn report(&self, wrapper: &[&str], command: &str, flags: &str) -> Value {
-        let own = [env!("CARGO_BIN_EXE_flitwise"), command, "noc.toml", "--json"];
+        let input = if command == "regress" { "suite.toml" } else { "noc.toml" };
+        let own = [env!("CARGO_BIN_EXE_flitwise"), command, input, "--json"];
         let words: Vec<_> =
             wrapper.iter().copied().chain(own).chain(flags.split_whitespace()).collect();
         let output = Command::new(words[0])

@@ -128,7 +128,7 @@ impl VerilogArgs {
             }
             design.files.push(file);
         }
-        Ok(OwnVerilog::Folder(folder.clone(), manifest, design))
+        Ok(OwnVerilog::Folder(folder.clone(), Box::new(manifest), design))
     }
 }
 
@@ -136,7 +136,7 @@ impl VerilogArgs {
 pub(crate) enum OwnVerilog {
     None,
     Blocks(Vec<File>),
-    Folder(PathBuf, Manifest, Verilog),
+    Folder(PathBuf, Box<Manifest>, Verilog),
 }
 
 impl OwnVerilog {

@@ -13,7 +13,7 @@ mod worker;
 pub use plan::Shard;
 pub(crate) use plan::{MOST_CASES, Plan, Planner};
 pub(crate) use random::draw;
-pub(crate) use results::{Results, Stored};
+pub(crate) use results::{Earlier, Results, Stored};
 pub(crate) use runner::Runner;
 pub(crate) use slurm::Array;
 pub(crate) use suite::{Policy, read as read_suite};

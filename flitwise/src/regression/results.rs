@@ -1,7 +1,7 @@
 //! The folder of results. Each run, or each shard of one, adds lines of JSON to a journal there.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
     time::Duration,
@@ -136,6 +136,14 @@ fn foreign(path: &Path) -> Error {
     .into()
 }
 
+/// What becomes of the results that a folder has.
+pub enum Earlier<'a> {
+    Kept,
+    Dropped,
+    /// Only those of these cases go, so a look at one failure does not cost a night's results.
+    DroppedFor(HashSet<&'a str>),
+}
+
 /// A folder that this run writes into.
 pub struct Results {
     pub folder: PathBuf,
@@ -145,11 +153,11 @@ pub struct Results {
 }
 
 impl Results {
-    /// Opens the folder. Unless it `keeps` them, the earlier results go: a shard's own, or all.
+    /// Opens the folder. A shard drops no results but its own.
     pub fn open(
         folder: &Path,
         shard: Option<Shard>,
-        keeps: bool,
+        earlier: Earlier,
         force: bool,
     ) -> Result<Self, Error> {
         fs::create_dir_all(folder).doing("write into the folder", folder)?;
@@ -166,15 +174,18 @@ impl Results {
         for path in paths.iter().filter(|path| check_format(path).is_err()) {
             if force { files::write(path, "")? } else { check_format(path)? }
         }
-        let mut journal = Journal::open(&own)?;
-        paths.retain(|path| *path != own);
         paths.iter().try_for_each(|path| Journal::open(path).map(drop))?;
-        if !keeps {
-            journal.clear()?;
-            for path in paths {
-                fs::remove_file(&path).doing("delete", &path)?;
+        for path in &paths {
+            match &earlier {
+                Earlier::Kept => {}
+                Earlier::Dropped => fs::remove_file(path).doing("delete", path)?,
+                Earlier::DroppedFor(names) => journal::retain(
+                    path,
+                    |line| !matches!(serde_json::from_slice(line), Ok(Line::Case(own)) if names.contains(&*own.result.name)),
+                )?,
             }
         }
+        let journal = Journal::open(&own)?;
         // A summary of an earlier run would pass for this one's, if this one is cut short.
         for name in files::list(folder)?
             .iter()

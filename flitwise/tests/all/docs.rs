@@ -23,9 +23,14 @@ fn every_key_and_flag_is_documented() {
     for command in listed.filter(|command| *command != "help") {
         assert!(commands.contains(&format!("| `{command}")), "{command}");
         let help = Project::empty().run(&format!("{command} --help")).exits(0).stdout;
+        let own = match command {
+            "regress" => page("docs/regression.md"),
+            "prove" => page("docs/proofs.md"),
+            _ => String::new(),
+        };
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
-            assert!(commands.contains(flag), "{command} {flag}");
+            assert!(commands.contains(flag) || own.contains(flag), "{command} {flag}");
         }
     }
 }
@@ -42,11 +47,14 @@ fn the_examples_do_what_they_say() {
 }
 
 /// Runs a page's `sh` blocks as one script, with the binary on the PATH and `examples/` at hand,
-/// and gives what they print. The block that builds and tests flitwise itself is left out.
+/// as is each `toml` block that starts with its name, and gives what they print. The block that builds and tests flitwise itself is left out.
 fn run_page(name: &str) -> String {
     let (project, page) = (Project::empty(), page(name));
     let blocks = page.split("```").filter_map(|block| block.strip_prefix("sh\n"));
     let script: String = blocks.filter(|block| !block.contains("make demo")).collect();
+    for block in page.split("```").filter_map(|block| block.strip_prefix("toml\n# ")) {
+        project.write(block.lines().next().unwrap(), "# ".to_owned() + block);
+    }
     symlink(repository().join("examples"), project.path("examples")).unwrap();
     let binary = Path::new(env!("CARGO_BIN_EXE_flitwise")).parent().unwrap().to_owned();
     let path = env::join_paths(
@@ -60,6 +68,11 @@ fn run_page(name: &str) -> String {
 #[test]
 fn the_commands_in_the_readme_work() {
     assert!(run_page("README.md").contains("PASS flits="));
+}
+
+#[test]
+fn the_suite_in_the_manual_runs() {
+    assert!(run_page("docs/regression.md").ends_with("18 passed, 0 failed\n"));
 }
 
 #[test]

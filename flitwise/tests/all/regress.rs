@@ -158,6 +158,9 @@ fn no_result_outlives_what_it_rests_on() {
         Outcome::of(project.inside(shell.args(["-c", rebuild, env!("CARGO_BIN_EXE_flitwise")])));
     assert_eq!(report.exits(0).json()["reused"], 0);
     assert_eq!(project.regress("", 0)["reused"], 0);
+    // Running a few again keeps the results of the rest.
+    assert_eq!(project.regress("--filter seed=2", 0)["reused"], 0);
+    assert_eq!(reused(""), 6);
 }
 
 #[test]
