@@ -59,6 +59,7 @@ impl Stimulus {
             source_stalls: Stalls::Listed(self.source_stalls.clone()),
             sink_stalls: Stalls::Listed(self.sink_stalls.clone()),
             resets: self.resets.clone(),
+            reset_every: None,
             seed: self.seed,
         }
     }
@@ -69,6 +70,8 @@ impl Stimulus {
         let keys =
             ["format", "seed", "cycles", "reset_at", "source_stalls", "sink_stalls", "packets"];
         let file = Table::of_file(source, &entries, FORMAT)?.only(&keys)?;
+        // A file that was cut to nothing must not pass for a run without packets.
+        file.required("format")?;
         let number = |table: &Table, key, max| table.number(key, table.required(key)?, 0..=max);
         let or = |key, max, default| file.get(key).map_or(Ok(default), |_| number(&file, key, max));
         let last = network.endpoints() as u64 - 1;

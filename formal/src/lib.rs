@@ -2,6 +2,7 @@
 //! in `testbenches/formal/`.
 
 mod bounds;
+mod joins;
 mod property;
 mod router;
 mod solver;

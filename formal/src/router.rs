@@ -7,7 +7,11 @@ use flitwise_network::{
     shape::{self, Shape},
 };
 
-use crate::{Limits, bounds::Wait};
+use crate::{
+    Limits,
+    bounds::Wait,
+    joins::{Join, joins},
+};
 
 struct Input {
     name: String,
@@ -46,6 +50,7 @@ struct Output {
 pub(crate) struct Router {
     has_queues: bool,
     input_wait: u64,
+    joins: Vec<Join>,
     inputs: Vec<Input>,
     outputs: Vec<Output>,
 }
@@ -88,6 +93,7 @@ impl Router {
         };
         Router {
             has_queues: network.form().buffer_memory != BufferMemory::LutRam,
+            joins: joins(network, shape),
             input_wait: limits.input_wait(network),
             outputs: shape.outputs.iter().map(output).collect(),
             inputs,

@@ -19,6 +19,8 @@ const COVER_STEPS: u32 = 24;
 /// How far a search for a failing run goes, beyond the longest wait.
 const SEARCH_STEPS: u64 = 40;
 const FINDINGS: &str = "findings.json";
+/// Lists the registers that do not step with the solver's one clock.
+const ODD_CLOCKS: &str = "clocks.txt";
 const WAVEFORM: &str = "failure.vcd";
 
 /// The tools, and what they are asked for.
@@ -92,11 +94,14 @@ impl Prover {
             .only
             .filter(|_| !has_lemmas)
             .map(|only| format!("chformal -assert -remove c:* c:*{}*.holds %d\n", only.stem()));
-        // Flattening comes first, since the lemmas reach across modules. No `init` may help.
+        // The design's own assumptions could hide a fault, so they go, and `FORMAL` is not defined.
+        // Flattening comes early, since the lemmas reach across modules. No `init` may help.
         format!(
-            "read_verilog -defer -formal -sv {lemmas}-I{FOLDER} {modules} {sources}\n\
-             hierarchy -check -top {}\nproc\nsetattr -mod -unset keep_hierarchy\nflatten -noscopeinfo\n\
-             setattr -unset init\n{}setundef -undriven -anyseq\nopt_clean\nmemory -nordff\n\
+            "read_verilog -defer -sv {lemmas}-I{FOLDER} {modules} {sources}\n\
+             hierarchy -check -top {}\nproc\nchformal -remove c:* a:src={FOLDER}/* %d\n\
+             setattr -mod -unset keep_hierarchy\nflatten -noscopeinfo\nsetattr -unset init\n\
+             {}setundef -undriven -anyseq\nopt_clean\nmemory -nordff\n\
+             select -write {ODD_CLOCKS} t:$*dff* w:clk %co:+[CLK] r:CLK_POLARITY>0 %i %d\n\
              async2sync\nopt -fast -keepdc\nwreduce -keepdc\nsetundef -anyseq\ndffunmap\nopt_clean\n\
              write_smt2 -wires {model}.smt2\n",
             subject.design.top,
@@ -119,7 +124,7 @@ impl Attempt<'_> {
         let mut obstacle = None;
         if self.subject.is_inductive {
             // A user's own block may lack the signals that the lemmas read.
-            let mut closes = self.elaborate(true).is_ok();
+            let mut closes = self.elaborate(true).is_ok() && !self.has_odd_clock()?;
             let (induction, base) =
                 (INDUCTION_STEPS.to_string(), (INDUCTION_STEPS + 2).to_string());
             for (log, flags) in
@@ -135,6 +140,10 @@ impl Attempt<'_> {
         }
 
         self.elaborate(false)?;
+        if self.has_odd_clock()? {
+            let cause = "a register is not on `posedge clk`, and the solver has no other clock";
+            return self.all("search", 0, None, Some(cause.into()));
+        }
         let (mut covers, mut steps) = (0, SEARCH_STEPS + self.subject.bound.unwrap_or(0));
         if !self.subject.is_inductive {
             let depth;
@@ -171,6 +180,10 @@ impl Attempt<'_> {
         let (script, log) = (format!("{name}.ys"), format!("yosys-{name}.log"));
         files::write(&self.folder.join(&script), self.prover.script(self.subject, has_lemmas))?;
         self.prover.tools[0].run(self.folder, &log, ["-q", "-s", &script]).map(drop)
+    }
+
+    fn has_odd_clock(&self) -> Tried<bool> {
+        Ok(!files::read(&self.folder.join(ODD_CLOCKS))?.is_empty())
     }
 
     fn check(&self, model: &str, log: &str, flags: &[&str]) -> Tried<Ended> {

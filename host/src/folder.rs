@@ -4,6 +4,7 @@ use std::{
     collections::HashSet,
     fs,
     io::{self, Write},
+    os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
 };
 
@@ -115,6 +116,8 @@ pub fn create(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .doing("write into the folder", folder)?;
-        files::write(&path, contents)
+        let mode = if contents.starts_with(b"#!") { 0o777 } else { 0o666 };
+        let file = fs::File::options().write(true).create_new(true).mode(mode).open(&path);
+        file.and_then(|mut file| file.write_all(contents)).doing("write", &path)
     })
 }

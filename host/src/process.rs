@@ -5,7 +5,7 @@ use std::{
     ffi::OsStr,
     fs::File,
     io,
-    os::unix::process::CommandExt,
+    os::unix::process::{CommandExt, ExitStatusExt},
     path::{Path, PathBuf},
     process::{Command, ExitStatus, Stdio},
     sync::mpsc::{self, RecvTimeoutError},
@@ -53,6 +53,14 @@ impl Ended {
         }
         let status = self.status.map_or("time limit".into(), |status| status.to_string());
         Err(Error::ToolFailed { name: self.name, status, excerpt: self.excerpt(), log: self.log })
+    }
+
+    /// Whether a user, a scheduler or a lack of memory ended it, and no fault of its own.
+    pub fn was_ended_from_outside(&self) -> bool {
+        let signal = self.status.and_then(|status| status.signal());
+        [Signal::HUP, Signal::INT, Signal::KILL, Signal::TERM]
+            .iter()
+            .any(|own| Some(own.as_raw()) == signal)
     }
 
     /// The lines from its first error on, or else its last ones.

@@ -79,6 +79,12 @@ impl ReportFile {
         }
     }
 
+    /// Deletes the earlier report, which would pass for this one if this one is never finished.
+    pub fn withdraw_earlier(&self) -> Result<(), Error> {
+        let is_file = matches!(self.sink, Sink::Draft(_)) && self.target.exists();
+        if is_file { fs::remove_file(&self.target).doing("delete", &self.target) } else { Ok(()) }
+    }
+
     /// Has `fill` write the report, and puts it in place.
     pub fn write(self, fill: impl FnOnce(&File) -> io::Result<()>) -> Result<(), Error> {
         let file = match &self.sink {

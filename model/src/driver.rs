@@ -75,6 +75,8 @@ struct Driver<'a> {
     window_end: u64,
     /// The resets to come, the last first.
     resets: Vec<u64>,
+    next_reset: Option<u64>,
+    injection_end: u64,
 
     /// Each sender's oldest packet of which no beat has been taken.
     oldest: Vec<Option<Packet>>,
@@ -97,7 +99,6 @@ impl<'a> Driver<'a> {
     fn new(network: &'a Network, traffic: &'a Traffic, keeps_log: bool) -> Self {
         let mut resets = traffic.resets.clone();
         resets.sort_unstable_by_key(|&cycle| Reverse(cycle));
-        resets.dedup();
         let mut driver = Driver {
             network,
             traffic,
@@ -109,6 +110,8 @@ impl<'a> Driver<'a> {
                 Packets::Trace(_) => u64::MAX,
             },
             resets,
+            next_reset: None,
+            injection_end: traffic.injection_cycles(),
             oldest: vec![None; network.endpoints()],
             sleeping: BinaryHeap::new(),
             held_back: Vec::new(),
@@ -124,7 +127,17 @@ impl<'a> Driver<'a> {
             driver.oldest[source.index()] = driver.feed.next(source);
             driver.queue_oldest(source);
         }
+        driver.plan_reset();
         driver
+    }
+
+    /// Finds the first reset from this cycle on.
+    fn plan_reset(&mut self) {
+        while self.resets.pop_if(|at| *at < self.cycle).is_some() {}
+        let periodic =
+            self.traffic.reset_every.map(|period| self.cycle.max(1).next_multiple_of(period));
+        let periodic = periodic.filter(|&cycle| cycle < self.injection_end);
+        self.next_reset = periodic.into_iter().chain(self.resets.last().copied()).min();
     }
 
     fn run<E: Engine>(
@@ -153,7 +166,7 @@ impl<'a> Driver<'a> {
             }
             self.offer(&source_stalls);
 
-            let (cycle, reset) = (self.cycle, self.resets.pop_if(|at| *at == self.cycle).is_some());
+            let (cycle, reset) = (self.cycle, self.next_reset == Some(self.cycle));
             let is_ready = |stream| !sink_stalls.at(stream, cycle);
             engine.step(
                 &Inputs { cycle, reset, offers: &self.offers, is_ready: &is_ready },
@@ -167,6 +180,7 @@ impl<'a> Driver<'a> {
             self.advance(&outputs.taken);
             if reset {
                 self.discard_all();
+                self.plan_reset();
             }
 
             quiet = if is_active || reset || self.is_idle() { 0 } else { quiet + 1 };
@@ -195,7 +209,7 @@ impl<'a> Driver<'a> {
             .into_iter()
             .filter(|&at| self.cycle <= at && self.cycle < end);
         let wake = self.sleeping.peek().map(|Reverse((cycle, _))| *cycle);
-        marks.chain(wake).chain(self.resets.last().copied()).min()
+        marks.chain(wake).chain(self.next_reset).min()
     }
 
     fn in_flight(&self) -> impl Iterator<Item = Packet> {

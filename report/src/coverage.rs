@@ -16,6 +16,9 @@ pub struct Tally {
     pub reached: usize,
     /// All of them.
     pub total: usize,
+    /// The percentage that must be reached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
 }
 
 impl Tally {
@@ -58,22 +61,27 @@ pub struct Coverage {
     pub kinds: BTreeMap<String, Tally>,
     /// The branches and blocks of the Verilog.
     pub lines: Tally,
-    /// The percentage that each of the two must reach.
-    pub threshold: Option<f64>,
     /// What was not reached.
     pub holes: Vec<Hole>,
 }
 
 impl Coverage {
-    /// Which of the two is below the threshold.
+    /// Whether the run is judged by it.
+    pub(crate) fn has_threshold(&self) -> bool {
+        self.functional.threshold.or(self.lines.threshold).is_some()
+    }
+
+    /// Which of the two is below its threshold. What was not measured has reached nothing.
     pub fn shortfall(&self) -> Option<String> {
-        let threshold = self.threshold?;
-        let is_short = |(_, tally): &(&str, Tally)| {
-            (100.0 * tally.reached as f64) < threshold * tally.total as f64
-        };
-        let (name, tally) =
-            [("functional", self.functional), ("line", self.lines)].into_iter().find(is_short)?;
-        Some(format!("{name} coverage is {tally}, below the threshold of {threshold}%"))
+        [("functional", self.functional), ("line", self.lines)].into_iter().find_map(
+            |(name, tally)| {
+                let is_short = |least: &f64| {
+                    100.0 * (tally.reached as f64) < least * tally.total.max(1) as f64
+                };
+                let least = tally.threshold.filter(is_short)?;
+                Some(format!("{name} coverage is {tally}, below the threshold of {least}%"))
+            },
+        )
     }
 }
 

@@ -52,7 +52,7 @@ impl Junit<'_> {
 impl Regression {
     /// The results as JUnit XML.
     pub fn junit(&self) -> String {
-        let judged = self.coverage.as_ref().filter(|coverage| coverage.threshold.is_some());
+        let judged = self.coverage.as_ref().filter(|coverage| coverage.has_threshold());
         let text =
             Junit { run: self, threshold: judged.map(|coverage| coverage.shortfall()) }.to_string();
         // XML cannot hold these, not even escaped.

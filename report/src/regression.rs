@@ -134,6 +134,8 @@ pub struct Regression {
     pub designs: usize,
     /// Of these, the ones that were built here, and not found in the cache.
     pub built: usize,
+    /// With `--blocks`, the cases whose designs use none of them.
+    pub without_blocks: Option<usize>,
     /// The time that it all took.
     pub seconds: f64,
     /// What was compared.
@@ -185,6 +187,9 @@ impl Display for Regression {
         writeln!(f, "{}", self.suite)?;
         row(f, "cases", format!("{}, with {} from an earlier run", self.cases.len(), self.reused))?;
         row(f, "designs", format!("{}, with {} built here", self.designs, self.built))?;
+        self.without_blocks
+            .iter()
+            .try_for_each(|cases| row(f, "cases without your blocks", cases))?;
         row(f, "time", format!("{:.1} s", self.seconds))?;
         row(f, "summary", &self.summary)?;
         self.coverage.iter().try_for_each(|coverage| coverage.fmt(f))?;

@@ -33,10 +33,17 @@ pub enum Verdict {
     Timeout,
     /// Its design could not be built or loaded.
     Error,
-    /// No shard or job left its result.
+    /// It was ended from outside, or no shard or job left its result.
     Lost,
     /// `--fail-fast` left it.
     Skipped,
+}
+
+impl Verdict {
+    /// Whether a check found it, so that a smaller run can show it too.
+    pub fn can_shrink(self) -> bool {
+        matches!(self, Verdict::Mismatch | Verdict::Violation | Verdict::Deadlock)
+    }
 }
 
 impl Display for Verdict {
@@ -66,6 +73,8 @@ pub struct TrafficSettings {
     pub misaddress: f64,
     /// The cycles of reset.
     pub reset_at: Vec<u64>,
+    /// The cycles from one reset to the next.
+    pub reset_every: Option<u64>,
     /// The seed.
     pub seed: u64,
 }
@@ -91,6 +100,7 @@ impl Display for TrafficSettings {
             write!(f, ", stalls {} and {}", self.source_stall, self.sink_stall)?;
         }
         write!(f, ", seed {}", self.seed)?;
+        self.reset_every.iter().try_for_each(|cycles| write!(f, ", reset every {cycles}"))?;
         self.reset_at.iter().try_for_each(|cycle| write!(f, ", reset at {cycle}"))
     }
 }

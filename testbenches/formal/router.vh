@@ -3,6 +3,12 @@
 // asked for, unchanged and in time. This is a template, which is filled in for each shape.
 formal_power_on f_power_on (rst);
 
+// The blocks' properties are of their own ports. These carry them to the router's.
+<%- for Join { property, instance, port, outer } in joins %>
+(* hierconn *) wire [$bits({<$ outer $>})-1:0] \<$ instance $>.<$ port $> ;
+formal_assert <$ property $>_<$ instance.replace('.', "_") $>_<$ port $> (\<$ instance $>.<$ port $> == {<$ outer $>});
+<%- endfor %>
+
 wire [<$ inputs.len() + outputs.len() - 1 $>:0] f_too_long;
 <%- for input in inputs %>
 <%- let n = input.name %>
@@ -19,7 +25,9 @@ formal_port #(<$ input.lanes $>, 1) f_from_<$ n $> (
 `HOLDS(in_order_<$ n $>_<$ loop.index0 $>_has_a_turn, !from_<$ n $>_pop[<$ loop.index0 $>]
     <%- for bit in bits %> || from_<$ n $>_request[<$ bit $>]<% endfor %>)
 <%- endfor %>
-<%- if input.is_link && has_queues %>
+<%- if !input.is_link %>
+`HOLDS(in_order_<$ n $>_source, front_<$ n $>_source == <$ n $>_id_i)
+<%- else if has_queues %>
 
 `ifdef LEMMAS
 (* hierconn *) wire [<$ input.lanes $>*(2*`COUNT+1+$bits(queue_<$ n $>_word))-1:0] \<$ n $>_buffer.f_view , \<$ n $>_queue.f_view ;

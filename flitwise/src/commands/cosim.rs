@@ -4,7 +4,7 @@ use flitwise_cosim::{Check, Compiled, Extras, Setup, Toolchain, WaveFormat};
 use flitwise_fpga::Family;
 use flitwise_host::{IoContext, Progress, ReportFile, folder};
 use flitwise_network::Network;
-use flitwise_report::{Cosimulation, Verdict};
+use flitwise_report::Cosimulation;
 
 use crate::{
     Error,
@@ -97,7 +97,7 @@ impl Cosim {
 
         let mut saved = None;
         if let (Some(folder), Some(cause)) = (&self.shrink, outcome.failure())
-            && outcome.verdict != Verdict::NoTraffic
+            && outcome.verdict.can_shrink()
         {
             let (plain, traced) = (build(None)?, build(Some(WaveFormat::Vcd))?);
             let scratch = tempfile::tempdir().doing("write", &std::env::temp_dir())?;

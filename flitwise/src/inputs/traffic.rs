@@ -36,7 +36,7 @@ pub(crate) const COSIM_TRAFFIC: Defaults = Defaults { load: 0.4, flits: (1, 8), 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Traffic", allow_negative_numbers = true)]
 pub struct TrafficArgs {
-    /// uniform (the default), transpose, bitcomp, tornado, or hotspot[:ENDPOINT[:SHARE]]
+    /// uniform (the default), transpose, bitcomp, tornado, hotspot, or hotspot:ENDPOINT:SHARE
     #[arg(long, value_name = "NAME")]
     pub traffic: Option<String>,
     /// Flits offered for each endpoint and cycle [default: 0.1; cosim: 0.4]
@@ -63,6 +63,9 @@ pub struct TrafficArgs {
     /// Reset the network in this cycle; may be repeated
     #[arg(long, value_name = "CYCLE", value_parser = value_parser!(u64).range(..=MAX_CYCLES))]
     pub reset_at: Vec<u64>,
+    /// Reset it every so many cycles, while packets are created
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=MAX_CYCLES))]
+    pub reset_every: Option<u64>,
     /// The seed of all that is random [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -72,7 +75,7 @@ pub struct TrafficArgs {
     /// Run exactly the packets, payloads, stalls and resets of a TOML file, as a saved failure has
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "traffic", "load", "packet_flits", "cycles", "warmup", "source_stall", "sink_stall",
-        "misaddress", "reset_at", "replay",
+        "misaddress", "reset_at", "reset_every", "replay",
     ])]
     pub stimulus: Option<PathBuf>,
     /// Write each packet, with the cycle of its delivery, to a CSV file
@@ -144,6 +147,7 @@ impl TrafficArgs {
             ("source-stall", share(self.source_stall)),
             ("sink-stall", share(self.sink_stall)),
             ("misaddress", share(self.misaddress)),
+            ("reset-every", number(self.reset_every)),
             ("seed", number(self.seed)),
             ("replay", path(&self.replay)),
             ("stimulus", path(&self.stimulus)),
@@ -218,6 +222,7 @@ impl TrafficArgs {
             source_stalls: Stalls::Random(source_stall),
             sink_stalls: Stalls::Random(sink_stall),
             resets: self.reset_at.clone(),
+            reset_every: self.reset_every,
             seed: self.seed.unwrap_or(1),
         };
         let settings = TrafficSettings {
@@ -230,6 +235,7 @@ impl TrafficArgs {
             sink_stall,
             misaddress: misaddressed,
             reset_at: self.reset_at.clone(),
+            reset_every: self.reset_every,
             seed: traffic.seed,
         };
         Ok(Prepared { traffic, stimulus: None, log: None, settings })

@@ -1,6 +1,10 @@
 //! The tables of a suite that give keys several values, and their cross products.
 
-use std::{collections::HashSet, ops::Range, path::Path};
+use std::{
+    collections::HashSet,
+    ops::{Range, RangeInclusive},
+    path::Path,
+};
 
 use clap::{ArgAction, Args};
 use flitwise_network::{
@@ -14,6 +18,10 @@ use toml::{Spanned, de::DeValue};
 
 use super::MOST_CASES;
 use crate::inputs::TrafficArgs;
+
+/// Keys that land in a table by being written below its heading.
+const MISPLACED: [&str; 6] =
+    ["configs", "seeds", "check", "time_limit", "min_coverage", "min_line_coverage"];
 
 pub type Written<'t> = &'t Spanned<DeValue<'t>>;
 
@@ -43,11 +51,11 @@ pub struct Variant<'t> {
 /// A table's keys with their dots, however they were written.
 pub fn flatten<'t>(table: &Table<'t>) -> Vec<(String, Range<usize>, Written<'t>)> {
     let entry = |(key, value): (&'t Spanned<_>, Written<'t>)| match value.get_ref().as_table() {
-        Some(inner) => inner
-            .iter()
-            .map(|(leaf, value)| (format!("{key}.{leaf}"), leaf.span(), value))
-            .collect(),
-        None => vec![(format!("{key}"), key.span(), value)],
+        Some(entries) if !entries.is_empty() => {
+            let inner = flatten(&Table { entries, ..table.clone() }).into_iter();
+            inner.map(|(leaf, span, value)| (format!("{key}.{leaf}"), span, value)).collect()
+        }
+        _ => vec![(format!("{key}"), key.span(), value)],
     };
     table.entries.iter().flat_map(entry).collect()
 }
@@ -157,6 +165,14 @@ pub fn variants<'t>(
         let name = table.get("label").map(|label| table.text("label", label)).transpose()?;
         let mut crossed = vec![Variant { label: name.unwrap_or("").into(), choices: Vec::new() }];
         for (key, span, written) in flatten(table).into_iter().filter(|entry| entry.0 != "label") {
+            if MISPLACED.contains(&&*key) {
+                let hint = "move it above the first table, or to the start of its group";
+                return Err(table.source.error(
+                    Some(span),
+                    &format!("`{key}` does not belong in this table"),
+                    Some(hint),
+                ));
+            }
             let choices = read(table, &key, span, written)?;
             if all.len() + crossed.len() * choices.len() > MOST_CASES {
                 return Err(table.error(
@@ -195,4 +211,26 @@ pub fn variants<'t>(
 /// The parts of a name that are not empty.
 pub fn words<'w>(parts: impl IntoIterator<Item = &'w String>) -> String {
     Vec::from_iter(parts.into_iter().map(String::as_str).filter(|part| !part.is_empty())).join(" ")
+}
+
+/// A seed, or `"A..B"` for up to `most` of them.
+pub fn seeds(
+    table: &Table,
+    written: Written,
+    most: usize,
+) -> Result<RangeInclusive<u64>, ConfigError> {
+    let Some(text) = written.get_ref().as_str() else {
+        return table.number("seeds", written, 0..=u64::MAX).map(|seed| seed..=seed);
+    };
+    let bound = |text: &str| text.trim().parse::<u64>().ok();
+    let bounds = text.split_once("..").and_then(|(first, last)| bound(first).zip(bound(last)));
+    match bounds.filter(|(first, last)| first <= last) {
+        Some((first, last)) if last - first < most as u64 => Ok(first..=last),
+        Some(_) => Err(table.error(
+            written,
+            &format!("this is past the limit of {MOST_CASES} cases"),
+            None,
+        )),
+        None => Err(table.error(written, "a range of seeds is \"A..B\", the smaller first", None)),
+    }
 }

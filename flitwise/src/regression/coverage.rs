@@ -56,7 +56,7 @@ impl Merged {
     }
 
     /// A functional point belongs to its design. A line is the same in every design that has it.
-    pub fn report(&self, threshold: Option<f64>) -> Coverage {
+    pub fn report(&self, thresholds: [Option<f64>; 2]) -> Coverage {
         let mut points = BTreeMap::new();
         for ((rtl_hash, id), (label, reached)) in &self.reached {
             for ((kind, place), is_hit) in self.names.get(id).into_iter().flatten().zip(reached) {
@@ -64,7 +64,8 @@ impl Merged {
                 points.entry((kind, owner, place)).or_insert((label, false)).1 |= is_hit;
             }
         }
-        let mut coverage = Coverage { threshold, ..Coverage::default() };
+        let mut coverage = Coverage::default();
+        [coverage.functional.threshold, coverage.lines.threshold] = thresholds;
         for ((kind, _, place), (label, is_hit)) in points {
             if kind == LINE {
                 coverage.lines.count(is_hit);

@@ -2,6 +2,7 @@
 
 mod axis;
 mod coverage;
+mod exclusions;
 mod plan;
 mod random;
 mod results;

@@ -159,11 +159,6 @@ impl<'a> Planner<'a> {
 
     /// The plan of the cases that have all the words of `filter` in their names.
     pub fn finish(mut self, filter: &str) -> Result<Plan, Error> {
-        if self.has_blocks() && !self.designs.iter().any(|design| design.is_edited) {
-            return Err(Error::Argument(
-                "--blocks: no case uses any of the blocks that were given".into(),
-            ));
-        }
         let first = self.cases.first().map(|case| case.name.clone()).unwrap_or_default();
         self.cases.retain(|case| filter.split_whitespace().all(|word| has_word(&case.name, word)));
         if self.cases.is_empty() {
@@ -171,6 +166,11 @@ impl<'a> Planner<'a> {
             return Err(Error::Argument(format!(
                 "--filter {filter}: no case matches\nhelp: {hint}"
             )));
+        }
+        if self.has_blocks() && !self.cases.iter().any(|case| self.designs[case.design].is_edited) {
+            return Err(Error::Argument(
+                "--blocks: no case uses any of the blocks that were given".into(),
+            ));
         }
         self.cases.sort_by_key(|case| case.design);
         Ok(Plan {
@@ -182,9 +182,9 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// Whether a name has some text, with no number cut short: `seed=1` is not in `seed=12`.
+/// Whether a name has some text, with no number cut short: `load=0` is not in `load=0.5`.
 fn has_word(name: &str, word: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
+    let is_digit = |c: char| c.is_ascii_digit() || c == '.';
     name.match_indices(word).any(|(at, _)| {
         !(word.starts_with(is_digit) && name[..at].ends_with(is_digit)
             || word.ends_with(is_digit) && name[at + word.len()..].starts_with(is_digit))

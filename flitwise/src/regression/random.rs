@@ -40,6 +40,8 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
         };
         let mut flags = Vec::from(menu.map(pick));
         flags.extend((0..random() % 4).map(|_| format!("--reset-at={}", random() % CYCLES)));
+        flags
+            .extend((random() % 5 == 0).then(|| format!("--reset-every={}", 100 + random() % 200)));
         flags.push(format!("--cycles={CYCLES}"));
         let run = planner.traffic(&network, flags)?;
         planner.case(name, design, &run, Some(random() >> 40));

@@ -95,24 +95,31 @@ impl Stored {
     }
 
     /// Whether a case need not run again. A broken set-up may have been mended since, and a time
-    /// limit raised.
-    pub fn is_settled(&self, place: usize, time_limit: Duration) -> bool {
+    /// limit raised. A failure must still have its folder.
+    pub fn is_settled(&self, place: usize, time_limit: Duration, shrinks: bool) -> bool {
         self.results[place].as_ref().is_some_and(|result| match result.verdict {
-            Verdict::Error => false,
+            Verdict::Error | Verdict::Lost => false,
             Verdict::Timeout => result.seconds >= time_limit.as_secs_f64(),
-            _ => true,
+            _ => result.saved.as_ref().is_none_or(|saved| {
+                let is_unshrunk = saved.packets.is_none() && result.verdict.can_shrink();
+                Path::new(&saved.folder).exists() && !(shrinks && is_unshrunk)
+            }),
         })
     }
 }
 
+fn is_journal(name: &str) -> bool {
+    let middle = name.strip_prefix("results").and_then(|rest| rest.strip_suffix(".jsonl"));
+    middle.is_some_and(|own| own.is_empty() || own.starts_with('-') && own.contains("-of-"))
+}
+
+fn is_summary(name: &str) -> bool {
+    name.starts_with("summary") && name.ends_with(".html")
+}
+
 fn journals(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let is_journal = |name: &String| {
-        let middle = name.strip_prefix("results").and_then(|rest| rest.strip_suffix(".jsonl"));
-        middle.is_some_and(|middle| {
-            middle.is_empty() || middle.starts_with('-') && middle.contains("-of-")
-        })
-    };
-    Ok(files::list(folder)?.into_iter().filter(is_journal).map(|name| folder.join(name)).collect())
+    let names = files::list(folder)?.into_iter().filter(|name| is_journal(name));
+    Ok(names.map(|name| folder.join(name)).collect())
 }
 
 /// Refuses a file that is not a journal of flitwise's. An empty one is.
@@ -149,6 +156,7 @@ pub struct Results {
     pub folder: PathBuf,
     /// What tells this run's files from those of other shards.
     suffix: String,
+    pub summary: PathBuf,
     journal: Journal,
 }
 
@@ -157,6 +165,7 @@ impl Results {
     pub fn open(
         folder: &Path,
         shard: Option<Shard>,
+        is_filtered: bool,
         earlier: Earlier,
         force: bool,
     ) -> Result<Self, Error> {
@@ -164,7 +173,8 @@ impl Results {
         let suffix =
             shard.map_or(String::new(), |shard| format!("-{}-of-{}", shard.number, shard.count));
         let own = folder.join(format!("results{suffix}.jsonl"));
-        let summary = folder.join(format!("summary{suffix}.html"));
+        let part = if is_filtered { "-filtered" } else { "" };
+        let summary = folder.join(format!("summary{part}{suffix}.html"));
         if !force && summary.exists() && !is_sealed(&summary)? {
             return Err(foreign(&summary));
         }
@@ -187,20 +197,24 @@ impl Results {
         }
         let journal = Journal::open(&own)?;
         // A summary of an earlier run would pass for this one's, if this one is cut short.
-        for name in files::list(folder)?
-            .iter()
-            .filter(|name| name.starts_with("summary") && name.ends_with(".html"))
-        {
+        for name in files::list(folder)?.iter().filter(|name| is_summary(name)) {
             let path = folder.join(name);
-            if path == summary || shard.is_none() && is_sealed(&path)? {
+            if path == summary || shard.is_none() && !is_filtered && is_sealed(&path)? {
                 fs::remove_file(&path).doing("delete", &path)?;
             }
         }
-        let mut results = Results { folder: folder.into(), suffix, journal };
+        let mut results = Results { folder: folder.into(), suffix, summary, journal };
         if journal::lines(&own)?.next().is_none() {
             results.add(&Line::FlitwiseResults { format: FORMAT })?;
         }
         Ok(results)
+    }
+
+    /// Whether a file has a name that the results in `folder` use.
+    pub fn would_own(folder: &Path, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        path.parent().is_some_and(|home| files::is_same(home, folder))
+            && (is_journal(&name) || is_summary(&name))
     }
 
     /// The bytes of all journals in a folder, which tell cheaply whether any has grown.
@@ -218,19 +232,15 @@ impl Results {
 
     /// An empty folder for this run's own files of some kind.
     pub fn scratch(&self, kind: &str) -> Result<PathBuf, Error> {
-        let path = self.folder.join(format!(".{kind}{}", self.suffix));
+        let path = self.folder.join(format!(".flitwise-{kind}{}", self.suffix));
         let _ = fs::remove_dir_all(&path);
         Ok(fs::create_dir(&path).and_then(|()| std::path::absolute(&path)).doing("write", &path)?)
-    }
-
-    pub fn summary_path(&self) -> PathBuf {
-        self.folder.join(format!("summary{}.html", self.suffix))
     }
 
     /// Writes the summary, with a last line by which an edit shows.
     pub fn write_summary(&self, page: &str) -> Result<(), Error> {
         let text = page.to_owned() + &seal(page.as_bytes());
-        Ok(ReportFile::create(&self.summary_path(), &[])?.write_text(&text)?)
+        Ok(ReportFile::create(&self.summary, &[])?.write_text(&text)?)
     }
 }
 

@@ -202,7 +202,7 @@ impl Attempt<'_> {
                 let lines = lines::read(&text, self.verilog).into_iter();
                 samples.extend(lines.map(|(place, is_hit)| (LINE.into(), place, is_hit)));
             }
-            Verdict::Pass | Verdict::Error => {}
+            Verdict::Pass | Verdict::Error | Verdict::Lost => {}
             _ => {
                 samples.clear();
                 result.saved = Some(self.save(job, &result, results)?);
@@ -226,6 +226,9 @@ impl Attempt<'_> {
         Ok(match ended.status {
             // A design can also end the process with status 0.
             Some(status) if status.success() && answer.exists() => Ok(files::read_json(&answer)?),
+            Some(status) if ended.was_ended_from_outside() => {
+                Err((Verdict::Lost, format!("the case was ended from outside ({status})")))
+            }
             Some(status) if status.code() == Some(2) => {
                 Err((Verdict::Error, ended.text.trim().into()))
             }
@@ -246,7 +249,7 @@ impl Attempt<'_> {
         let extras = Extras { wave: Some(WaveFormat::Vcd), coverage: false };
         // The command that repeats it has no coverage, so neither has the design that it shrinks on.
         if shrinks
-            && matches!(result.verdict, Verdict::Mismatch | Verdict::Violation | Verdict::Deadlock)
+            && result.verdict.can_shrink()
             && let Ok(plain) = toolchain.build(self.verilog, self.network, Extras::default())
             && let Ok(wave) = toolchain.build(self.verilog, self.network, extras)
         {

@@ -26,6 +26,22 @@ pub struct Array {
 }
 
 impl Array {
+    /// Asks whether Slurm would take an array, and submits nothing.
+    pub fn try_out(jobs: usize, sbatch_flags: &[String]) -> Result<(), Error> {
+        let (sbatch, _) = (tools::SBATCH.find()?, tools::SCANCEL.find()?);
+        let scratch = tempfile::tempdir().doing("write", &std::env::temp_dir())?;
+        let own = ["--test-only".into(), format!("--array=1-{jobs}"), "--wrap=true".into()];
+        let ended = sbatch.attempt(
+            scratch.path(),
+            "sbatch.log",
+            sbatch_flags.iter().chain(&own),
+            Terms::default(),
+        )?;
+        let refusal =
+            Error::Argument(format!("sbatch refuses the job array:\n{}", ended.excerpt()));
+        ended.success().map(drop).map_err(|_| refusal)
+    }
+
     /// Submits `command` with a `--shard` for each job, and waits until all have ended, however
     /// they do. `done` counts the cases that have a result in `results`.
     pub fn run(
@@ -81,7 +97,13 @@ impl Array {
             sbatch.attempt(&self.folder, "sbatch.log", arguments, terms)
         })?;
         // Once it is submitted, the status is that of the worst job, and the results tell more.
-        if !submitted.text.contains("Submitted batch job") {
+        // With `--parsable`, the job's number stands alone.
+        let has_number = |line: &str| {
+            line.trim_start_matches("Submitted batch job ")
+                .starts_with(|c: char| c.is_ascii_digit())
+        };
+        let has_started = files::list(&self.folder)?.iter().any(|name| has_number(name));
+        if !has_started && !submitted.text.lines().any(has_number) {
             submitted.success()?;
         }
         Ok(())

@@ -1,11 +1,6 @@
 //! Reads a suite, and checks each of its cases before any runs.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-    path::Path,
-    time::Duration,
-};
+use std::{collections::HashSet, ops::Range, path::Path, time::Duration};
 
 use flitwise_cosim::Check;
 use flitwise_host::{IoContext, files};
@@ -18,6 +13,7 @@ use toml::de::DeTable;
 use super::{
     MOST_CASES, Planner,
     axis::{self, Choice, Effect, Variant, Written},
+    exclusions::Exclusions,
 };
 use crate::{
     Error,
@@ -25,7 +21,8 @@ use crate::{
 };
 
 const FORMAT: u64 = 1;
-const POLICY_KEYS: [&str; 5] = ["format", "check", "time_limit", "min_coverage", "group"];
+const POLICY_KEYS: [&str; 6] =
+    ["format", "check", "time_limit", "min_coverage", "min_line_coverage", "group"];
 const AXIS_KEYS: [&str; 5] = ["configs", "settings", "traffic", "seeds", "exclude"];
 
 /// What a suite says of the whole run. Flags override it.
@@ -34,6 +31,7 @@ pub struct Policy {
     pub check: Option<Check>,
     pub time_limit: Option<Duration>,
     pub min_coverage: Option<f64>,
+    pub min_line_coverage: Option<f64>,
 }
 
 /// Gives `planner` the cases of a suite.
@@ -47,7 +45,7 @@ pub fn read(path: &Path, planner: &mut Planner) -> Result<Policy, Error> {
         let hint = format!("a suite names its configs, as in `configs = [{:?}]`", source.name);
         return Err(top.error(key, "this is a config, and no suite", Some(&hint)).into());
     }
-    let top = top.only(&[AXIS_KEYS, POLICY_KEYS].concat())?;
+    let top = top.only(&[&AXIS_KEYS[..], &POLICY_KEYS].concat())?;
     let policy = policy(&top)?;
     let home = std::path::absolute(path).doing("read", path)?.with_file_name("");
 
@@ -56,7 +54,7 @@ pub fn read(path: &Path, planner: &mut Planner) -> Result<Policy, Error> {
         home: &home,
         planner,
         names: HashSet::new(),
-        exclusions: HashMap::new(),
+        exclusions: Exclusions::default(),
     };
     let groups = top.tables("group")?;
     if groups.is_empty() {
@@ -67,12 +65,8 @@ pub fn read(path: &Path, planner: &mut Planner) -> Result<Policy, Error> {
         let name = group.get("name").map(|name| group.text("name", name)).transpose()?;
         reader.group(&group, name.unwrap_or(""))?;
     }
-    let unused =
-        reader.exclusions.into_iter().filter(|(_, is_used)| !is_used).map(|(span, _)| span);
-    if let Some(span) = unused.min_by_key(|span| span.start) {
-        let hint = "it must name values that the suite gives, all of one case";
-        return Err(source.error(Some(span), "this exclusion matches no case", Some(hint)).into());
-    } else if reader.names.is_empty() {
+    reader.exclusions.check_all_used(&source)?;
+    if reader.names.is_empty() {
         return Err(source.error(None, "the suite is empty: every case is excluded", None).into());
     }
     Ok(policy)
@@ -102,6 +96,7 @@ fn policy(top: &Table) -> Result<Policy, ConfigError> {
         check: top.get("check").map(check).transpose()?,
         time_limit: number(top, "time_limit", seconds)?,
         min_coverage: number(top, "min_coverage", percent)?,
+        min_line_coverage: number(top, "min_line_coverage", percent)?,
     })
 }
 
@@ -114,10 +109,17 @@ struct Base {
     span: Option<Range<usize>>,
 }
 
-/// Keys, each with the values that it is excluded with.
-struct Exclusion {
-    span: Range<usize>,
-    keys: Vec<(String, Vec<String>)>,
+impl Base {
+    /// The spellings of the value that a key has in a case.
+    fn values(&self, key: &str, variants: [&Variant; 2], seed: Option<u64>) -> Vec<String> {
+        let mut choices = variants.iter().flat_map(|own| &own.choices);
+        match (key, choices.find(|choice| choice.key == key)) {
+            ("config", _) => vec![self.label.clone(), self.path.clone()],
+            ("seed", _) => vec![seed.unwrap_or(1).to_string()],
+            (_, Some(choice)) => vec![choice.text.clone()],
+            (_, None) => Vec::from_iter(self.config.spelling(key)),
+        }
+    }
 }
 
 struct Reader<'r, 'p, 't> {
@@ -125,8 +127,7 @@ struct Reader<'r, 'p, 't> {
     home: &'r Path,
     planner: &'r mut Planner<'p>,
     names: HashSet<String>,
-    /// Whether each has matched a case.
-    exclusions: HashMap<Range<usize>, bool>,
+    exclusions: Exclusions,
 }
 
 impl<'t> Reader<'_, '_, 't> {
@@ -148,7 +149,7 @@ impl<'t> Reader<'_, '_, 't> {
         let giver = self.giver(group, "seeds")?;
         let (mut seeds, mut seen) = (Vec::new(), HashSet::new());
         for written in giver.list("seeds") {
-            let more = read_seeds(&giver, written, MOST_CASES - seeds.len())?;
+            let more = axis::seeds(&giver, written, MOST_CASES - seeds.len())?;
             if let Some(seed) = more.clone().find(|&seed| !seen.insert(seed)) {
                 return Err(giver
                     .error(written, &format!("`seeds` has {seed} twice"), None)
@@ -169,8 +170,7 @@ impl<'t> Reader<'_, '_, 't> {
         exclusions.extend(
             group.span.as_ref().map(|_| group.tables("exclude")).transpose()?.into_iter().flatten(),
         );
-        let exclusions =
-            exclusions.iter().map(|table| self.exclusion(table)).collect::<Result<Vec<_>, _>>()?;
+        self.exclusions.take_only(&exclusions, home)?;
 
         for (base, setting) in
             bases.iter().flat_map(|base| settings.iter().map(move |own| (base, own)))
@@ -179,7 +179,9 @@ impl<'t> Reader<'_, '_, 't> {
             let mut design = None;
             for traffic in &traffics {
                 let mut kept = seeds.clone();
-                kept.retain(|&seed| !self.excludes(&exclusions, base, [setting, traffic], seed));
+                kept.retain(|&seed| {
+                    !self.exclusions.exclude(|key| base.values(key, [setting, traffic], seed))
+                });
                 if kept.is_empty() {
                     continue;
                 } else if design.is_none() {
@@ -290,80 +292,8 @@ impl<'t> Reader<'_, '_, 't> {
             error => Error::Argument(format!("{error}\nhelp: {}", unsuited(label))),
         })
     }
-
-    fn exclusion(&mut self, table: &Table<'t>) -> Result<Exclusion, ConfigError> {
-        let span = table.span.clone().unwrap_or_default();
-        self.exclusions.entry(span.clone()).or_default();
-        let key = |(key, span, written): (String, Range<usize>, Written<'t>)| {
-            let mut texts = Vec::new();
-            if ["config", "seed"].contains(&&*key) {
-                for item in axis::values(table, written, false)? {
-                    match &*key {
-                        "config" => texts.push(table.text(&key, item)?.into()),
-                        _ => texts.extend(
-                            read_seeds(table, item, MOST_CASES)?.map(|seed| seed.to_string()),
-                        ),
-                    }
-                }
-                return Ok((key, texts));
-            }
-            let choices = match key.contains('.') || key == "name" {
-                true => axis::settings(table, &key, span, written)?,
-                false => axis::traffic(table, (&key, span), written, self.home)?,
-            };
-            Ok((choices[0].key.clone(), choices.into_iter().map(|choice| choice.text).collect()))
-        };
-        Ok(Exclusion {
-            span,
-            keys: axis::flatten(table).into_iter().map(key).collect::<Result<_, ConfigError>>()?,
-        })
-    }
-
-    fn excludes(
-        &mut self,
-        exclusions: &[Exclusion],
-        base: &Base,
-        variants: [&Variant; 2],
-        seed: Option<u64>,
-    ) -> bool {
-        let has = |(key, texts): &(String, Vec<String>)| match &**key {
-            "config" => texts.contains(&base.label) || texts.contains(&base.path),
-            "seed" => texts.contains(&seed.unwrap_or(1).to_string()),
-            _ => {
-                let chosen =
-                    variants.iter().flat_map(|own| &own.choices).find(|choice| choice.key == *key);
-                let value =
-                    chosen.map(|choice| choice.text.clone()).or_else(|| base.config.spelling(key));
-                value.is_some_and(|text| texts.contains(&text))
-            }
-        };
-        let matching = exclusions.iter().filter(|exclusion| exclusion.keys.iter().all(has));
-        matching.map(|exclusion| self.exclusions.insert(exclusion.span.clone(), true)).count() > 0
-    }
 }
 
 fn unsuited(label: &str) -> String {
     format!("this is in `{label}`; `exclude` leaves out what does not go together")
-}
-
-/// A seed, or `"A..B"` for up to `most` of them.
-fn read_seeds(
-    table: &Table,
-    written: Written,
-    most: usize,
-) -> Result<std::ops::RangeInclusive<u64>, ConfigError> {
-    let Some(text) = written.get_ref().as_str() else {
-        return table.number("seeds", written, 0..=u64::MAX).map(|seed| seed..=seed);
-    };
-    let bound = |text: &str| text.trim().parse::<u64>().ok();
-    let bounds = text.split_once("..").and_then(|(first, last)| bound(first).zip(bound(last)));
-    match bounds.filter(|(first, last)| first <= last) {
-        Some((first, last)) if last - first < most as u64 => Ok(first..=last),
-        Some(_) => Err(table.error(
-            written,
-            &format!("this is past the limit of {MOST_CASES} cases"),
-            None,
-        )),
-        None => Err(table.error(written, "a range of seeds is \"A..B\", the smaller first", None)),
-    }
 }

@@ -195,3 +195,26 @@ fn a_trace_may_be_unsorted_and_have_long_gaps() {
         deliveries(&Project::new("line nodes=1"), [[1 << 39, 0, 0, 1], [5, 0, 0, 2], [5, 0, 0, 1]]);
     assert_eq!(times, [8, 9, (1 << 39) + 2]);
 }
+
+#[test]
+fn periodic_resets_are_those_of_a_list_and_bad_destinations_have_their_share() {
+    let project = Project::new("line nodes=3");
+    let run = |flags: &str| {
+        let report = project.report(
+            "simulate",
+            &format!("--cycles 1000 --warmup 0 {flags} --log log.csv"),
+            0,
+        );
+        (project.read("log.csv"), report)
+    };
+    let (periodic, report) = run("--load 0.6 --reset-every 300 --reset-at 301");
+    assert!(number(&report["packets_discarded"]) > 0.0);
+    assert_eq!(
+        periodic,
+        run("--load 0.6 --reset-at 300 --reset-at 301 --reset-at 600 --reset-at 900").0
+    );
+
+    let (_, report) = run("--load 0.4 --packet-flits 1 --misaddress 0.25");
+    let (lost, kept) = (number(&report["packets_discarded"]), number(&report["packets_sent"]));
+    assert!((lost / (lost + kept) - 0.25).abs() < 0.04, "{report}");
+}

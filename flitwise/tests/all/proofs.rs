@@ -130,6 +130,27 @@ fn a_fault_between_the_blocks_breaks_the_routers_proof() {
     for (file, old, new, property, statement) in [
         (
             "noc_router_a.v",
+            "in_across_x_data = across",
+            "in_across_x_data = ~across",
+            "in-order",
+            "buffer_flit_i",
+        ),
+        (
+            "noc_router_a.v",
+            ".tready_i(local0_tready_i)",
+            ".tready_i(1'b1)",
+            "axi-stream",
+            "egress_tready_i",
+        ),
+        (
+            "noc_link_driver.v",
+            ".refund_i(refund_i[v])",
+            ".refund_i(1'b0)",
+            "credits-conserved",
+            "f_vc[0].credits_conserved",
+        ),
+        (
+            "noc_router_a.v",
             ".select_i(to_local0_select)",
             ".select_i(~to_local0_select)",
             "in-order",
@@ -156,6 +177,14 @@ fn a_fault_between_the_blocks_breaks_the_routers_proof() {
 }
 
 #[test]
+fn a_blocks_own_assumption_hides_no_fault() {
+    let project = Project::new(SMALL);
+    project.edit_block("egress", "flowing_q ? flit_i : skid_q", "flit_i");
+    project.edit_block("egress", "endmodule", "always @* assume (tready_i);\nendmodule");
+    assert_broken(&project, "--blocks blocks --filter egress", "axi-stream", "holds_still");
+}
+
+#[test]
 fn a_proof_that_is_empty_or_open_is_unfinished() {
     let project = Project::new(SMALL);
     project.edit_block("arbiter", "connect_o & request_i & {LANES{credit_i}}", "0");
@@ -166,6 +195,13 @@ fn a_proof_that_is_empty_or_open_is_unfinished() {
     );
     let report = project.report("prove", "--blocks blocks --filter arbiter", 1);
     assert!(report["error"].as_str().unwrap().contains("is not reached"), "{}", report["error"]);
+
+    for clock in ["negedge clk", "posedge (clk && credit_o[0])"] {
+        let project = Project::new(SMALL);
+        project.edit_block("link_driver", "posedge clk", clock);
+        let report = project.report("prove", "--blocks blocks --filter link_driver", 1);
+        assert!(report["error"].as_str().unwrap().contains("posedge clk"), "{}", report["error"]);
+    }
 
     // This block is right, but the lemmas do not know its registers.
     let project = Project::new(SMALL);

@@ -43,7 +43,7 @@ fn the_smoke_suite_passes_and_reaches_every_point() {
     let report = project.regress("", 0);
     assert_eq!([&report["passed"], &report["failed"], &report["designs"]], [30, 0, 5]);
     let coverage = &report["coverage"];
-    assert_eq!([&coverage["threshold"], &coverage["holes"]], [&json!(100.0), &json!([])]);
+    assert_eq!([&coverage["lines"]["threshold"], &coverage["holes"]], [&json!(100.0), &json!([])]);
     assert_eq!(coverage["kinds"].as_object().unwrap().len(), 7);
     assert!(coverage["lines"]["total"].as_u64() > Some(100));
 
@@ -78,6 +78,9 @@ fn holes_are_named_and_a_threshold_fails_the_run() {
     assert!(holes.iter().any(|hole| hole["kind"] == "line"
         && hole["place"].as_str().unwrap().starts_with("crossbar_column.v:")));
 
+    project.regress("--min-coverage 5 --min-line-coverage 100", 1);
+    project.regress("--min-coverage 5", 0);
+    project.regress("--min-coverage 5 --check promises", 1);
     let short = project.regress("--min-coverage 50 --junit junit.xml", 1);
     assert_eq!(short["failed"], 0);
     assert!(short["error"].as_str().unwrap().contains("below the threshold of 50%"));
@@ -89,6 +92,10 @@ fn holes_are_named_and_a_threshold_fails_the_run() {
 fn a_case_that_crashes_or_hangs_fails_alone() {
     let report = two_widths(Some(CRASH)).regress("--blocks blocks", 1);
     assert_eq!(verdicts(&report), ["pass", "pass", "crash", "crash"]);
+    // What a scheduler or a lack of memory ends says nothing of the design, so it is not kept.
+    let project = two_widths(Some("$system(\"kill -KILL $PPID\");"));
+    assert_eq!(verdicts(&project.regress("--blocks blocks", 1)), ["pass", "pass", "lost", "lost"]);
+    assert_eq!(project.regress("--blocks blocks --resume", 1)["reused"], 2);
     let project = two_widths(Some(HANG));
     let report = project.regress("--blocks blocks --time-limit 3 --junit junit.xml", 1);
     assert_eq!(verdicts(&report), ["pass", "pass", "timeout", "timeout"]);
@@ -106,7 +113,9 @@ fn a_case_that_crashes_or_hangs_fails_alone() {
 #[test]
 fn a_killed_run_resumes_with_what_is_left() {
     let project = two_widths(Some(HANG));
-    let mut command = project.command("regress suite.toml --blocks blocks --jobs 1");
+    project.write("junit.xml", "an earlier run's");
+    let mut command =
+        project.command("regress suite.toml --blocks blocks --jobs 1 --junit junit.xml");
     let mut run = command.stderr(Stdio::null()).spawn().unwrap();
     let journal = project.path("regression/results.jsonl");
     wait_until(|| fs::read_to_string(&journal).is_ok_and(|text| text.lines().count() == 3));
@@ -115,6 +124,7 @@ fn a_killed_run_resumes_with_what_is_left() {
     );
     run.kill().unwrap();
     run.wait().unwrap();
+    assert!(!project.path("junit.xml").exists());
     project.write(
         "regression/results.jsonl",
         project.read("regression/results.jsonl") + "{\"case\":{\"key\":\"cut sh",
@@ -217,6 +227,8 @@ fn a_failure_is_shrunk_saved_and_reported_as_text() {
     let as_it_came = project.regress("--blocks blocks --no-shrink", 1)["cases"][0].take();
     assert_eq!(project.repeat(&as_it_came["saved"])["error"], as_it_came["cause"]);
 
+    assert_eq!(project.regress("--blocks blocks --resume", 1)["cases"][0]["saved"]["packets"], 1);
+
     // It needs nothing outside its folder, and serves as a case once the fault is mended.
     fs::remove_dir_all(project.path("blocks")).unwrap();
     assert_eq!(project.repeat(saved)["verdict"], "mismatch");
@@ -239,6 +251,22 @@ fn the_results_folder_loses_no_file_of_the_users() {
     project.edit("regression/summary.html", "passed", "PASSED");
     project.regress("", 2);
     project.regress("--force --junit suite.toml", 2);
+    project.regress("-o new --junit new/junit.xml", 0);
+    project.regress("-o new --junit new/results.jsonl", 2);
+    project.regress("-o new --filter seed=1", 0);
+    assert!(project.read("new/summary.html").contains("4 passed"));
+}
+
+#[test]
+fn a_run_that_would_use_none_of_the_blocks_is_refused() {
+    let project = Project::new(TINY);
+    project.edit_block("register_queue", "endmodule", "endmodule");
+    project.write(
+        "suite.toml",
+        "configs = 'noc.toml'\nsettings.router.buffer_memory = ['registers', 'lut-ram']",
+    );
+    assert_eq!(project.regress("--blocks blocks", 0)["without_blocks"], 1);
+    project.regress("--blocks blocks --filter lut-ram", 2);
 }
 
 #[test]

@@ -96,13 +96,17 @@ fn a_job_that_never_starts_is_no_silent_gap() {
     let project = two_widths(None);
     // An earlier run's results must not stand in for it.
     project.regress("", 0);
-    let sbatch =
-        "#!/bin/sh\necho Submitted batch job 1\nSLURM_ARRAY_TASK_ID=1 sh job.sh >1.log 2>&1\n";
+    let sbatch = "#!/bin/sh\ncase \"$*\" in *typo*) exit 1;; *--test-only*) exit 0;; esac\n\
+                  echo 7\nSLURM_ARRAY_TASK_ID=1 sh job.sh >1.log 2>&1\nexit 1\n";
     for name in ["bin/sbatch", "bin/scancel"] {
         project.write(name, sbatch);
         fs::set_permissions(project.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
     let path = format!("{}:{}", project.path("bin").display(), env::var("PATH").unwrap());
+    // An array that is refused costs no result.
+    Outcome::of(project.command("regress suite.toml --slurm --sbatch=typo").env("PATH", &path))
+        .exits(2);
+    assert_eq!(project.regress("--resume", 0)["reused"], 4);
     let mut command = project.command("regress suite.toml --slurm --slurm-jobs 2 --json");
     let report = Outcome::of(command.env("PATH", path)).exits(1).json();
     assert_eq!(lost_cause(&report), "Slurm job 2 of the array never started");

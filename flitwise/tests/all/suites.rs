@@ -22,7 +22,7 @@ fn a_suite_crosses_its_values_and_leaves_out_its_exclusions() {
         traffic = [{ load = [0.5, 1] }, { label = "slow", sink_stall = 0.9, reset_at = [5, 9] }]
         [[group.exclude]]
         "router.buffer_depth" = 8
-        load = [1.0, 0.50]
+        traffic.load = [1.0, 0.50]
         [[group.exclude]]
         topology.kind = "ring"
         seed = 12
@@ -69,6 +69,9 @@ fn a_mistake_in_a_suite_is_located_before_anything_runs() {
         "+traffic.lode = 1",
         "+traffic.traffic = ['uniform', 'transpose']",
         "+exclude = { seed = 1 }",
+        "+[[exclude]]",
+        "+seeds = [1, 2]\nexclude = { seed = [1, 77] }",
+        "+[traffic]\nseeds = 2",
         "+exclude = { router.data_width = 5 }",
         "configs = { topology = { kind = 'ring', nodes = 6 } }\nsettings.router.virtual_channels = [2, 1]",
     ] {

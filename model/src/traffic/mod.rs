@@ -67,6 +67,8 @@ pub struct Traffic {
     pub sink_stalls: Stalls,
     /// The cycles in which `rst` is high.
     pub resets: Vec<u64>,
+    /// It is also high in each multiple of this, above 0, while packets are created.
+    pub reset_every: Option<u64>,
     /// The seed of all that is random.
     pub seed: u64,
 }

@@ -58,6 +58,9 @@ pub struct Regress {
     /// The same, and fail if either is below this [default: the suite's]
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     pub min_coverage: Option<f64>,
+    /// Another threshold for the line coverage [default: the suite's]
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub min_line_coverage: Option<f64>,
 
     /// The folder for the results, the summary and the failures [default: regression]
     #[arg(long, short, value_name = "DIR", help_heading = "Results")]

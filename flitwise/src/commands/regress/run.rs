@@ -1,13 +1,14 @@
 //! From the arguments to a plan, and from its results to a report.
 
 use std::{
+    fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use flitwise_cosim::{Check, Toolchain};
 use flitwise_generator::hash;
-use flitwise_host::{ReportFile, files};
+use flitwise_host::{IoContext, ReportFile, files};
 use flitwise_report::{CaseList, CaseResult, Regression, Verdict};
 
 use super::Regress;
@@ -32,7 +33,8 @@ pub(super) struct Settled {
     pub check: Check,
     pub time_limit: Duration,
     pub coverage: bool,
-    pub threshold: Option<f64>,
+    /// For functional and for line coverage.
+    pub thresholds: [Option<f64>; 2],
 }
 
 impl Regress {
@@ -56,9 +58,15 @@ impl Regress {
         let is_linux = cfg!(target_os = "linux") && self.program.is_none();
         let worker = if is_linux { "/proc/self/exe".into() } else { program.clone() };
         let check = self.check.or(policy.check).unwrap_or_default();
-        let coverage = self.coverage || self.min_coverage.or(policy.min_coverage).is_some();
-        // A suite's threshold is for all of its cases together.
-        let threshold = self.min_coverage.or(policy.min_coverage.filter(|_| self.filter.is_none()));
+        let own = [self.min_coverage, self.min_line_coverage.or(self.min_coverage)];
+        let suites = [policy.min_coverage, policy.min_line_coverage.or(policy.min_coverage)];
+        let coverage = self.coverage || own.iter().chain(&suites).any(Option::is_some);
+        // A suite's thresholds are for all of its cases together, and a shard's are for the merge.
+        let threshold = |kind: usize| {
+            own[kind]
+                .or(suites[kind].filter(|_| self.filter.is_none()))
+                .filter(|_| self.shard.is_none())
+        };
         // The binary holds the model, the driver and the checks.
         let run = format!("{} {check:?} {coverage}", hash(files::read(&worker)?));
         Ok(Settled {
@@ -69,7 +77,7 @@ impl Regress {
             check,
             time_limit: self.time_limit.or(policy.time_limit).unwrap_or(TIME_LIMIT),
             coverage,
-            threshold: threshold.filter(|_| self.shard.is_none()),
+            thresholds: [0, 1].map(threshold),
         })
     }
 
@@ -88,8 +96,6 @@ impl Regress {
     pub fn run(&self) -> Result<Regression, Error> {
         let (start, run) = (Instant::now(), self.settle()?);
         let Settled { plan, keys, .. } = &run;
-        let junit =
-            self.junit.as_ref().map(|path| ReportFile::create(path, &plan.inputs)).transpose()?;
         let (folder, is_merge) =
             (self.output.as_deref().unwrap_or(Path::new(FOLDER)), !self.merge.is_empty());
         let toolchain = (!is_merge && !self.slurm).then(Toolchain::find).transpose()?;
@@ -98,17 +104,22 @@ impl Regress {
         let read = || Stored::read(&sources, plan, keys);
         // A folder that cannot be merged is found before any is written.
         let merged = is_merge.then(read).transpose()?;
+        fs::create_dir_all(folder).doing("write into the folder", folder)?;
+        let junit = self.junit_file(folder, plan)?;
+        self.slurm.then(|| self.try_submission(keys.len())).transpose()?;
         let earlier = match &self.filter {
             _ if self.resume || is_merge => Earlier::Kept,
             None => Earlier::Dropped,
             Some(_) => Earlier::DroppedFor(plan.cases.iter().map(|case| &*case.name).collect()),
         };
-        let mut results = Results::open(folder, self.shard, earlier, self.force)?;
+        let mut results =
+            Results::open(folder, self.shard, self.filter.is_some(), earlier, self.force)?;
+        junit.iter().try_for_each(ReportFile::withdraw_earlier)?;
 
         let mut left = Vec::from_iter((0..keys.len()).filter(|_| !is_merge));
         if self.resume {
             let stored = read()?;
-            left.retain(|&place| !stored.is_settled(place, run.time_limit));
+            left.retain(|&place| !stored.is_settled(place, run.time_limit, !self.no_shrink));
         }
         let (mut built, mut array) = (0, None);
         if let Some(toolchain) = &toolchain {
@@ -149,16 +160,30 @@ impl Regress {
             reused: if is_merge { 0 } else { keys.len() - left.len() },
             designs: plan.cases.chunk_by(|a, b| a.design == b.design).count(),
             built,
+            without_blocks: self.verilog.blocks.blocks.as_ref().map(|_| {
+                plan.cases.iter().filter(|case| !plan.designs[case.design].is_edited).count()
+            }),
             seconds: start.elapsed().as_secs_f64(),
             check: run.check,
-            coverage: run.coverage.then(|| coverage.report(run.threshold)),
-            summary: results.summary_path().display().to_string(),
+            coverage: run.coverage.then(|| coverage.report(run.thresholds)),
+            summary: results.summary.display().to_string(),
             tools: toolchain.iter().flat_map(Toolchain::tools).collect(),
             ..Regression::of(cases.collect())
         };
         results.write_summary(&report.html(folder))?;
         junit.map(|file| file.write_text(&report.junit())).transpose()?;
         Ok(report)
+    }
+
+    fn junit_file(&self, folder: &Path, plan: &Plan) -> Result<Option<ReportFile>, Error> {
+        let file =
+            self.junit.as_ref().map(|path| ReportFile::create(path, &plan.inputs)).transpose()?;
+        if file.as_ref().is_some_and(|file| Results::would_own(folder, file.target())) {
+            return Err(Error::Argument(
+                "--junit: the results folder has a file of that name".into(),
+            ));
+        }
+        Ok(file)
     }
 
     fn title(&self) -> String {

@@ -1,0 +1,108 @@
+//! What each block's ports must be joined to, for its properties to be the router's.
+
+use flitwise_generator::names;
+use flitwise_network::{
+    LinkField, LinkFieldKind, Network, Port,
+    shape::{Input, Output, Shape},
+};
+
+/// A port of an instance, which must equal some of the router's ports and wires.
+pub(crate) struct Join {
+    /// The stem of the property that rests on it.
+    pub property: &'static str,
+    pub instance: String,
+    pub port: &'static str,
+    pub outer: String,
+}
+
+/// Rows of property, port and outer signals, in which `@` is the name of the router's port.
+type Rows = &'static [(&'static str, &'static str, &'static str)];
+
+const LANES: Rows = &[
+    ("no_overflow", "rst", "rst"),
+    ("no_overflow", "pop_i", "from_@_pop"),
+    ("in_order", "request_o", "from_@_request"),
+    ("in_order", "last_o", "from_@_last"),
+];
+const BUFFER: Rows =
+    &[("credits_conserved", "credit_o", "@_credit_o"), ("in_order", "turn_i", "from_@_turn")];
+const INGRESS: Rows = &[
+    ("axi_stream", "tvalid_i", "@_tvalid_i"),
+    ("axi_stream", "tready_o", "@_tready_o"),
+    ("axi_stream", "bad_dest_o", "@_bad_dest_o"),
+    ("in_order", "tlast_i", "@_tlast_i"),
+    ("in_order", "tdata_i", "@_tdata_i"),
+    ("in_order", "data_o", "front_@_data"),
+];
+const SENDER: Rows = &[
+    ("no_overflow", "rst", "rst"),
+    ("no_overflow", "send_i", "to_@_send"),
+    ("credits_conserved", "credit_o", "to_@_credit"),
+];
+const DRIVER: Rows =
+    &[("credits_conserved", "refund_i", "@_credit_i"), ("in_order", "link_o", "@_link_o")];
+const EGRESS: Rows = &[
+    ("axi_stream", "tvalid_o", "@_tvalid_o"),
+    ("axi_stream", "tready_i", "@_tready_i"),
+    ("in_order", "last_i", "to_@_closed"),
+    ("in_order", "flit_i", "out_@_flit"),
+    ("in_order", "tlast_o", "@_tlast_o"),
+    ("in_order", "beat_o", "@_tid_o, @_tdata_o"),
+];
+
+fn instance<'a>(
+    name: &'a str,
+    block: &'a str,
+) -> impl Fn(&(&'static str, &'static str, &str)) -> Join {
+    move |&(property, port, outer)| Join {
+        property,
+        instance: format!("{name}_{block}"),
+        port,
+        outer: outer.replace('@', name),
+    }
+}
+
+fn of_input(network: &Network, input: &Input) -> Vec<Join> {
+    let name = network.topology().input_name(input.port);
+    let Port::Link(direction) = input.port else {
+        let known = format!("@_tdest_i < {}", network.endpoints());
+        let own = [("axi_stream", "known_i", &*known)];
+        return LANES.iter().chain(INGRESS).chain(&own).map(instance(&name, "ingress")).collect();
+    };
+    let fields = network.link_fields(direction);
+    let list = |is_wanted: &dyn Fn(LinkFieldKind) -> bool, wire: fn(&LinkField) -> String| {
+        Vec::from_iter(fields.iter().rev().filter(|field| is_wanted(field.kind)).map(wire))
+            .join(", ")
+    };
+    let is_stored = |kind| match kind {
+        LinkFieldKind::Data | LinkFieldKind::Source => true,
+        LinkFieldKind::Header(field) => input.kept.contains(&field),
+        LinkFieldKind::Last | LinkFieldKind::Valid => false,
+    };
+    let slice = |field: &LinkField| format!("@_link_i[{}+:{}]", field.offset, field.width);
+    let own = [
+        ("valid_i", list(&|kind| kind == LinkFieldKind::Valid, slice)),
+        ("last_i", list(&|kind| kind == LinkFieldKind::Last, slice)),
+        ("flit_i", list(&is_stored, slice)),
+        ("flit_o", list(&is_stored, |field| format!("front_@_{}", field.name))),
+    ];
+    let own = own.each_ref().map(|(port, outer)| ("in_order", *port, &**outer));
+    LANES.iter().chain(BUFFER).chain(&own).map(instance(&name, "buffer")).collect()
+}
+
+fn of_output(network: &Network, output: &Output) -> Vec<Join> {
+    let (name, vcs) =
+        (network.topology().output_name(output.port), network.policy().vcs(output.port));
+    let (block, rows) =
+        if output.port.direction().is_some() { ("driver", DRIVER) } else { ("egress", EGRESS) };
+    let arbiters = output.pools.iter().map(|pool| {
+        let stem = format!("allocator.{}", names::pool(&name, vcs, pool.vcs.start));
+        instance(&stem, "arbiter")(&("unmixed", "rst", "rst"))
+    });
+    SENDER.iter().chain(rows).map(instance(&name, block)).chain(arbiters).collect()
+}
+
+pub(crate) fn joins(network: &Network, shape: &Shape) -> Vec<Join> {
+    let inputs = shape.inputs.iter().flat_map(|input| of_input(network, input));
+    inputs.chain(shape.outputs.iter().flat_map(|output| of_output(network, output))).collect()
+}
