@@ -50,6 +50,7 @@ struct Output {
 pub(crate) struct Router {
     has_queues: bool,
     input_wait: u64,
+    constants: Vec<String>,
     joins: Vec<Join>,
     inputs: Vec<Input>,
     outputs: Vec<Output>,
@@ -93,6 +94,11 @@ impl Router {
         };
         Router {
             has_queues: network.form().buffer_memory != BufferMemory::LutRam,
+            constants: shape
+                .constants(network.routing())
+                .iter()
+                .map(|own| own.name.clone())
+                .collect(),
             joins: joins(network, shape),
             input_wait: limits.input_wait(network),
             outputs: shape.outputs.iter().map(output).collect(),

@@ -136,7 +136,8 @@ impl Attempt<'_> {
                 let (covers, _, obstacle) = self.cover("proof")?;
                 return self.all("proof", covers, None, obstacle);
             }
-            obstacle = Some("the induction does not close".to_owned());
+            obstacle =
+                (Instant::now() < self.deadline).then(|| "the induction does not close".into());
         }
 
         self.elaborate(false)?;
@@ -156,7 +157,12 @@ impl Attempt<'_> {
         let failed = Vec::from_iter(after(&search.text, "Assert failed in ").filter_map(statement));
         if !has_passed(&search) {
             obstacle = Some(match failed.is_empty() {
-                true => self.out_of_time(&search)?,
+                true => {
+                    let late = self.out_of_time(&search)?;
+                    obstacle
+                        .filter(|first| *first != late)
+                        .map_or(late.clone(), |first| format!("{first}, and {late}"))
+                }
                 false => "another property fails first".into(),
             });
         }

@@ -70,7 +70,7 @@ impl Subject {
             let router = Router::new(network, shape, limits).to_string();
             subject.includes.push(sources::file("router.vh", router));
             let file = subject.design.files.iter_mut().find(|file| file.module() == module);
-            file.and_then(|file| include(file, "router.vh", false))
+            file.and_then(|file| include(file, "router.vh", true))
                 .ok_or_else(|| Error::NoModule(module.clone()))?;
             subject.bound = Some(limits.bound(network, shape));
             subjects

@@ -1,7 +1,5 @@
 //! A shape's route unit: the routing rules, printed as named wires.
 
-use std::collections::BTreeSet;
-
 use askama::Template;
 use flitwise_network::{
     Network, index_width,
@@ -16,19 +14,6 @@ use crate::{address::PLANE, filters};
 pub struct Signal {
     pub name: String,
     pub width: u32,
-}
-
-/// The constants that a shape's rules compare with.
-pub fn constants<'a>(network: &'a Network, shape: &Shape) -> Vec<&'a Constant> {
-    let guards =
-        shape.inputs.iter().flat_map(|input| &input.decisions).filter_map(|step| step.guard);
-    let used: BTreeSet<_> = guards
-        .filter_map(|guard| match guard.operand {
-            routing::Operand::Constant(number) => Some(number),
-            routing::Operand::Literal(_) => None,
-        })
-        .collect();
-    used.into_iter().map(|number| &network.routing().constants[number]).collect()
 }
 
 /// Some of the header's fields.
@@ -131,7 +116,7 @@ impl<'a> Route<'a> {
         };
         Route {
             router,
-            constants: constants(network, shape),
+            constants: shape.constants(network.routing()),
             inputs: shape.inputs.iter().map(routed).collect(),
             plane_width: index_width(network.vcs().into()),
         }

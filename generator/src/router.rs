@@ -210,7 +210,7 @@ impl<'a> Router<'a> {
                 BufferMemory::LutRam => None,
                 BufferMemory::BlockRam => Some("block_ram_queue"),
             },
-            constants: route::constants(network, shape),
+            constants: shape.constants(network.routing()),
             outputs: shape
                 .outputs
                 .iter()

@@ -3,7 +3,7 @@
 use askama::Template;
 use flitwise_network::{ChannelId, EndpointId, Network, Port, RouterId, routing::Constant};
 
-use crate::{filters, names, route};
+use crate::{filters, names};
 
 struct Link {
     name: String,
@@ -105,7 +105,7 @@ impl<'a> Top<'a> {
 
     pub fn whole(network: &'a Network) -> Self {
         let constants: Vec<_> =
-            network.shapes().iter().map(|shape| route::constants(network, shape)).collect();
+            network.shapes().iter().map(|shape| shape.constants(network.routing())).collect();
         let routers = (network.built_routers())
             .map(|(router, shape)| Instance::new(network, router, shape, &constants[shape]));
         Top {
@@ -120,7 +120,7 @@ impl<'a> Top<'a> {
 
     pub fn one_router(network: &'a Network, router: RouterId) -> Option<Self> {
         let (_, shape) = network.built_routers().find(|(built, _)| *built == router)?;
-        let constants = route::constants(network, &network.shapes()[shape]);
+        let constants = network.shapes()[shape].constants(network.routing());
         let mut instance = Instance::new(network, router, shape, &constants);
         instance.endpoints.iter_mut().enumerate().for_each(|(slice, end)| end.slice = slice);
         let [entering, leaving] = channels(network, router, shape)

@@ -11,7 +11,7 @@ use std::{
 use crate::{
     Port, RouterId, Vc,
     proof::Firing,
-    routing::{Exit, Guard, Routing, VcPolicy},
+    routing::{Constant, Exit, Guard, Operand, Routing, VcPolicy},
     topology::Topology,
 };
 
@@ -102,6 +102,19 @@ pub struct Shape {
     pub inputs: Vec<Input>,
     /// The outputs that carry packets.
     pub outputs: Vec<Output>,
+}
+
+impl Shape {
+    /// The constants that its rules compare with.
+    pub fn constants<'a>(&self, routing: &'a Routing) -> Vec<&'a Constant> {
+        let guards =
+            self.inputs.iter().flat_map(|input| &input.decisions).filter_map(|step| step.guard);
+        let used = guards.filter_map(|guard| match guard.operand {
+            Operand::Constant(number) => Some(number),
+            Operand::Literal(_) => None,
+        });
+        BTreeSet::from_iter(used).into_iter().map(|number| &routing.constants[number]).collect()
+    }
 }
 
 /// Sorts routers into shapes. A router that no packet visits has none.

@@ -42,7 +42,7 @@ fn outcome(finding: &Finding) -> String {
         (Status::Proved, None) => "proved, unbounded".into(),
         (Status::Proved, Some(_)) => format!("proved for {depth} from power-on"),
         (Status::Failed, _) => format!("FAILED ({cause})"),
-        (Status::Unfinished, None) => format!("unfinished ({cause})"),
+        (Status::Unfinished, None | Some(0)) => format!("unfinished ({cause})"),
         (Status::Unfinished, Some(_)) => format!("unfinished ({cause}), holds for {depth}"),
     }
 }

@@ -3,6 +3,12 @@
 // asked for, unchanged and in time. This is a template, which is filled in for each shape.
 formal_power_on f_power_on (rst);
 
+// The router may be anywhere, but it does not move.
+<%- for name in constants %>
+wire [$bits(<$ name $>_i)-1:0] f_<$ name $> = $anyconst;
+`LEGAL(<$ name $>_i == f_<$ name $>)
+<%- endfor %>
+
 // The blocks' properties are of their own ports. These carry them to the router's.
 <%- for Join { property, instance, port, outer } in joins %>
 (* hierconn *) wire [$bits({<$ outer $>})-1:0] \<$ instance $>.<$ port $> ;
@@ -47,7 +53,7 @@ wire [<$ output.vcs $>*`TIME_BITS-1:0] f_to_<$ n $>_flits, f_to_<$ n $>_until;
 wire [<$ pool.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last;
 wire [<$ pool.turns.len() $>*`TIME_BITS-1:0] f_<$ p $>_until;
 wire `TIME f_<$ p $>_holder;
-wire f_<$ p $>_holds;
+wire f_<$ p $>_holds, f_<$ p $>_served;
 (* hierconn *) wire [<$ pool.vcs $>*<$ pool.turns.len() $>-1:0] \allocator.<$ p $>_arbiter.f_owners ;
 (* hierconn *) wire [<$ pool.turns.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_pointer ;
 <%- for turn in pool.turns %>
@@ -61,7 +67,7 @@ assign f_<$ p $>_until[<$ loop.index0 $>*`TIME_BITS+:`TIME_BITS] = f_from_<$ tur
 
 formal_service #(<$ pool.turns.len() $>, <$ pool.vcs $>, <$ pool.wait.turns $>, <$ pool.wait.credit $>, <$ pool.wait.flit $>, <$ pool.wait.bound $>) f_<$ p $> (
     clk, rst, f_<$ p $>_request, f_<$ p $>_moves,
-    to_<$ n $>_send[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_credit[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_closed[<$ pool.first $>+:<$ pool.vcs $>], |f_too_long,
+    to_<$ n $>_send[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_credit[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_closed[<$ pool.first $>+:<$ pool.vcs $>], |f_too_long, f_<$ p $>_served,
     \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.to_<$ n $>_turn [<$ pool.first $>+:<$ pool.vcs $>],
     f_to_<$ n $>_flits[<$ pool.first $>*`TIME_BITS+:<$ pool.vcs $>*`TIME_BITS], f_to_<$ n $>_until[<$ pool.first $>*`TIME_BITS+:<$ pool.vcs $>*`TIME_BITS],
     f_<$ p $>_until, f_<$ p $>_holds, f_<$ p $>_holder
@@ -87,6 +93,8 @@ always @(posedge clk) begin
 <%- endfor %>
 end
 
+// One cover for all pools, since there may be no destination that takes some VC.
+`OCCURS(<$ n $>_serves_a_flit, 1'b0<% for pool in output.pools %> || f_<$ pool.name $>_served<% endfor %>)
 `HOLDS(one_hot_<$ n $>_lanes, $onehot0({1'b0<% for pool in output.pools %>, f_<$ pool.name $>_moves<% endfor %>}))
 `HOLDS(in_order_<$ n $>_flit, !f_to_<$ n $>_sent_q || f_to_<$ n $>_flit_q ==
     <% if output.is_link %><$ n $>_link_o[<$ output.width $>:0]<% else %>{to_<$ n $>_closed, out_<$ n $>_flit}<% endif %>)

@@ -97,6 +97,7 @@ module formal_service #(
     input  wire [             VCS-1:0] credit_i,
     input  wire [             VCS-1:0] closed_i,
     input  wire                        too_long_i,
+    output wire                        served_o,  // for a cover: a flit has waited, and is sent
     // For the lemmas
     input  wire [       VCS*LANES-1:0] owners_i,
     input  wire [           LANES-1:0] pointer_i,
@@ -107,8 +108,6 @@ module formal_service #(
     output reg                         holds_o,
     output reg  `TIME                  holder_o
 );
-  localparam ALONE = 1;
-
   wire [         LANES-1:0] watched = $anyconst;
   wire [           VCS-1:0] late, starved;
   wire [VCS*`TIME_BITS-1:0] next_flit;
@@ -140,7 +139,7 @@ module formal_service #(
 
   `LEGAL($onehot(watched))
   `HOLDS(served_within_bound, waited_q <= BOUND)
-  `OCCURS(flit_is_served, |(watched & moves_i) && (waited_q != 0 || LANES == 1))
+  assign served_o = |(watched & moves_i) && (waited_q != 0 || LANES == 1);
 
 `ifdef LEMMAS
   wire [`COUNT-1:0] distance;

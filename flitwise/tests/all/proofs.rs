@@ -51,6 +51,12 @@ fn routers_with_vcs_and_of_each_form_are_proved() {
     }
 }
 
+#[test]
+fn a_header_field_with_unused_values_does_not_stop_the_induction() {
+    let project = Project::new("line nodes=3 data_width=1 buffer_depth=1 virtual_channels=3");
+    assert_eq!(findings(&project.report("prove", "--filter router_a", 0)).len(), 7);
+}
+
 #[track_caller]
 fn assert_broken(project: &Project, flags: &str, property: &str, statement: &str) {
     let report = project.report("prove", &format!("{flags} --property {property}"), 1);

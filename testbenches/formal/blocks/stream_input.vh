@@ -17,7 +17,7 @@ always @(posedge clk) begin
   if (f_taken) {f_known_q, f_header_q, f_exit_q, f_data_q} <= {f_known, f_header, exit_i, tdata_i};
 end
 
-`GIVEN(one_hot_exit, $onehot(exit_i))
+`GIVEN(one_hot_exit, !f_known || $onehot(exit_i))
 `GIVEN(no_overflow_pop, !pop_i || request_o != 0)
 `HOLDS(no_overflow_full, rst || tready_o == (!f_holds_q || pop_i))
 `HOLDS(one_hot_request, request_o == (f_holds_q ? f_exit_q : 0) && $onehot0(request_o))
