@@ -2,6 +2,7 @@
 //! text that the command prints. Nothing here does I/O.
 
 mod bitstream;
+mod cosimulation;
 mod coverage;
 mod design;
 mod network;
@@ -12,16 +13,19 @@ mod simulation;
 mod synthesis;
 mod text;
 mod tools;
+mod verdict;
 
 pub use bitstream::{Bitstream, SelfTestFigures};
+pub use cosimulation::{Cosimulation, Outcome};
 pub use coverage::{Coverage, Hole, Tally};
 pub use design::{Generated, Initialised};
 pub use network::{Analysis, Proof, Route, RouteHop};
 pub use proofs::Proofs;
 pub use regression::{CaseList, CaseResult, Regression, Saved};
-pub use simulation::{Cosimulation, Lockup, Outcome, Simulation, TrafficSettings, Verdict};
+pub use simulation::{Lockup, Simulation, TrafficSettings};
 pub use synthesis::Synthesis;
 pub use tools::{Doctor, ToolStatus};
+pub use verdict::Verdict;
 
 /// A command's result.
 pub trait Report: serde::Serialize + std::fmt::Display {

@@ -1,56 +1,15 @@
-//! The reports of `simulate` and `cosim`.
+//! The report of `simulate`, and the parts that `cosim` shares with it.
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_cosim::{Check, Fault};
-use flitwise_host::tools::Found;
 use flitwise_model::{Wait, traffic::Packet};
 use flitwise_network::{config::Settings, counted};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{
-    Report, Saved,
+    Report, Verdict,
     text::{self, row},
 };
-
-/// How a run came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    /// Packets moved, and every check held.
-    Pass,
-    /// The RTL and the model differ.
-    Mismatch,
-    /// The RTL broke a promise.
-    Violation,
-    /// Packets are stuck, or lost.
-    Deadlock,
-    /// No packet arrived, so nothing was checked.
-    NoTraffic,
-    /// The process of a case of `regress` ended without a result.
-    Crash,
-    /// It reached its time limit.
-    Timeout,
-    /// Its design could not be built or loaded.
-    Error,
-    /// It was ended from outside, or no shard or job left its result.
-    Lost,
-    /// `--fail-fast` left it.
-    Skipped,
-}
-
-impl Verdict {
-    /// Whether a check found it, so that a smaller run can show it too.
-    pub fn can_shrink(self) -> bool {
-        matches!(self, Verdict::Mismatch | Verdict::Violation | Verdict::Deadlock)
-    }
-}
-
-impl Display for Verdict {
-    fn fmt(&self, f: &mut Formatter) -> Result {
-        self.serialize(f)
-    }
-}
 
 /// The traffic flags as resolved.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -182,7 +141,7 @@ impl Report for Simulation {
     }
 }
 
-fn packet_counts(sent: u64, delivered: u64, discarded: u64) -> String {
+pub(crate) fn packet_counts(sent: u64, delivered: u64, discarded: u64) -> String {
     format!("{sent} sent, {delivered} delivered, {discarded} discarded")
 }
 
@@ -208,106 +167,5 @@ impl Display for Simulation {
         self.mean_routers
             .map_or(Ok(()), |routers| row(f, "mean routers", format!("{routers:.3}")))?;
         self.failure().map_or(Ok(()), |failure| writeln!(f, "{failure}"))
-    }
-}
-
-/// How a run of the RTL with its checks came out.
-#[derive(Clone, Debug, Serialize)]
-pub struct Outcome {
-    /// In a word.
-    pub verdict: Verdict,
-    /// Warm-up, injection and drain.
-    pub cycles: u64,
-    /// Packets that entered, less the discarded ones.
-    pub packets_sent: u64,
-    /// Packets that arrived whole.
-    pub packets_delivered: u64,
-    /// Packets that `bad_dest` or a reset discarded.
-    pub packets_discarded: u64,
-    /// Each flit counts once for every link that was compared, and once at its receiver.
-    pub flits_compared: u64,
-    /// The first difference or broken promise.
-    #[serde(flatten)]
-    pub fault: Option<Fault>,
-    /// What is stuck.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub deadlock: Option<Lockup>,
-}
-
-/// Such a run, with all that it rests on.
-#[derive(Clone, Debug, Serialize)]
-pub struct Cosimulation {
-    /// The network in one line.
-    pub network: String,
-    /// How it came out.
-    #[serde(flatten)]
-    pub outcome: Outcome,
-    /// What `--shrink` made of a failure.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub saved: Option<Saved>,
-    /// A command that repeats the run.
-    pub repeat: Option<String>,
-    /// What was compared.
-    pub check: Check,
-    /// The family whose mapped netlist ran in place of the Verilog.
-    pub netlist: Option<&'static str>,
-    /// The hash of the Verilog.
-    pub rtl_hash: String,
-    /// The build's folder, with Verilator's log and C++.
-    pub build: String,
-    /// Whether the build was in the cache.
-    pub cached: bool,
-    /// The tools that built it.
-    pub tools: Vec<Found>,
-    /// The traffic as resolved.
-    pub traffic: TrafficSettings,
-    /// The config as resolved.
-    pub settings: Settings,
-}
-
-impl Report for Cosimulation {
-    fn failure(&self) -> Option<String> {
-        self.outcome.failure()
-    }
-}
-
-impl Outcome {
-    /// Why the design failed, if it did.
-    pub fn failure(&self) -> Option<String> {
-        match (&self.fault, &self.deadlock) {
-            (Some(fault), _) => Some(fault.to_string()),
-            (None, Some(lockup)) => Some(lockup.to_string()),
-            (None, None) if self.verdict == Verdict::Pass => None,
-            (None, None) => Some("no packet arrived, so nothing was checked".into()),
-        }
-    }
-}
-
-impl Display for Cosimulation {
-    fn fmt(&self, f: &mut Formatter) -> Result {
-        writeln!(f, "{}", self.network)?;
-        row(f, "traffic", &self.traffic)?;
-        let checked = match self.check {
-            Check::Links => "every link and port against the model, and the promises",
-            Check::Ports => "every port against the model, and the promises",
-            Check::Promises => "the promises alone",
-        };
-        row(f, "checked", checked)?;
-        self.netlist.iter().try_for_each(|family| row(f, "netlist", family))?;
-        row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
-        let Outcome { cycles, packets_sent, packets_delivered, packets_discarded, .. } =
-            self.outcome;
-        row(f, "cycles", cycles)?;
-        row(f, "packets", packet_counts(packets_sent, packets_delivered, packets_discarded))?;
-        row(f, "flits compared", self.outcome.flits_compared)?;
-        if let Some(failure) = self.failure() {
-            writeln!(f, "{failure}")?;
-            match (&self.saved, &self.repeat) {
-                (Some(saved), _) => writeln!(f, "{saved}")?,
-                (None, Some(command)) => writeln!(f, "repeat with: {command}")?,
-                (None, None) => {}
-            }
-        }
-        writeln!(f, "verdict: {}", self.outcome.verdict)
     }
 }

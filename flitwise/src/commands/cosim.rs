@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use flitwise_cosim::{Check, Compiled, Extras, Setup, Toolchain, WaveFormat};
+use flitwise_cosim::{Build, Check, Compiled, Extras, Setup, Toolchain, WaveFormat};
 use flitwise_fpga::Family;
 use flitwise_host::{IoContext, Progress, ReportFile, folder};
 use flitwise_network::Network;
@@ -10,7 +10,9 @@ use crate::{
     Error,
     checked::Trial,
     failure::{Failure, SHRINK_TIME, Smallest},
-    inputs::{COSIM_TRAFFIC, ConfigArgs, TrafficArgs, VerilogArgs, check, family, this_program},
+    inputs::{
+        COSIM_TRAFFIC, ConfigArgs, Prepared, TrafficArgs, VerilogArgs, check, family, this_program,
+    },
 };
 
 /// Run the Verilog under Verilator, in lockstep with the model
@@ -52,6 +54,17 @@ fn wave_format(path: &Path) -> Result<WaveFormat, Error> {
             path.display()
         ))),
     }
+}
+
+fn shrink(
+    trial: Trial,
+    traffic: &Prepared,
+    [plain, traced]: [Build; 2],
+    scratch: &Path,
+) -> Result<Option<Smallest>, Error> {
+    let _progress = Progress::step("shrinking the failure");
+    let trial = Trial { code: &Compiled::load(&plain.folder)?, ..trial };
+    Smallest::find(&trial, traffic, SHRINK_TIME, &traced.folder, scratch)
 }
 
 impl Cosim {
@@ -99,12 +112,9 @@ impl Cosim {
         if let (Some(folder), Some(cause)) = (&self.shrink, outcome.failure())
             && outcome.verdict.can_shrink()
         {
-            let (plain, traced) = (build(None)?, build(Some(WaveFormat::Vcd))?);
+            let builds = [build(None)?, build(Some(WaveFormat::Vcd))?];
             let scratch = tempfile::tempdir().doing("write", &std::env::temp_dir())?;
-            let _progress = Progress::leading("shrinking the failure", 1);
-            let trial = Trial { code: &Compiled::load(&plain.folder)?, ..trial };
-            let smallest =
-                Smallest::find(&trial, &traffic, SHRINK_TIME, &traced.folder, scratch.path())?;
+            let smallest = shrink(trial, &traffic, builds, scratch.path())?;
             let netlist = self.netlist.map(|family| format!("--netlist={}", family.name));
             let given = self.traffic.flags();
             let failure = Failure {
@@ -112,10 +122,7 @@ impl Cosim {
                 verilog: Some(&own),
                 program: &this_program()?,
                 flags: netlist.into_iter().chain([format!("--check={}", check.name())]).collect(),
-                smallest: smallest
-                    .as_ref()
-                    .map(|smallest| (smallest, scratch.path()))
-                    .ok_or(&given),
+                smallest: smallest.as_ref().map(|own| (own, scratch.path())).ok_or(&given),
                 cause: &cause,
             };
             saved = Some(failure.save(folder)?);
@@ -124,11 +131,7 @@ impl Cosim {
         Ok(Cosimulation {
             network: network.summary(),
             outcome,
-            repeat: self
-                .repeat
-                .clone()
-                .filter(|_| saved.is_none())
-                .or(saved.as_ref().map(|saved| saved.repeat.clone())),
+            repeat: saved.as_ref().map(|saved| saved.repeat.clone()).or(self.repeat.clone()),
             saved,
             check,
             netlist: self.netlist.map(|family| family.name),

@@ -4,7 +4,7 @@ use std::{collections::HashMap, ops::Range, path::PathBuf, str::FromStr, sync::A
 
 use flitwise_generator::{BlockError, Verilog, hash};
 use flitwise_host::files;
-use flitwise_network::{Config, Network};
+use flitwise_network::{Config, Network, config::keys::BUFFER_MEMORY};
 
 use crate::{
     Error,
@@ -113,12 +113,18 @@ impl<'a> Planner<'a> {
 
     /// Checks a config, and gives its design's number.
     pub fn design(&mut self, written: Config, label: &str) -> Result<(usize, Network), Error> {
-        // The user's blocks may not suit every config; such a config then runs without them.
-        let settled = self.arguments.settle(written.clone(), None)?;
-        let (network, config) = match Network::for_simulation(&settled) {
-            Ok(network) => (network, settled),
-            Err(_) => (Network::for_simulation(&written)?, written),
-        };
+        let mut config = self.arguments.settle(written.clone(), None)?;
+        let network = Network::for_simulation(&config).or_else(|_| {
+            // A user's buffer may not suit this config's part. The config then keeps the memory that
+            // it has by itself, and says so, so that a saved failure does too.
+            let network = Network::for_simulation(&written)?;
+            let memory = network.settings().iter().find(|(key, _)| key.name == BUFFER_MEMORY.name);
+            config = written;
+            memory
+                .into_iter()
+                .try_for_each(|(key, word)| config.set(&format!("{}={word}", key.name)))?;
+            Ok::<_, Error>(network)
+        })?;
         let settings = serde_json::json!(network.settings()).to_string();
         if let Some(&number) = self.by_settings.get(&settings) {
             return Ok((number, network));

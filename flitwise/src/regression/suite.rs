@@ -1,11 +1,11 @@
 //! Reads a suite, and checks each of its cases before any runs.
 
-use std::{collections::HashSet, ops::Range, path::Path, time::Duration};
+use std::{collections::HashSet, ops::Range, path::Path, sync::Arc, time::Duration};
 
 use flitwise_cosim::Check;
 use flitwise_host::{IoContext, files};
 use flitwise_network::{
-    Config, ConfigError,
+    Config, ConfigError, Network,
     config::{Source, Table, choice_hint, keys::MAX_CONFIG_BYTES, plain_word},
 };
 use toml::de::DeTable;
@@ -14,10 +14,11 @@ use super::{
     MOST_CASES, Planner,
     axis::{self, Choice, Effect, Variant, Written},
     exclusions::Exclusions,
+    plan::Run,
 };
 use crate::{
     Error,
-    inputs::{percent, seconds},
+    inputs::{TrafficArgs, percent, seconds},
 };
 
 const FORMAT: u64 = 1;
@@ -146,18 +147,7 @@ impl<'t> Reader<'_, '_, 't> {
         let traffics = axis::variants(&traffics, |table, key, span, written| {
             axis::traffic(table, (key, span), written, home)
         })?;
-        let giver = self.giver(group, "seeds")?;
-        let (mut seeds, mut seen) = (Vec::new(), HashSet::new());
-        for written in giver.list("seeds") {
-            let more = axis::seeds(&giver, written, MOST_CASES - seeds.len())?;
-            if let Some(seed) = more.clone().find(|&seed| !seen.insert(seed)) {
-                return Err(giver
-                    .error(written, &format!("`seeds` has {seed} twice"), None)
-                    .into());
-            }
-            seeds.extend(more.map(Some));
-        }
-        seeds.resize(seeds.len().max(1), None);
+        let seeds = seeds(&self.giver(group, "seeds")?)?;
         let bases = self.bases(group, settings.iter().any(|own| !own.choices.is_empty()))?;
         let count = [bases.len(), settings.len(), traffics.len(), seeds.len()]
             .into_iter()
@@ -167,9 +157,9 @@ impl<'t> Reader<'_, '_, 't> {
             return Err(source.error(group.span.clone(), &cause, None).into());
         }
         let mut exclusions = self.top.tables("exclude")?;
-        exclusions.extend(
-            group.span.as_ref().map(|_| group.tables("exclude")).transpose()?.into_iter().flatten(),
-        );
+        if group.span.is_some() {
+            exclusions.extend(group.tables("exclude")?);
+        }
         self.exclusions.take_only(&exclusions, home)?;
 
         for (base, setting) in
@@ -188,20 +178,7 @@ impl<'t> Reader<'_, '_, 't> {
                     design = Some(self.design(base, setting, &label, group)?);
                 }
                 let (number, network) = design.as_ref().expect("it was just made");
-                let flags = traffic.choices.iter().flat_map(|choice| match &choice.effect {
-                    Effect::Flags(flags) => &flags[..],
-                    Effect::Setting(_) => &[],
-                });
-                let run =
-                    self.planner.traffic(network, flags.cloned().collect()).map_err(|error| {
-                        let suspect = traffic
-                            .choices
-                            .iter()
-                            .find(|own| ["traffic", "replay", "stimulus"].contains(&&*own.key));
-                        let span =
-                            suspect.or(traffic.choices.first()).map(|own| own.written.span());
-                        source.error(span, &error.to_string(), Some(&unsuited(&label)))
-                    })?;
+                let run = self.run(network, traffic, &label)?;
                 for seed in kept {
                     let own = seed.map_or(String::new(), |seed| format!("seed={seed}"));
                     let name = axis::words([&label, &traffic.label, &own]);
@@ -215,6 +192,26 @@ impl<'t> Reader<'_, '_, 't> {
             }
         }
         Ok(())
+    }
+
+    /// Checks some traffic against the network of `label`.
+    fn run(
+        &mut self,
+        network: &Network,
+        traffic: &Variant,
+        label: &str,
+    ) -> Result<Arc<Run>, ConfigError> {
+        let flags = traffic.choices.iter().flat_map(|choice| match &choice.effect {
+            Effect::Flags(flags) => &flags[..],
+            Effect::Setting(_) => &[],
+        });
+        self.planner.traffic(network, flags.cloned().collect()).map_err(|error| {
+            let is_suspect =
+                |own: &&Choice| own.key == "traffic" || TrafficArgs::FILES.contains(&&*own.key);
+            let suspect = traffic.choices.iter().find(is_suspect).or(traffic.choices.first());
+            let span = suspect.map(|own| own.written.span());
+            self.top.source.error(span, &error.to_string(), Some(&unsuited(label)))
+        })
     }
 
     fn bases(&mut self, group: &Table<'t>, has_settings: bool) -> Result<Vec<Base>, Error> {
@@ -275,7 +272,7 @@ impl<'t> Reader<'_, '_, 't> {
         setting: &Variant,
         label: &str,
         group: &Table,
-    ) -> Result<(usize, flitwise_network::Network), Error> {
+    ) -> Result<(usize, Network), Error> {
         let mut config = base.config.clone();
         for Choice { effect, written, .. } in &setting.choices {
             if let Effect::Setting(key) = effect {
@@ -292,6 +289,20 @@ impl<'t> Reader<'_, '_, 't> {
             error => Error::Argument(format!("{error}\nhelp: {}", unsuited(label))),
         })
     }
+}
+
+/// A table's seeds. Without any, a case has the seed that its traffic has anyway.
+fn seeds(table: &Table) -> Result<Vec<Option<u64>>, ConfigError> {
+    let (mut seeds, mut seen) = (Vec::new(), HashSet::new());
+    for written in table.list("seeds") {
+        let more = axis::seeds(table, written, MOST_CASES - seeds.len())?;
+        if let Some(seed) = more.clone().find(|&seed| !seen.insert(seed)) {
+            return Err(table.error(written, &format!("`seeds` has {seed} twice"), None));
+        }
+        seeds.extend(more.map(Some));
+    }
+    seeds.resize(seeds.len().max(1), None);
+    Ok(seeds)
 }
 
 fn unsuited(label: &str) -> String {

@@ -267,6 +267,13 @@ fn a_run_that_would_use_none_of_the_blocks_is_refused() {
     );
     assert_eq!(project.regress("--blocks blocks", 0)["without_blocks"], 1);
     project.regress("--blocks blocks --filter lut-ram", 2);
+
+    // An iCE40 cannot have this buffer, and its failure repeats all the same.
+    project.edit_block("input_buffer", "endmodule", "endmodule");
+    project.edit_block("egress", "flowing_q ? flit_i : skid_q", "flit_i");
+    project.write("suite.toml", "configs = 'noc.toml'\nsettings.router.fpga = 'ice40'");
+    let report = project.regress("--blocks blocks --no-shrink", 1);
+    assert_eq!(project.repeat(&report["cases"][0]["saved"])["verdict"], "mismatch");
 }
 
 #[test]
