@@ -18,6 +18,7 @@ use flitwise_network::Network;
 use rayon::prelude::*;
 
 const SHIM: &str = include_str!("shim.cpp");
+const COVER: &str = include_str!("cover.h");
 pub(crate) const LIBRARY: &str = "design.so";
 /// The most C++ that one compiler process is given, which bounds its memory.
 const UNIT_BYTES: u64 = 4 << 20;
@@ -119,7 +120,7 @@ impl Toolchain {
     ) -> Result<Build, Error> {
         let (builder, sharing) = (Builder { tools: self, extras }, sharing(network));
         let (identity, flags) = (builder.identity(), VERILATOR_FLAGS.join(" "));
-        let ingredients = [&identity, &flags, SHIM, &sharing, &design.top, &design.hash()];
+        let ingredients = [&identity, &flags, SHIM, COVER, &sharing, &design.top, &design.hash()];
         let entry = cache::entry("verilator", &ingredients, |folder| {
             // The runtime needs nothing from the design, so it fills the core that Verilator leaves.
             let (runtime, objects) = rayon::join(
@@ -238,7 +239,6 @@ impl Builder<'_> {
             WaveFormat::Vcd => vec!["verilated_vcd_c.cpp"],
             WaveFormat::Fst => vec!["verilated_fst_c.cpp"],
         }));
-        units.extend(self.extras.coverage.then(|| vec!["verilated_cov.cpp"]));
         let entry = cache::entry("verilator-runtime", &[&self.identity()], |folder| {
             units.iter().enumerate().try_for_each(|(number, sources)| {
                 let sources: Vec<_> = sources.iter().map(|&source| source.into()).collect();
@@ -249,6 +249,8 @@ impl Builder<'_> {
     }
 
     fn compile_design(&self, folder: &Path) -> Result<Vec<String>, Error> {
+        files::write(&folder.join("cpp/cover.h"), COVER)?;
+        let first = Vec::from_iter(self.extras.coverage.then(|| "cover.h".to_owned()));
         let (mut hot, mut cold) = (Vec::new(), Vec::new());
         for name in
             files::list(&folder.join("cpp"))?.into_iter().filter(|name| name.ends_with(".cpp"))
@@ -265,7 +267,7 @@ impl Builder<'_> {
             hot.chain(units(cold, 1).into_iter().map(|unit| (unit, "-O0"))).collect();
         let progress = Progress::counted("compiling the C++, part", units.len() as u64);
         let compile = |(number, (sources, level)): (usize, &(Vec<String>, &str))| {
-            self.compile(folder, &format!("unit{number}"), sources, level)
+            self.compile(folder, &format!("unit{number}"), &[&first[..], sources].concat(), level)
                 .inspect(|_| progress.advance(1))
         };
         units.par_iter().with_max_len(1).enumerate().map(compile).collect()

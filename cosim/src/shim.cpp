@@ -2,17 +2,16 @@
 // A C interface to any Verilated network, whose class is always Vtop. It knows no behaviour:
 // the caller reads and writes the ports and the probes in place.
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "Vtop.h"
 #include "verilated.h"
 #include "verilated_syms.h"
 
-#if VM_COVERAGE
-#include "verilated_cov.h"
-#endif
 #if VM_TRACE_FST
 #include "verilated_fst_c.h"
 using Wave = VerilatedFstC;
@@ -25,9 +24,20 @@ using Wave = VerilatedVcdC;
 
 namespace {
 
+struct Counter {
+  const uint32_t* count;
+  const char* file;
+  int line, column;
+  const char* kind;
+};
+
+// The line coverage counters of the design that is being made.
+thread_local std::vector<Counter> counters;
+
 struct Simulation {
   VerilatedContext context;
   std::unique_ptr<Vtop> top;
+  std::vector<Counter> counters;
 #if VM_TRACE
   Wave wave;
 #endif
@@ -50,6 +60,10 @@ void vl_fatal(const char* file, int line, const char*, const char* message) {
   throw std::runtime_error(place(message, file, line));
 }
 
+void flitwise_cover(const uint32_t* count, const char* file, int line, int column, const char* kind) {
+  counters.push_back({count, file, line, column, kind});
+}
+
 // Registers start at random, so a design that relies on anything but `rst` is found out.
 EXPORT Simulation* flitwise_open(int seed, [[maybe_unused]] const char* wave_file) {
   auto simulation = new Simulation;
@@ -58,6 +72,7 @@ EXPORT Simulation* flitwise_open(int seed, [[maybe_unused]] const char* wave_fil
   simulation->context.randSeed(seed);
   simulation->context.traceEverOn(VM_TRACE);
   simulation->top = std::make_unique<Vtop>(&simulation->context, "TOP");
+  simulation->counters.swap(counters);
 #if VM_TRACE
   simulation->top->trace(&simulation->wave, 99);
   if (*wave_file != '\0') simulation->wave.open(wave_file);
@@ -65,11 +80,14 @@ EXPORT Simulation* flitwise_open(int seed, [[maybe_unused]] const char* wave_fil
   return simulation;
 }
 
-EXPORT void flitwise_close(Simulation* simulation, [[maybe_unused]] const char* coverage_file) {
+EXPORT void flitwise_close(Simulation* simulation, const char* coverage_file) {
   Verilated::threadContextp(&simulation->context);
-#if VM_COVERAGE
-  if (*coverage_file != '\0') simulation->context.coveragep()->write(coverage_file);
-#endif
+  if (*coverage_file != '\0') {
+    std::ofstream out(coverage_file);
+    for (const auto& [count, file, line, column, kind] : simulation->counters) {
+      out << *count << '\t' << file << '\t' << line << ':' << column << ' ' << kind << '\n';
+    }
+  }
 #if VM_TRACE
   simulation->wave.close();
 #endif
