@@ -217,10 +217,11 @@ impl Attempt<'_> {
             Some(path) => {
                 Some(format!("the cover `{}` is not reached", path.trim_end_matches(".occurs")))
             }
-            None if cover.status.is_none() => Some(self.out_of_time(&cover)?),
-            None if steps.is_empty() => {
-                Some(cover.clone().success().map(|_| "it has no cover".into())?)
+            // A cover's run may itself break a property, which the search then reports.
+            None if !has_passed(&cover) && !cover.text.contains("Assert failed") => {
+                Some(self.out_of_time(&cover)?)
             }
+            None if steps.is_empty() => Some("it has no cover".into()),
             None => None,
         };
         Ok((steps.len() as u32, steps.iter().max().map_or(0, |last| last + 1), obstacle))
