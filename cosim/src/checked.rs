@@ -29,6 +29,11 @@ impl Check {
     pub const ALL: [(&str, Check); 3] =
         [("links", Check::Links), ("ports", Check::Ports), ("promises", Check::Promises)];
 
+    /// The one of a name, in any letter case.
+    pub fn named(word: &str) -> Option<Check> {
+        Check::ALL.into_iter().find(|check| check.0.eq_ignore_ascii_case(word)).map(|check| check.1)
+    }
+
     /// What `--check` calls it.
     pub fn name(self) -> &'static str {
         Check::ALL[self as usize].0

@@ -32,12 +32,12 @@ impl Smallest {
     pub fn find(
         trial: &Trial,
         traffic: &Prepared,
-        time: Duration,
         wave_build: &Path,
         folder: &Path,
     ) -> Result<Option<Self>, Error> {
         let given = (&traffic.traffic, traffic.stimulus.as_ref());
-        let Some(stimulus) = shrink(trial.code, trial.network, trial.check, given, time)? else {
+        let Some(stimulus) = shrink(trial.code, trial.network, trial.check, given, SHRINK_TIME)?
+        else {
             return Ok(None);
         };
         let (text, packets) = (stimulus.to_string(), stimulus.packets.len());
@@ -85,11 +85,7 @@ impl Failure<'_> {
             Err(traffic) => flags.extend(traffic),
         }
         for flag in flags {
-            match flag
-                .trim_start_matches('-')
-                .split_once('=')
-                .filter(|(name, _)| TrafficArgs::FILES.contains(name))
-            {
+            match TrafficArgs::file_of(flag) {
                 Some((name, path)) => {
                     let copy = if name == "stimulus" { STIMULUS } else { "trace.csv" };
                     files.push((copy.into(), files::read(Path::new(path))?));

@@ -9,7 +9,7 @@ use flitwise_report::Cosimulation;
 use crate::{
     Error,
     checked::Trial,
-    failure::{Failure, SHRINK_TIME, Smallest},
+    failure::{Failure, Smallest},
     inputs::{
         COSIM_TRAFFIC, ConfigArgs, Prepared, TrafficArgs, VerilogArgs, check, family, this_program,
     },
@@ -64,7 +64,7 @@ fn shrink(
 ) -> Result<Option<Smallest>, Error> {
     let _progress = Progress::step("shrinking the failure");
     let trial = Trial { code: &Compiled::load(&plain.folder)?, ..trial };
-    Smallest::find(&trial, traffic, SHRINK_TIME, &traced.folder, scratch)
+    Smallest::find(&trial, traffic, &traced.folder, scratch)
 }
 
 impl Cosim {

@@ -118,6 +118,11 @@ impl TrafficArgs {
     /// The flags that name a file to read.
     pub(crate) const FILES: [&str; 2] = ["replay", "stimulus"];
 
+    /// The name and the path, if a flag names such a file.
+    pub(crate) fn file_of(flag: &str) -> Option<(&str, &str)> {
+        flag.strip_prefix("--")?.split_once('=').filter(|(name, _)| Self::FILES.contains(name))
+    }
+
     /// Reads flags as the command line has them.
     pub(crate) fn from_flags(flags: &[String]) -> Result<Self, String> {
         let command = Self::augment_args(clap::Command::new("traffic").no_binary_name(true));

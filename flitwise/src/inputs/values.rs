@@ -31,10 +31,8 @@ pub(crate) fn percent(text: &str) -> Result<f64, &'static str> {
 
 /// Reads `--check`.
 pub(crate) fn check() -> impl TypedValueParser<Value = Check> {
-    PossibleValuesParser::new(Check::ALL.map(|check| check.0)).try_map(|word| {
-        let known = Check::ALL.into_iter().find(|check| check.0.eq_ignore_ascii_case(&word));
-        known.map(|check| check.1).ok_or("no such check")
-    })
+    PossibleValuesParser::new(Check::ALL.map(|check| check.0))
+        .try_map(|word| Check::named(&word).ok_or("no such check"))
 }
 
 /// The binary that is running.

@@ -66,9 +66,7 @@ impl Plan {
         let Design { rtl_hash, settings, .. } = &self.designs[case.design];
         // Another machine may have the same files in another place.
         let mut flags = case.flags();
-        flags.retain(|flag| {
-            !TrafficArgs::FILES.iter().any(|name| flag.starts_with(&format!("--{name}=")))
-        });
+        flags.retain(|flag| TrafficArgs::file_of(flag).is_none());
         hash(format!("{:?}", (&case.name, rtl_hash, settings, flags, &case.run.files_hash, run)))
     }
 

@@ -161,7 +161,7 @@ pub struct Results {
 }
 
 impl Results {
-    /// Opens the folder. A shard drops no results but its own.
+    /// Opens a folder that exists. A shard drops no results but its own.
     pub fn open(
         folder: &Path,
         shard: Option<Shard>,
@@ -169,7 +169,6 @@ impl Results {
         earlier: Earlier,
         force: bool,
     ) -> Result<Self, Error> {
-        fs::create_dir_all(folder).doing("write into the folder", folder)?;
         let suffix =
             shard.map_or(String::new(), |shard| format!("-{}-of-{}", shard.number, shard.count));
         let own = folder.join(format!("results{suffix}.jsonl"));

@@ -253,7 +253,7 @@ impl Attempt<'_> {
             && let Ok(plain) = toolchain.build(self.verilog, self.network, Extras::default())
             && let Ok(wave) = toolchain.build(self.verilog, self.network, extras)
         {
-            let task = Task::Shrink { wave_build: wave.folder, time: SHRINK_TIME };
+            let task = Task::Shrink { wave_build: wave.folder };
             let job = Job { task, build: plain.folder, ..job.clone() };
             smallest = self.ask(&job, 4 * time_limit + SHRINK_TIME)?.ok().flatten();
         }

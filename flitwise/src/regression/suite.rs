@@ -88,9 +88,7 @@ fn policy(top: &Table) -> Result<Policy, ConfigError> {
     let check = |written| {
         let word = plain_word(top.text("check", written)?);
         let hint = choice_hint(&word, &Check::ALL.map(|check| check.0));
-        let known = Check::ALL.into_iter().find(|check| check.0 == word);
-        known
-            .map(|check| check.1)
+        Check::named(&word)
             .ok_or_else(|| top.error(written, "`check` has an unknown value", Some(&hint)))
     };
     Ok(Policy {

@@ -1,9 +1,6 @@
 //! One case, in a process of its own, so that a crash or a hang takes no other with it.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
 
 use flitwise_cosim::{Check, Compiled, Setup};
 use flitwise_host::files;
@@ -38,7 +35,7 @@ pub enum Task {
     /// Answers with a [`Ran`].
     Run { coverage: bool },
     /// Answers with an `Option<Smallest>`, and writes its waveform.
-    Shrink { wave_build: PathBuf, time: Duration },
+    Shrink { wave_build: PathBuf },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,14 +78,8 @@ impl Worker {
                     coverage
                 })
             }
-            Task::Shrink { wave_build, time } => {
-                serde_json::json!(Smallest::find(
-                    &trial,
-                    &traffic,
-                    time,
-                    &wave_build,
-                    Path::new(".")
-                )?)
+            Task::Shrink { wave_build } => {
+                serde_json::json!(Smallest::find(&trial, &traffic, &wave_build, Path::new("."))?)
             }
         };
         Ok(files::write(Path::new(ANSWER), answer.to_string())?)
