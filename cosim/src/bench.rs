@@ -1,12 +1,13 @@
 //! A network for a test to send packets through.
 
-use std::convert::Infallible;
-
 use flitwise_generator::Verilog;
-use flitwise_model::{Ending, Engine, Inputs, Model, Outputs, drive, traffic::Stall};
-use flitwise_network::{EndpointId, Network};
+use flitwise_model::{Beat, Ending, Engine, Inputs, Model, Outputs, drive, traffic::Stall};
+use flitwise_network::{EndpointId, Network, TrafficClass};
 
-use crate::{CheckedRtl, Compiled, Error, Extras, Fault, Sent, Setup, Stimulus, Toolchain, bits};
+use crate::{
+    CheckedRtl, Compiled, Error, Extras, Fault, Sent, Setup, Stimulus, Toolchain, bits,
+    payloads::{self, Piece},
+};
 
 /// Why a [`Bench`] cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +32,8 @@ pub struct Arrival {
     pub source: u16,
     /// The endpoint that took it.
     pub destination: u16,
+    /// Its traffic class.
+    pub class: u8,
     /// Its beats, laid out as [`Bench::send`] takes them.
     pub data: Vec<u32>,
 }
@@ -49,6 +52,7 @@ pub struct Bench<'a> {
     watched: Watched<'a>,
     /// The next run, which counts its cycles from its own start.
     queued: Stimulus,
+    class: TrafficClass,
     has_failed: bool,
 }
 
@@ -73,7 +77,13 @@ impl<'a> Bench<'a> {
 
     fn new(network: &'a Network, side: Side<'a>) -> Self {
         let watched = Watched { side, start: 0, tails: Vec::new() };
-        Bench { network, watched, queued: Stimulus::default(), has_failed: false }
+        Bench {
+            network,
+            watched,
+            queued: Stimulus::default(),
+            class: TrafficClass(0),
+            has_failed: false,
+        }
     }
 
     /// The cycle in which the next run starts.
@@ -81,9 +91,21 @@ impl<'a> Bench<'a> {
         self.watched.start
     }
 
+    /// Has the packets and stalls that are queued from now on be of this traffic class.
+    pub fn use_class(&mut self, class: u8) -> Result<(), BenchError> {
+        let last = self.network.classes() - 1;
+        if class > last {
+            return Err(BenchError::Argument(format!(
+                "there is no class {class}; they are 0 to {last}"
+            )));
+        }
+        self.class = TrafficClass(class);
+        Ok(())
+    }
+
     /// Queues a packet for the start of the next run. Each beat is a word of `data`, or as many
     /// words as a wider network needs, the lowest first. A `destination` that fits in `tdest` but
-    /// is no endpoint is sent, and never arrives.
+    /// is no endpoint is sent, and never arrives. Any `tkeep` is all ones, and any `tuser` zero.
     pub fn send(&mut self, source: u16, destination: u16, data: &[u32]) -> Result<(), BenchError> {
         self.send_after(0, source, destination, data)
     }
@@ -109,18 +131,31 @@ impl<'a> Bench<'a> {
                 data.len()
             ));
         }
-        let Some(data) = data.chunks(words).map(|beat| bits::fit(beat.into(), width)).collect()
-        else {
+        let sideband = |piece: &Piece| {
+            let is_keep = self.network.payload()[piece.field].name == "tkeep";
+            piece.is_sent.then_some(if is_keep { bits::mask(piece.width) as u32 } else { 0 })
+        };
+        let sidebands =
+            Vec::from_iter(payloads::pieces(self.network)[words..].iter().filter_map(sideband));
+        let whole = |beat: &[u32]| Some([&bits::fit(beat.into(), width)?[..], &sidebands].concat());
+        let Some(data) = data.chunks(words).map(whole).collect() else {
             return refuse(format!("a beat does not fit in the {width} bits of tdata"));
         };
         let (source, destination) = (self.endpoint(source)?, EndpointId(destination));
-        self.queued.packets.push(Sent { cycle: delay, source, destination, data });
+        self.queued.packets.push(Sent {
+            cycle: delay,
+            source,
+            destination,
+            class: self.class,
+            data,
+        });
         Ok(())
     }
 
     /// Keeps a receiver from being ready in some cycles of the next run.
     pub fn stall(&mut self, endpoint: u16, cycles: std::ops::Range<u64>) -> Result<(), BenchError> {
-        self.queued.sink_stalls.push(Stall { endpoint: self.endpoint(endpoint)?, cycles });
+        let stream = self.network.stream(self.endpoint(endpoint)?, self.class);
+        self.queued.sink_stalls.push(Stall { stream, cycles });
         Ok(())
     }
 
@@ -144,13 +179,15 @@ impl<'a> Bench<'a> {
         let mut tails = std::mem::take(&mut self.watched.tails);
         tails.sort_by_key(|(_, tail)| (tail.cycle, tail.destination));
         // The RTL's pins were found equal to each beat, or the run would have failed.
-        let arrival = |(number, tail): (u64, Arrival)| Arrival {
-            data: stimulus.packets[number as usize].data.concat(),
-            ..tail
+        let words = self.network.data_width().div_ceil(bits::MAX_BITS) as usize;
+        let arrival = |(number, tail): (u64, Arrival)| {
+            let beats = stimulus.packets[number as usize].data.iter();
+            Arrival { data: beats.flat_map(|beat| &beat[..words]).copied().collect(), ..tail }
         };
         match run.ending {
             Ending::Drained => Ok(tails.into_iter().map(arrival).collect()),
-            Ending::Stuck(packets) => Err(BenchError::Deadlock(packets.len())),
+            Ending::Stuck(stuck) => Err(BenchError::Deadlock(stuck.packets.len())),
+            Ending::Bus(violation) => Err(BenchError::Fault(violation.into())),
             Ending::Fault(fault) => Err(BenchError::Fault(fault)),
         }
     }
@@ -159,7 +196,9 @@ impl<'a> Bench<'a> {
         let last = self.network.endpoints() - 1;
         let unknown =
             || BenchError::Argument(format!("there is no endpoint {number}; they are 0 to {last}"));
-        Some(EndpointId(number)).filter(|at| at.index() <= last).ok_or_else(unknown)
+        let endpoint =
+            Some(EndpointId(number)).filter(|at| at.index() <= last).ok_or_else(unknown)?;
+        self.network.check_sender(endpoint).map(|()| endpoint).map_err(BenchError::Argument)
     }
 }
 
@@ -177,16 +216,23 @@ impl Engine for Watched<'_> {
         let inputs = Inputs { cycle: self.start + inputs.cycle, ..*inputs };
         match &mut self.side {
             Side::Model(model) => {
-                model.step(&inputs, outputs).map_err(|never: Infallible| match never {})?
+                let Ok(()) = model.step(&inputs, outputs);
             }
             Side::Rtl(rtl) => rtl.step(&inputs, outputs)?,
         }
-        for (beat, _) in outputs.presented.iter().filter(|(beat, is_taken)| beat.last && *is_taken)
-        {
+        let is_whole =
+            |(beat, is_taken): &&(Beat, bool)| beat.last && !beat.is_abort() && *is_taken;
+        for (beat, _) in outputs.presented.iter().filter(is_whole) {
             let (source, destination) = (beat.source.0, beat.destination.0);
             self.tails.push((
                 beat.packet,
-                Arrival { cycle: inputs.cycle, source, destination, data: Vec::new() },
+                Arrival {
+                    cycle: inputs.cycle,
+                    source,
+                    destination,
+                    class: beat.class.0,
+                    data: Vec::new(),
+                },
             ));
         }
         Ok(())

@@ -52,12 +52,6 @@ pub fn hex(pieces: impl Iterator<Item = u32>) -> String {
     format!("0x{}", pieces.into_iter().rev().collect::<Vec<_>>().join("_"))
 }
 
-/// The lowest bit in which two values differ.
-pub fn first_difference(a: impl Iterator<Item = u32>, b: impl Iterator<Item = u32>) -> Option<u32> {
-    let mut differences = (0..).zip(a.zip(b)).filter(|(_, (a, b))| a != b);
-    differences.next().map(|(piece, (a, b))| piece * MAX_BITS + (a ^ b).trailing_zeros())
-}
-
 /// The pieces of a hexadecimal number that starts with `0x`.
 pub fn from_hex(text: &str) -> Option<Vec<u32>> {
     let text = text.trim().to_ascii_lowercase().replace('_', "");

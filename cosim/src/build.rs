@@ -14,7 +14,7 @@ use flitwise_host::{
     Error, IoContext, Progress, cache, files,
     tools::{self, Found},
 };
-use flitwise_network::Network;
+use flitwise_network::{Network, Pin};
 use rayon::prelude::*;
 
 const SHIM: &str = include_str!("shim.cpp");
@@ -118,15 +118,17 @@ impl Toolchain {
         network: &Network,
         extras: Extras,
     ) -> Result<Build, Error> {
-        let (builder, sharing) = (Builder { tools: self, extras }, sharing(network));
+        let builder = Builder { tools: self, extras };
+        let (sharing, ports) = (sharing(network), ports(network));
         let (identity, flags) = (builder.identity(), VERILATOR_FLAGS.join(" "));
-        let ingredients = [&identity, &flags, SHIM, COVER, &sharing, &design.top, &design.hash()];
+        let ingredients =
+            [&identity, &flags, SHIM, COVER, &sharing, &ports, &design.top, &design.hash()];
         let entry = cache::entry("verilator", &ingredients, |folder| {
             // The runtime needs nothing from the design, so it fills the core that Verilator leaves.
             let (runtime, objects) = rayon::join(
                 || builder.runtime(),
                 || {
-                    builder.verilate(folder, design, &sharing)?;
+                    builder.verilate(folder, design, network)?;
                     builder.compile_design(folder)
                 },
             );
@@ -143,11 +145,7 @@ impl Toolchain {
         network: &Network,
         folder: &Path,
     ) -> Result<&Path, Error> {
-        Builder { tools: self, extras: Extras::default() }.verilate(
-            folder,
-            design,
-            &sharing(network),
-        )?;
+        Builder { tools: self, extras: Extras::default() }.verilate(folder, design, network)?;
         self.include(folder, "include.log")
     }
 
@@ -176,6 +174,12 @@ fn sharing(network: &Network) -> String {
     "`verilator_config\n".to_owned() + &routers.collect::<String>()
 }
 
+/// The shim's list of ports. Verilator keeps two underscores in a row for its own names.
+fn ports(network: &Network) -> String {
+    let line = |pin: Pin| format!("PORT(\"{}\", {})\n", pin.name, pin.name.replace("__", "___05F"));
+    network.pins().into_iter().map(line).collect()
+}
+
 struct Builder<'a> {
     tools: &'a Toolchain,
     extras: Extras,
@@ -188,12 +192,12 @@ impl Builder<'_> {
         format!("{verilator} {compiler} {:?} {COMPILER_FLAGS:?}", self.extras)
     }
 
-    fn verilate(&self, folder: &Path, design: &Verilog, sharing: &str) -> Result<(), Error> {
+    fn verilate(&self, folder: &Path, design: &Verilog, network: &Network) -> Result<(), Error> {
         let _progress = Progress::step(format!("building {} with Verilator", design.top));
         for file in &design.files {
             files::write(&folder.join(&file.name), &file.text)?;
         }
-        files::write(&folder.join("sharing.vlt"), sharing)?;
+        files::write(&folder.join("sharing.vlt"), sharing(network))?;
         let mut arguments = VERILATOR_FLAGS.to_vec();
         arguments.extend(match self.extras.wave {
             None => &[][..],
@@ -204,6 +208,7 @@ impl Builder<'_> {
         arguments.extend(["--top-module", &design.top, "sharing.vlt"]);
         arguments.extend(design.sources());
         self.tools.verilator.run(folder, "verilator.log", arguments)?;
+        files::write(&folder.join("cpp/ports.h"), ports(network))?;
         files::write(&folder.join("cpp/shim.cpp"), SHIM)
     }
 

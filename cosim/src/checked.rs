@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use flitwise_model::{Beat, Engine, Inputs, Model, Outputs, coverage::Sampler, crossing_cycles};
-use flitwise_network::{EndpointId, Network};
+use flitwise_model::{
+    Beat, Clocks, Engine, Inputs, Model, Outputs, Wires, coverage::Sampler, crossing_cycles,
+};
+use flitwise_network::{ClockId, Network};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -56,9 +58,9 @@ pub struct Setup<'a> {
 /// A Verilated network that fails its step at the first difference or broken promise.
 pub struct CheckedRtl<'a> {
     network: &'a Network,
-    rtl: Rtl,
+    rtl: Rtl<'a>,
     lockstep: Option<Lockstep<'a>>,
-    scoreboard: Scoreboard,
+    scoreboard: Scoreboard<'a>,
     sampler: Option<Sampler<'a>>,
     is_powered: bool,
     /// Where the scoreboard's reading goes when the model's is used.
@@ -102,7 +104,7 @@ impl<'a> CheckedRtl<'a> {
     }
 
     pub(crate) fn payload(&self, beat: Beat) -> Vec<u32> {
-        self.rtl.payloads.of(beat).collect()
+        self.rtl.payloads.of(beat).take(self.rtl.payloads.sent).collect()
     }
 
     /// Flits checked so far: once for each link that is compared, and once at the receiver.
@@ -111,22 +113,37 @@ impl<'a> CheckedRtl<'a> {
         on_links + self.scoreboard.flits_checked
     }
 
-    fn clock(&mut self, level: bool, cycle: u64) -> Result<(), Fault> {
-        self.rtl.design.clock(level).map_err(|reason| {
+    fn settle(&mut self, cycle: u64) -> Result<(), Fault> {
+        self.rtl.design.settle().map_err(|reason| {
             let cause = format!("the design stopped the simulation: {reason}");
             Fault::Violation(Violation { cycle, endpoint: None, cause })
         })
     }
 
-    /// One cycle of reset, from random registers. The model starts after it.
+    fn tick(&mut self, inputs: &Inputs) -> Result<(), Fault> {
+        self.rtl.pins.raise(&mut self.rtl.design, inputs.ticks);
+        self.settle(inputs.cycle)
+    }
+
+    /// One edge of each clock with its reset high, from random registers. The model starts after it.
     fn power_on(&mut self) -> Result<(), Fault> {
-        let inputs = Inputs { cycle: 0, reset: true, offers: &[], is_ready: &|_| false };
+        let (all, buses) = self.all_idle();
+        let inputs =
+            Inputs { ticks: all, resets: all, buses: &buses, ..Inputs::plain(0, &[], &|_| false) };
         self.rtl.apply(&inputs);
-        self.clock(false, 0)?;
+        self.settle(0)?;
         self.scoreboard
             .observe(&self.rtl, &inputs, &mut self.unused_outputs)
             .map_err(Fault::Violation)?;
-        self.clock(true, 0)
+        self.tick(&inputs)
+    }
+
+    /// Every clock, and every bus with its wires low.
+    fn all_idle(&self) -> (Clocks, Vec<Wires>) {
+        (
+            ClockId::all(self.network.clocks()).collect(),
+            vec![Wires::IDLE; self.rtl.pins.buses.len()],
+        )
     }
 }
 
@@ -138,32 +155,38 @@ impl Engine for CheckedRtl<'_> {
             self.power_on()?;
         }
         self.rtl.apply(inputs);
-        self.clock(false, inputs.cycle)?;
+        self.settle(inputs.cycle)?;
         let mut observed = outputs;
         if let Some(lockstep) = &mut self.lockstep {
-            self.sampler.iter_mut().for_each(|own| own.sample(&lockstep.model, inputs.reset));
-            lockstep.step(&self.rtl, inputs, observed).map_err(Fault::Mismatch)?;
+            if let Some(sampler) =
+                self.sampler.as_mut().filter(|_| inputs.ticks.has(ClockId::NETWORK))
+            {
+                sampler.sample(&lockstep.model, inputs.is_reset());
+            }
+            lockstep.step(&mut self.rtl, inputs, observed).map_err(Fault::Mismatch)?;
             observed = &mut self.unused_outputs;
         }
         self.scoreboard.observe(&self.rtl, inputs, observed).map_err(Fault::Violation)?;
-        self.clock(true, inputs.cycle)
+        self.tick(inputs)
     }
 
     /// Goes on after a run has drained in `cycle`, for what its traffic cannot show: each sender
-    /// tries a `tdest` that is no endpoint, and a doubled flit or credit gets time to turn up.
+    /// tries a `tdest` that it cannot reach, a doubled flit or credit gets time to turn up, and
+    /// every counter is read.
     fn finish(&mut self, cycle: u64) -> Result<(), Fault> {
-        let endpoints = self.network.endpoints();
-        let unknown = (endpoints..1 << self.network.id_width()).cycle();
-        let misaddressed = EndpointId::all(endpoints).zip(unknown).map(|(source, number)| Beat {
-            source,
-            destination: EndpointId(number as u16),
-            ..Beat::default()
+        let (network, (ticks, buses)) = (self.network, self.all_idle());
+        let misaddressed = network.open_streams().filter_map(|stream| {
+            let (reach, (source, class)) = (network.reach(stream), network.owner(stream));
+            let unknown = (1 << network.id_width()) - reach.endpoints().len();
+            let destination = reach.outside(stream.index().checked_rem(unknown)?);
+            Some(Beat { source, destination, class, ..Beat::default() })
         });
         let (mut offers, mut outputs) = (Vec::from_iter(misaddressed), Outputs::default());
-        let end = cycle + 2 * crossing_cycles(self.network);
+        let counters = network.counter_pins().map_or(0, |[select, _]| 1 << select.width);
+        let end = cycle + 2 * crossing_cycles(network) + counters;
         for cycle in cycle..end {
             self.step(
-                &Inputs { cycle, reset: false, offers: &offers, is_ready: &|_| true },
+                &Inputs { ticks, buses: &buses, ..Inputs::plain(cycle, &offers, &|_| true) },
                 &mut outputs,
             )?;
             let next = |(beat, &is_taken): (&Beat, &bool)| match is_taken {
@@ -173,6 +196,11 @@ impl Engine for CheckedRtl<'_> {
             offers = offers.iter().zip(&outputs.taken).filter_map(next).collect();
         }
         self.scoreboard.finish(end, &offers).map_err(Fault::Violation)
+    }
+
+    /// The model names each packet that is discarded. The pins alone cannot.
+    fn give_up(&mut self) -> Vec<Beat> {
+        if self.lockstep.is_some() { Vec::new() } else { self.scoreboard.at_risk() }
     }
 
     fn is_at_rest(&self) -> bool {

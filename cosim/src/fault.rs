@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use flitwise_model::BusViolation;
 use flitwise_network::{EndpointId, RouterId};
 use serde::Serialize;
 
@@ -60,6 +61,12 @@ pub enum Fault {
     Mismatch(Box<Mismatch>),
     /// The RTL broke a promise.
     Violation(Violation),
+}
+
+impl From<BusViolation> for Fault {
+    fn from(BusViolation { cycle, endpoint, cause }: BusViolation) -> Self {
+        Fault::Violation(Violation { cycle, endpoint: Some(endpoint), cause })
+    }
 }
 
 impl Fault {

@@ -8,6 +8,7 @@ mod fault;
 pub mod lines;
 mod lockstep;
 mod payloads;
+mod pins;
 mod ports;
 mod scoreboard;
 mod shrink;
@@ -36,7 +37,7 @@ pub enum Error {
     Load { folder: String, cause: String },
 
     #[error("the top module's port `{0}` is narrower than the config needs")]
-    Port(&'static str),
+    Port(String),
 
     #[error(
         "the Verilog has no link `{0}` of the width that the config needs\n\

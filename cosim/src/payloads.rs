@@ -3,21 +3,50 @@
 use std::collections::HashMap;
 
 use flitwise_model::Beat;
+use flitwise_network::Network;
 
-use crate::{
-    Stimulus,
-    bits::{self, MAX_BITS},
-};
+use crate::{Stimulus, bits};
+
+/// Up to 32 bits of one of the payload's fields.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    /// Its field's place in the payload, and its own lowest bit within the field and within the payload.
+    pub field: usize,
+    pub start: u32,
+    pub offset: u32,
+    pub width: u32,
+    /// Whether the sender gives it.
+    pub is_sent: bool,
+}
+
+/// The pieces of each field in turn, the lowest first.
+pub fn pieces(network: &Network) -> Vec<Piece> {
+    let of_fields = network.payload().iter().enumerate().flat_map(|(field, own)| {
+        let is_sent = own.is_sent();
+        bits::pieces(own.width).map(move |(start, width)| Piece {
+            field,
+            start,
+            offset: own.offset + start,
+            width,
+            is_sent,
+        })
+    });
+    of_fields.collect()
+}
 
 pub struct Payloads {
-    width: u32,
+    pub pieces: Vec<Piece>,
+    /// The pieces that a sender gives.
+    pub sent: usize,
     /// By packet, the pieces of its beats.
     chosen: HashMap<u64, Vec<u32>>,
 }
 
 impl Payloads {
-    pub fn new(width: u32) -> Self {
-        Payloads { width, chosen: HashMap::new() }
+    pub fn new(network: &Network) -> Self {
+        let pieces = pieces(network);
+        let sent = pieces.iter().filter(|piece| piece.is_sent).count();
+        Payloads { pieces, sent, chosen: HashMap::new() }
     }
 
     pub fn choose(&mut self, stimulus: &Stimulus) {
@@ -25,15 +54,25 @@ impl Payloads {
             (0..).zip(&stimulus.packets).map(|(n, sent)| (n, sent.data.concat())).collect();
     }
 
-    /// A beat's payload, in pieces from the lowest.
+    /// A beat's payload, piece by piece.
     #[inline]
     pub fn of(&self, beat: Beat) -> impl Iterator<Item = u32> + Clone {
-        let first = beat.index as usize * self.width.div_ceil(MAX_BITS) as usize;
+        let first = beat.index as usize * self.sent;
         let chosen = self.chosen.get(&beat.packet).and_then(|pieces| pieces.get(first..));
-        bits::pieces(self.width).map(move |(start, count)| {
-            let piece = start / MAX_BITS;
-            let given = chosen.and_then(|pieces| pieces.get(piece as usize)).copied();
-            given.unwrap_or_else(|| (beat.payload(piece) & bits::mask(count)) as u32)
+        (0..).zip(&self.pieces).map(move |(number, piece)| {
+            if beat.is_abort() || !piece.is_sent {
+                return (beat.is_abort() && !piece.is_sent).into();
+            }
+            let given = chosen.and_then(|pieces| pieces.get(number as usize)).copied();
+            given.unwrap_or_else(|| (beat.payload(number) & bits::mask(piece.width)) as u32)
         })
+    }
+
+    /// The same for a payload that is given whole.
+    pub fn cut(&self, bits: u128) -> impl Iterator<Item = u32> + Clone {
+        let part = move |piece: &Piece| {
+            bits.checked_shr(piece.offset).unwrap_or(0) as u64 & bits::mask(piece.width)
+        };
+        self.pieces.iter().map(move |piece| part(piece) as u32)
     }
 }

@@ -96,14 +96,12 @@ EXPORT void flitwise_close(Simulation* simulation, const char* coverage_file) {
 
 // The storage of a port of the top module, or null.
 EXPORT void* flitwise_port(Simulation* simulation, const char* name, size_t* bytes) {
-#define PORT(port)                              \
-  if (std::strcmp(name, #port) == 0) {          \
+#define PORT(verilog_name, port)                \
+  if (std::strcmp(name, verilog_name) == 0) {   \
     *bytes = sizeof(simulation->top->port);     \
     return (void*)&simulation->top->port;       \
   }
-  PORT(rst) PORT(bad_dest)
-  PORT(s_axis_tvalid) PORT(s_axis_tready) PORT(s_axis_tlast) PORT(s_axis_tdata) PORT(s_axis_tdest)
-  PORT(m_axis_tvalid) PORT(m_axis_tready) PORT(m_axis_tlast) PORT(m_axis_tdata) PORT(m_axis_tid)
+#include "ports.h"
   return nullptr;
 }
 
@@ -117,12 +115,11 @@ EXPORT void* flitwise_probe(Simulation* simulation, const char* scope_name, cons
   return signal->datap();
 }
 
-// Sets the clock and lets the design settle. Returns why it has stopped, or null.
-EXPORT const char* flitwise_clock(Simulation* simulation, bool level) {
+// Lets the design settle. Returns why it has stopped, or null.
+EXPORT const char* flitwise_settle(Simulation* simulation) {
   // A thread may take turns with several designs.
   if (Verilated::threadContextp() != &simulation->context) Verilated::threadContextp(&simulation->context);
   stopped.clear();
-  simulation->top->clk = level;
   try {
     simulation->top->eval();
   } catch (const std::exception& error) {

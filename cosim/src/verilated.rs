@@ -26,7 +26,7 @@ pub struct Shim {
     pub close: unsafe extern "C" fn(Handle, *const c_char),
     pub port: unsafe extern "C" fn(Handle, *const c_char, *mut usize) -> *mut u8,
     pub probe: unsafe extern "C" fn(Handle, *const c_char, *const c_char, *mut usize) -> *mut u8,
-    pub clock: unsafe extern "C" fn(Handle, bool) -> *const c_char,
+    pub settle: unsafe extern "C" fn(Handle) -> *const c_char,
 }
 
 /// The [`Compiled`] network that the build script has linked in, from
@@ -49,14 +49,14 @@ macro_rules! linked {
                 name: *const c_char,
                 bytes: *mut usize,
             ) -> *mut u8;
-            fn flitwise_clock(design: *mut c_void, level: bool) -> *const c_char;
+            fn flitwise_settle(design: *mut c_void) -> *const c_char;
         }
         let shim = $crate::Shim {
             open: flitwise_open,
             close: flitwise_close,
             port: flitwise_port,
             probe: flitwise_probe,
-            clock: flitwise_clock,
+            settle: flitwise_settle,
         };
         // SAFETY: these are the shim's own functions.
         unsafe { $crate::Compiled::from_shim(shim) }
@@ -81,7 +81,7 @@ impl Compiled {
                 close: *library.get("flitwise_close")?,
                 port: *library.get("flitwise_port")?,
                 probe: *library.get("flitwise_probe")?,
-                clock: *library.get("flitwise_clock")?,
+                settle: *library.get("flitwise_settle")?,
             };
             Ok(Compiled { shim, _library: Some(Arc::new(library)) })
         };
@@ -102,7 +102,7 @@ impl Compiled {
 }
 
 /// A signal of the [`Verilated`] design that found it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Signal(usize);
 
 pub struct Verilated {
@@ -174,11 +174,11 @@ impl Verilated {
         unsafe { slice::from_raw_parts_mut(data.as_ptr(), length) }
     }
 
-    /// Sets the clock and lets the design settle. The error says why it stopped the simulation.
-    pub fn clock(&mut self, level: bool) -> Result<(), String> {
+    /// Lets the design settle. The error says why it stopped the simulation.
+    pub fn settle(&mut self) -> Result<(), String> {
         // SAFETY: the handle is open, and the message is copied before the next call.
         unsafe {
-            match (self.shim.clock)(self.handle, level) {
+            match (self.shim.settle)(self.handle) {
                 message if message.is_null() => Ok(()),
                 message => Err(CStr::from_ptr(message).to_string_lossy().into_owned()),
             }

@@ -3,7 +3,7 @@
 use flitwise_cosim::{Check, CheckedRtl, Compiled, Fault, Setup};
 use flitwise_model::{Ending, Model, Run, coverage::Point};
 use flitwise_network::Network;
-use flitwise_report::{Lockup, Outcome, Verdict};
+use flitwise_report::{Extras, Lockup, Outcome, Verdict};
 
 use crate::{Error, inputs::Prepared};
 
@@ -30,9 +30,10 @@ impl Trial<'_> {
         let (fault, deadlock) = match ending {
             Ending::Drained => (None, None),
             Ending::Fault(fault) => (Some(fault), None),
+            Ending::Bus(violation) => (Some(violation.into()), None),
             Ending::Stuck(stuck) => {
                 let waiting = rtl.model().map(Model::waiting_cycle).unwrap_or_default();
-                (None, Some(Lockup { stuck, waiting }))
+                (None, Some(Lockup::new(stuck, waiting)))
             }
         };
         let outcome = Outcome {
@@ -40,7 +41,9 @@ impl Trial<'_> {
                 Some(Fault::Mismatch(_)) => Verdict::Mismatch,
                 Some(Fault::Violation(_)) => Verdict::Violation,
                 None if deadlock.is_some() => Verdict::Deadlock,
-                None if statistics.packets_delivered == 0 => Verdict::NoTraffic,
+                None if statistics.packets_delivered + statistics.requests_answered == 0 => {
+                    Verdict::NoTraffic
+                }
                 None => Verdict::Pass,
             },
             cycles,
@@ -48,6 +51,10 @@ impl Trial<'_> {
             packets_delivered: statistics.packets_delivered,
             packets_discarded: statistics.packets_discarded,
             flits_compared: rtl.flits_compared(),
+            extras: Extras::new(
+                &statistics,
+                rtl.model().map(Model::link_counts).unwrap_or_default(),
+            ),
             fault,
             deadlock,
         };

@@ -24,6 +24,8 @@ pub enum Error {
     Fpga(#[from] flitwise_fpga::Error),
     #[error(transparent)]
     Formal(#[from] flitwise_formal::Error),
+    #[error("the model broke a promise, which is a fault in flitwise: {0}")]
+    Model(flitwise_cosim::Fault),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     /// An argument that does not suit the network, or another argument.

@@ -40,8 +40,8 @@ impl Smallest {
         else {
             return Ok(None);
         };
-        let (text, packets) = (stimulus.to_string(), stimulus.packets.len());
-        let mut traffic = Prepared::of_stimulus(stimulus);
+        let (text, packets) = (stimulus.text(trial.network), stimulus.packets.len());
+        let mut traffic = Prepared::of_stimulus(stimulus, trial.network);
         let (outcome, _) = trial.run(&mut traffic, Setup::default())?;
         let traced = Trial { code: &Compiled::load(wave_build)?, ..*trial };
         traced.run(&mut traffic, Setup { wave: Some(&folder.join(WAVE)), ..Setup::default() })?;

@@ -65,7 +65,8 @@ fn instance<'a>(
 fn of_input(network: &Network, input: &Input) -> Vec<Join> {
     let name = network.topology().input_name(input.port);
     let Port::Link(direction) = input.port else {
-        let known = format!("@_tdest_i < {}", network.endpoints());
+        let allowed = if network.is_restricted() { " && @_allowed_i" } else { "" };
+        let known = format!("@_tdest_i < {}{allowed}", network.endpoints());
         let own = [("axi_stream", "known_i", &*known)];
         return LANES.iter().chain(INGRESS).chain(&own).map(instance(&name, "ingress")).collect();
     };

@@ -153,7 +153,7 @@ fn defines(network: &Network, limits: &Limits) -> String {
         ("NETWORK", prefix.into()),
         ("FRONT_BUFFER", format!("{prefix}_front_buffer")),
         ("QUEUE", format!("{prefix}_{queue}")),
-        ("DATA_WIDTH", network.data_width().to_string()),
+        ("DATA_WIDTH", network.payload_width().to_string()),
         ("VCS", network.vcs().to_string()),
         ("DEPTH", network.buffer_depth().to_string()),
         ("PACKET_FLITS", limits.packet_flits.to_string()),

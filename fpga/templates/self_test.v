@@ -10,8 +10,8 @@ module <$ name $>_self_test (
     output wire       uart_tx
 );
 
-  localparam E = <$ network.endpoints() $>;
-  localparam W = <$ network.data_width() $>;
+  localparam E = <$ network.streams() $>;
+  localparam W = <$ network.payload_width() $>;
   localparam A = <$ network.id_width() $>;
   localparam COUNT_BITS = <$ count_bits $>;
 
@@ -30,9 +30,13 @@ module <$ name $>_self_test (
 
   // Mapped apart from the test, which would otherwise set how deep its logic may be.
   (* keep_hierarchy *)
-  <$ name $> network (
+  <$ flitwise_generator::names::fabric(network) $> network (
       .clk          (clk),
       .rst          (network_rst_q),
+<%- if let Some([select, _]) = network.counter_pins() %>
+      .counter_select(<$ select.width $>'d0),
+      .counter_value(),
+<%- endif %>
       .s_axis_tvalid(s_valid),
       .s_axis_tready(s_ready),
       .s_axis_tlast (s_last),

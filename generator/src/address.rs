@@ -37,7 +37,8 @@ impl<'a> Address<'a> {
     pub fn new(network: &'a Network) -> Self {
         let routing = network.routing();
         let inputs = network.shapes().iter().flat_map(|shape| &shape.inputs);
-        let senders: Vec<_> = inputs.filter(|input| matches!(input.port, Port::Local(_))).collect();
+        let senders: Vec<_> =
+            inputs.filter(|input| matches!(input.port, Port::Local(..))).collect();
         let mut used: Fields =
             senders.iter().flat_map(|input| input.tested.union(&input.kept)).copied().collect();
         if used.is_empty() {
@@ -56,7 +57,7 @@ impl<'a> Address<'a> {
         {
             let planes = EndpointId::all(network.endpoints()).map(|to| network.policy().plane(to));
             let values = planes.map(|plane| plane.0.into()).collect();
-            fields.push(field(PLANE, index_width(network.vcs().into()), values));
+            fields.push(field(PLANE, index_width(network.policy().vcs_per_class().into()), values));
         }
         let endpoints = network.endpoints() as u32;
         Address { prefix: network.name(), endpoints, id_width: network.id_width(), fields }

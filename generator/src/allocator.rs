@@ -78,6 +78,8 @@ struct AllocatorOutput {
 pub struct Allocator<'a> {
     prefix: &'a str,
     router: &'a str,
+    /// The VCs of each traffic class, where the higher class goes first.
+    priority: Option<u8>,
     inputs: Vec<AllocatorInput>,
     outputs: Vec<AllocatorOutput>,
 }
@@ -102,7 +104,8 @@ impl<'a> Allocator<'a> {
             input.has_idle_requests =
                 input.offers.iter().any(|offers| offers.len() < input.requests);
         }
-        Allocator { prefix: network.name(), router, inputs, outputs }
+        let priority = network.has_priority().then(|| network.policy().vcs_per_class());
+        Allocator { prefix: network.name(), router, priority, inputs, outputs }
     }
 }
 

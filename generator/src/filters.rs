@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use askama::{Result, Values};
+use flitwise_network::Pin;
 
 /// Lists longer than this are set one item a line.
 const LINE: usize = 80;
@@ -34,4 +35,23 @@ pub fn any_of(bits: &[String], _: &dyn Values) -> Result<String> {
         short if short.len() <= LINE => short,
         _ => bits.join(" ||\n      "),
     })
+}
+
+/// The declaration of a port, with no range if it is one bit.
+#[askama::filter_fn]
+pub fn port(pin: &Pin, _: &dyn Values) -> Result<String> {
+    let range = if pin.width > 1 { format!("[{}:0] ", pin.width - 1) } else { String::new() };
+    Ok(format!("{} wire {range}{}", if pin.is_input { "input " } else { "output" }, pin.name))
+}
+
+/// An address, without a prefix.
+#[askama::filter_fn]
+pub fn hex(address: impl std::fmt::LowerHex, _: &dyn Values) -> Result<String> {
+    Ok(format!("{address:08x}"))
+}
+
+/// Text in quotes, as Python and YAML both read it.
+#[askama::filter_fn]
+pub fn quoted(text: impl Display, _: &dyn Values) -> Result<String> {
+    Ok(serde_json::Value::from(text.to_string()).to_string())
 }

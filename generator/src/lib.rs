@@ -2,14 +2,17 @@
 //! hand-written blocks of `rtl/`.
 
 mod address;
+mod address_map;
 mod allocator;
 mod blocks;
 mod companions;
 mod filters;
 mod manifest;
 pub mod names;
+mod reach;
 mod route;
 mod router;
+mod shell;
 mod top;
 
 use std::collections::HashMap;
@@ -21,7 +24,14 @@ use flitwise_network::{Network, RouterId};
 pub use manifest::{FILE_LIST, MANIFEST, Manifest};
 
 use crate::{
-    address::Address, allocator::Allocator, blocks::Blocks, route::Route, router::Router, top::Top,
+    address::Address,
+    address_map::{AddressMap, Target},
+    allocator::Allocator,
+    blocks::Blocks,
+    route::Route,
+    router::Router,
+    shell::Shell,
+    top::Top,
 };
 
 /// A text file.
@@ -100,8 +110,15 @@ impl Verilog {
             files.push(File::render(&format!("{module}_allocator"), &allocator));
             files.push(File::render(&module, &Router::new(network, shape, &module, &address)));
         }
+        files.push(File::render(&names::fabric(network), &Top::whole(network)));
+        if network.bridges().any(|(_, bridge)| !bridge.is_target()) {
+            let map = AddressMap { network, targets: Target::all(network) };
+            files.push(File::render(&format!("{}_address_map", network.name()), &map));
+        }
+        files.extend(
+            names::has_shell(network).then(|| File::render(network.name(), &Shell::new(network))),
+        );
         files.splice(0..0, blocks.used_by(&files, network.name()));
-        files.push(File::render(network.name(), &Top::whole(network)));
         Verilog { top: network.name().into(), files }
     }
 

@@ -13,7 +13,23 @@ pub fn router_module(network: &Network, shape: usize) -> String {
     format!("{}_router_{letters}", network.name())
 }
 
-/// A router's instance in the top module.
+/// Whether the routers are in a module of their own, inside one that has the endpoints' stages.
+pub fn has_shell(network: &Network) -> bool {
+    network.has_edge() || network.payload().len() > 1
+}
+
+/// The module that holds the routers.
+pub fn fabric(network: &Network) -> String {
+    format!("{}{}", network.name(), if has_shell(network) { "_fabric" } else { "" })
+}
+
+/// A router's instance, from the top module down.
+pub fn router_path(network: &Network, router: RouterId) -> String {
+    let fabric = if has_shell(network) { ".fabric" } else { "" };
+    format!("{}{fabric}.{}", network.name(), router_instance(router))
+}
+
+/// A router's instance in the module that holds the routers.
 pub fn router_instance(router: RouterId) -> String {
     format!("router_{router}")
 }
@@ -41,6 +57,8 @@ pub fn pool(port: &str, vcs: u8, first_vc: u8) -> String {
 
 /// Whether a module is made for the network `name` alone, where a block is the same in all.
 pub fn is_templated(module: &str, name: &str) -> bool {
-    let is_own = |rest: &str| ["", "_address"].contains(&rest) || rest.starts_with("_router_");
+    let is_own = |rest: &str| {
+        ["", "_address", "_address_map", "_fabric"].contains(&rest) || rest.starts_with("_router_")
+    };
     module.strip_prefix(name).is_some_and(is_own)
 }

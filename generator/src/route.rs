@@ -29,7 +29,10 @@ pub fn header_signals<'a>(
 pub fn tested(network: &Network, input: &Input) -> Vec<Signal> {
     let mut signals = header_signals(network, &input.tested);
     if reads_plane(input) {
-        signals.push(Signal { name: PLANE.into(), width: index_width(network.vcs().into()) });
+        signals.push(Signal {
+            name: PLANE.into(),
+            width: index_width(network.policy().vcs_per_class().into()),
+        });
     }
     signals
 }
@@ -118,7 +121,7 @@ impl<'a> Route<'a> {
             router,
             constants: shape.constants(network.routing()),
             inputs: shape.inputs.iter().map(routed).collect(),
-            plane_width: index_width(network.vcs().into()),
+            plane_width: index_width(network.policy().vcs_per_class().into()),
         }
     }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use flitwise_network::{
     BufferMemory, Form, LinkFieldKind, Network, Port, index_width,
     routing::Constant,
-    shape::{Input, Output, Shape},
+    shape::{Input, Output, Shape, Turn},
 };
 
 use crate::{
@@ -62,7 +62,7 @@ impl RouterInput {
                 let fields = network.link_fields(direction);
                 fields.iter().map(|f| field(&f.name, f.width, Some(f.kind))).collect()
             }
-            Port::Local(_) => {
+            Port::Local(..) => {
                 address.fields.iter().map(|f| field(&f.name, f.width, None)).collect()
             }
         };
@@ -126,8 +126,8 @@ fn legs(output: &Output, form: Form) -> usize {
         (Port::Link(_), ..=3) => 1,
         (Port::Link(_), _) => 4,
         // The skid multiplexer has room for the OR of two legs in its LUT, and of five with one more.
-        (Port::Local(_), 3) => 2,
-        (Port::Local(_), inputs) => inputs.min(5),
+        (Port::Local(..), 3) => 2,
+        (Port::Local(..), inputs) => inputs.min(5),
     }
 }
 
@@ -140,6 +140,8 @@ struct RouterOutput {
     link_width: u32,
     inputs: Vec<String>,
     columns: Vec<Column>,
+    /// The bits by which lanes ask for it.
+    requests: Vec<String>,
 }
 
 impl RouterOutput {
@@ -162,7 +164,12 @@ impl RouterOutput {
                 vec![payload, header]
             }
         };
+        let request = |turn: &Turn| {
+            let input = &inputs[turn.input];
+            format!("from_{}_request[{}]", input.name, turn.request_bit(input.requests))
+        };
         RouterOutput {
+            requests: output.pools.iter().flat_map(|pool| &pool.turns).map(request).collect(),
             name: network.topology().output_name(output.port),
             is_link: matches!(output.port, Port::Link(_)),
             vcs: network.policy().vcs(output.port),
@@ -190,16 +197,25 @@ pub struct Router<'a> {
     constants: Vec<&'a Constant>,
     inputs: Vec<RouterInput>,
     outputs: Vec<RouterOutput>,
+    /// Each endpoint's port, with whether it sends and whether it receives.
+    locals: Vec<(String, bool, bool)>,
+    is_restricted: bool,
+    has_counters: bool,
 }
 
 impl<'a> Router<'a> {
     pub fn new(network: &'a Network, shape: &Shape, module: &'a str, address: &Address) -> Self {
         let inputs: Vec<_> =
             shape.inputs.iter().map(|input| RouterInput::new(network, input, address)).collect();
+        let local =
+            |(port, sends, receives)| (network.topology().output_name(port), sends, receives);
         Router {
+            locals: shape.local_ports().map(local).collect(),
+            is_restricted: network.is_restricted(),
+            has_counters: network.counter_bits() > 0,
             prefix: network.name(),
             module,
-            data_width: network.data_width(),
+            data_width: network.payload_width(),
             id_width: network.id_width(),
             vcs: network.vcs(),
             depth: network.buffer_depth(),

@@ -1,19 +1,23 @@
-//! The top module: routers and the wires between them, with no logic of its own.
+//! The fabric's top module: routers and the wires between them.
 
 use askama::Template;
-use flitwise_network::{ChannelId, EndpointId, Network, Port, RouterId, routing::Constant};
+use flitwise_network::{
+    ChannelId, ClockId, EndpointId, Network, Pin, RouterId, StreamId, routing::Constant,
+};
 
-use crate::{filters, names};
+use crate::{filters, names, reach::Reaches};
 
 struct Link {
     name: String,
     width: u32,
+    stages: u8,
 }
 
 impl Link {
     fn new(network: &Network, channel: ChannelId) -> Self {
         let direction = network.topology().channels[channel.index()].direction;
-        Link { name: names::link(network, channel), width: network.link_width(direction) }
+        let (name, width) = (names::link(network, channel), network.link_width(direction));
+        Link { name, width, stages: network.stages(channel) }
     }
 }
 
@@ -23,20 +27,25 @@ struct TiedConstant<'a> {
     value: u32,
 }
 
-struct Endpoint {
+/// The streams at one of a router's ports.
+struct Local {
     port: String,
     id: EndpointId,
     slice: usize,
+    sends: bool,
+    receives: bool,
+    /// The constant that its `tdest` is looked up in, unless that is done before the fabric.
+    reach: Option<String>,
 }
 
 struct Instance<'a> {
     module: String,
     name: String,
     constants: Vec<TiedConstant<'a>>,
-    /// The name of each link port, with its link's.
-    inputs: Vec<(String, String)>,
-    outputs: Vec<(String, String)>,
-    endpoints: Vec<Endpoint>,
+    /// The name of each link port, with its link.
+    inputs: Vec<(String, Link)>,
+    outputs: Vec<(String, Link)>,
+    locals: Vec<Local>,
 }
 
 /// The channels that a router's shape uses, each with its port: those that arrive, and those
@@ -55,84 +64,116 @@ fn channels(network: &Network, router: RouterId, shape: usize) -> [Vec<(String, 
     [arriving.collect(), leaving.collect()]
 }
 
-impl<'a> Instance<'a> {
-    fn new(network: &Network, router: RouterId, shape: usize, constants: &[&'a Constant]) -> Self {
-        let topology = network.topology();
+#[derive(Template)]
+#[template(path = "top.v")]
+pub struct Top<'a> {
+    network: &'a Network,
+    pub module: String,
+    summary: String,
+    streams: u32,
+    is_restricted: bool,
+    is_whole: bool,
+    reaches: Reaches<'a>,
+    counter_pins: Option<[Pin; 2]>,
+    entering: Vec<Link>,
+    leaving: Vec<Link>,
+    inside: Vec<Link>,
+    routers: Vec<Instance<'a>>,
+    /// The slices that no router sends from, and those that none delivers to.
+    mute: Vec<usize>,
+    deaf: Vec<usize>,
+}
+
+impl<'a> Top<'a> {
+    pub fn whole(network: &'a Network) -> Self {
+        let mut top = Top::new(network, names::fabric(network), network.summary());
+        let constants: Vec<_> =
+            network.shapes().iter().map(|shape| shape.constants(network.routing())).collect();
+        for (router, shape) in network.built_routers() {
+            top.add(router, shape, &constants[shape]);
+        }
+        top.inside = network.built_channels().map(|id| Link::new(network, id)).collect();
+        top.counter_pins = network.counter_pins();
+        Top { is_whole: true, ..top }.with_slices(network.streams())
+    }
+
+    pub fn one_router(network: &'a Network, router: RouterId) -> Option<Self> {
+        let (_, shape) = network.built_routers().find(|(built, _)| *built == router)?;
+        let summary = format!("router {router} alone, of a {}", network.summary());
+        let mut top = Top::new(network, format!("{}_only_{router}", network.name()), summary);
+        top.add(router, shape, &network.shapes()[shape].constants(network.routing()));
+        let locals = &mut top.routers[0].locals;
+        locals.iter_mut().enumerate().for_each(|(slice, local)| local.slice = slice);
+        let slices = locals.len();
+        [top.entering, top.leaving] = channels(network, router, shape)
+            .map(|ports| ports.into_iter().map(|(_, id)| Link::new(network, id)).collect());
+        Some(top.with_slices(slices))
+    }
+
+    fn new(network: &'a Network, module: String, summary: String) -> Self {
+        Top {
+            network,
+            module,
+            summary,
+            streams: 0,
+            is_restricted: network.is_restricted(),
+            is_whole: false,
+            reaches: Reaches::new(network),
+            counter_pins: None,
+            entering: Vec::new(),
+            leaving: Vec::new(),
+            inside: Vec::new(),
+            routers: Vec::new(),
+            mute: Vec::new(),
+            deaf: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, router: RouterId, shape: usize, constants: &[&'a Constant]) {
+        let (network, topology) = (self.network, self.network.topology());
         let [inputs, outputs] = channels(network, router, shape).map(|ports| {
-            ports.into_iter().map(|(port, id)| (port, names::link(network, id))).collect()
+            ports.into_iter().map(|(port, id)| (port, Link::new(network, id))).collect()
         });
         let tie = |constant: &&'a Constant| TiedConstant {
             name: &constant.name,
             width: constant.width,
             value: constant.values[router.index()],
         };
-        let endpoints = (0..).zip(topology.endpoints_at(router)).map(|(rank, &id)| Endpoint {
-            port: topology.output_name(Port::Local(rank)),
-            id,
-            slice: id.index(),
-        });
-        Instance {
+        let local = |(port, sends, receives)| {
+            let stream: StreamId = topology.stream_at(router, port)?;
+            let id = network.owner(stream).0;
+            let own = network.endpoint(id);
+            let is_direct = own.clock == ClockId::NETWORK && own.bridge.is_none();
+            let reach = (self.is_restricted && sends && is_direct).then(|| self.reaches.of(stream));
+            let port = topology.output_name(port);
+            Some(Local { port, id, slice: stream.index(), sends, receives, reach })
+        };
+        let locals = network.shapes()[shape].local_ports().filter_map(local).collect();
+        self.routers.push(Instance {
             module: names::router_module(network, shape),
             name: names::router_instance(router),
             constants: constants.iter().map(tie).collect(),
             inputs,
             outputs,
-            endpoints: endpoints.collect(),
+            locals,
+        });
+    }
+
+    fn with_slices(self, slices: usize) -> Self {
+        let mut uses = vec![(false, false); slices];
+        for local in self.routers.iter().flat_map(|router| &router.locals) {
+            uses[local.slice] = (local.sends, local.receives);
         }
-    }
-}
-
-#[derive(Default, Template)]
-#[template(path = "top.v")]
-pub struct Top<'a> {
-    pub module: String,
-    summary: String,
-    endpoints: u32,
-    data_width: u32,
-    id_width: u32,
-    vcs: u8,
-    entering: Vec<Link>,
-    leaving: Vec<Link>,
-    inside: Vec<Link>,
-    routers: Vec<Instance<'a>>,
-}
-
-impl<'a> Top<'a> {
-    fn empty(network: &Network) -> Self {
-        let (data_width, id_width) = (network.data_width(), network.id_width());
-        Top { data_width, id_width, vcs: network.vcs(), ..Top::default() }
-    }
-
-    pub fn whole(network: &'a Network) -> Self {
-        let constants: Vec<_> =
-            network.shapes().iter().map(|shape| shape.constants(network.routing())).collect();
-        let routers = (network.built_routers())
-            .map(|(router, shape)| Instance::new(network, router, shape, &constants[shape]));
         Top {
-            module: network.name().into(),
-            summary: network.summary(),
-            endpoints: network.endpoints() as u32,
-            inside: network.built_channels().map(|id| Link::new(network, id)).collect(),
-            routers: routers.collect(),
-            ..Top::empty(network)
+            streams: slices as u32,
+            mute: (0..slices).filter(|&slice| !uses[slice].0).collect(),
+            deaf: (0..slices).filter(|&slice| !uses[slice].1).collect(),
+            ..self
         }
     }
 
-    pub fn one_router(network: &'a Network, router: RouterId) -> Option<Self> {
-        let (_, shape) = network.built_routers().find(|(built, _)| *built == router)?;
-        let constants = network.shapes()[shape].constants(network.routing());
-        let mut instance = Instance::new(network, router, shape, &constants);
-        instance.endpoints.iter_mut().enumerate().for_each(|(slice, end)| end.slice = slice);
-        let [entering, leaving] = channels(network, router, shape)
-            .map(|ports| ports.into_iter().map(|(_, id)| Link::new(network, id)).collect());
-        Some(Top {
-            module: format!("{}_only_{router}", network.name()),
-            summary: format!("router {router} alone, of a {}", network.summary()),
-            endpoints: instance.endpoints.len() as u32,
-            entering,
-            leaving,
-            routers: vec![instance],
-            ..Top::empty(network)
-        })
+    /// What the names of a link's wires start with at its receiving router.
+    fn far(&self, link: &Link) -> &str {
+        if self.is_whole && link.stages > 0 { "far_" } else { "" }
     }
 }

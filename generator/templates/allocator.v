@@ -31,6 +31,17 @@ module <$ router $>_allocator (
   // Output <$ n $>
   <%- if output.is_link %>
   wire <$ output.vcs|bits $> to_<$ n $>_turn, to_<$ n $>_hold, to_<$ n $>_wanted;
+    <%- if let Some(class_vcs) = priority %>
+  wire <$ output.vcs|bits $> to_<$ n $>_waiting = to_<$ n $>_wanted & (to_<$ n $>_credit_i | to_<$ n $>_refund_i);
+
+  <$ prefix $>_priority_turn #(.VCS(<$ output.vcs $>), .CLASS_VCS(<$ class_vcs $>)) to_<$ n $>_vc_turn (
+      .clk        (clk),
+      .rst        (rst),
+      .hold_i     (|to_<$ n $>_hold),
+      .sent_i     (|to_<$ n $>_send_o),
+      .waiting_i  (to_<$ n $>_waiting),
+      .preferred_i(to_<$ n $>_waiting),
+    <%- else %>
 
   <$ prefix $>_vc_turn #(.VCS(<$ output.vcs $>)) to_<$ n $>_vc_turn (
       .clk        (clk),
@@ -38,6 +49,7 @@ module <$ router $>_allocator (
       .hold_i     (|to_<$ n $>_hold),
       .waiting_i  (to_<$ n $>_wanted & (to_<$ n $>_credit_i | to_<$ n $>_refund_i)),
       .preferred_i(<$ output.vcs $>'d0),
+    <%- endif %>
       .turn_o     (to_<$ n $>_turn)
   );
   <%- else %>
@@ -93,11 +105,19 @@ module <$ router $>_allocator (
   assign from_<$ n $>_offered[<$ loop.index0 $>] = <$ terms|any_of $>;
     <%- endfor %>
   assign from_<$ n $>_pop_o = from_<$ n $>_offered & from_<$ n $>_turn_o;
+    <%- if let Some(class_vcs) = priority %>
+
+  <$ prefix $>_priority_turn #(.VCS(<$ input.lanes $>), .CLASS_VCS(<$ class_vcs $>)) from_<$ n $>_vc_turn (
+    <%- else %>
 
   <$ prefix $>_vc_turn #(.VCS(<$ input.lanes $>)) from_<$ n $>_vc_turn (
+    <%- endif %>
       .clk        (clk),
       .rst        (rst),
       .hold_i     (|(from_<$ n $>_pop_o & ~from_<$ n $>_last_i)),
+    <%- if priority.is_some() %>
+      .sent_i     (|from_<$ n $>_pop_o),
+    <%- endif %>
       .waiting_i  (from_<$ n $>_present_i),
       .preferred_i(from_<$ n $>_offered),
       .turn_o     (from_<$ n $>_turn_o)

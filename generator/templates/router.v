@@ -17,21 +17,30 @@ module <$ module $> (
 <%- for output in outputs if output.is_link %>,
     output wire <$ output.link_width|bits $> <$ output.name $>_link_o,
     input  wire <$ vcs|bits $> <$ output.name $>_credit_i
+  <%- if has_counters %>,
+    output wire <$ output.name $>_stalled_o
+  <%- endif %>
 <%- endfor %>
-<%- for input in inputs if !input.is_link %>,
-<%- let n = input.name %>
+<%- for (n, sends, receives) in locals %>
+  <%- if sends %>,
     input  wire <$ id_width|bits $> <$ n $>_id_i,
     input  wire <$ n $>_tvalid_i,
     output wire <$ n $>_tready_o,
     input  wire <$ n $>_tlast_i,
     input  wire <$ data_width|bits $> <$ n $>_tdata_i,
     input  wire <$ id_width|bits $> <$ n $>_tdest_i,
-    output wire <$ n $>_bad_dest_o,
+    <%- if is_restricted %>
+    input  wire <$ n $>_allowed_i,
+    <%- endif %>
+    output wire <$ n $>_bad_dest_o
+  <%- endif %>
+  <%- if receives %>,
     output wire <$ n $>_tvalid_o,
     input  wire <$ n $>_tready_i,
     output wire <$ n $>_tlast_o,
     output wire <$ data_width|bits $> <$ n $>_tdata_o,
     output wire <$ id_width|bits $> <$ n $>_tid_o
+  <%- endif %>
 <%- endfor %>
 );
 
@@ -127,7 +136,7 @@ module <$ module $> (
       .tlast_i   (<$ n $>_tlast_i),
       .tdata_i   (<$ n $>_tdata_i),
       .bad_dest_o(<$ n $>_bad_dest_o),
-      .known_i   (<$ n $>_tdest_known),
+      .known_i   (<$ n $>_tdest_known<% if is_restricted %> && <$ n $>_allowed_i<% endif %>),
       .header_i  (<$ n $>_tdest_header),
       .routed_o  (in_<$ n $>_header),
       .exit_i    (in_<$ n $>_exit),
@@ -225,6 +234,10 @@ module <$ module $> (
       .link_o  (<$ n $>_link_o),
       .refund_i(<$ n $>_credit_i)
   );
+    <%- if has_counters %>
+
+  assign <$ n $>_stalled_o = !(|to_<$ n $>_send) && (<$ output.requests|any_of $>);
+    <%- endif %>
   <%- else %>
 
   <$ prefix $>_egress #(.WIDTH(<$ output.width $>)) <$ n $>_egress (

@@ -5,39 +5,57 @@
 //
 // Each endpoint sends a packet to each of PACKETS endpoints, while senders and receivers stall.
 // A packet's length and payload follow from its two ends, so its receiver can check every bit.
+<%- let has_streams = !network.stream_pins().is_empty() %>
+<%- if !initiators.is_empty() %>
+// Each initiator writes and reads the ends of each target's range, and the word after it.
+<%- endif %>
+<%- if network.clocks() > 1 %>
+// All clocks are one here. `flitwise cosim` runs them apart.
+<%- endif %>
 module <$ network.name() $>_tb;
 
   localparam E = <$ network.endpoints() $>;
-  localparam W = <$ network.data_width() $>;
+  localparam S = <$ network.streams() $>;  // streams: E for each class
+  localparam W = <$ network.payload_width() $>;
   localparam A = <$ network.id_width() $>;
   localparam PACKETS = <$ destinations $>;
   localparam STRIDE = E / PACKETS;
-  localparam PATIENCE = 1000 + 10 * <$ network.topology().routers() $>;  // cycles in which nothing arrives
+  localparam PATIENCE = 1000 + <$ 10 + network.most_stages() as u32 $> * <$ network.topology().routers() $>;  // cycles in which nothing arrives<$ reaches $>
 
   reg clk = 1'b0;
   reg rst = 1'b1;
 
-  reg  [  E-1:0] s_valid, s_last, m_ready;
-  reg  [E*W-1:0] s_data;
-  reg  [E*A-1:0] s_dest;
-  wire [  E-1:0] s_ready, m_valid, m_last, bad_dest;
-  wire [E*W-1:0] m_data;
-  wire [E*A-1:0] m_id;
+  reg  [  S-1:0] s_axis_tvalid, s_axis_tlast, m_axis_tready;
+  reg  [S*A-1:0] s_axis_tdest;
+  wire [  S-1:0] s_axis_tready, m_axis_tvalid, m_axis_tlast, bad_dest;
+  wire [S*A-1:0] m_axis_tid;
+<%- for field in network.payload() %>
+  <%- if field.is_sent() %>
+  reg  [S*<$ field.width $>-1:0] s_axis_<$ field.name $>;
+  <%- endif %>
+  wire [S*<$ field.width $>-1:0] m_axis_<$ field.name $>;
+<%- endfor %>
+<%- for pin in network.plain_pins().into_iter().skip(2) if !pin.name.starts_with("clk_") %>
+  wire <$ pin.width|bits $> <$ pin.name $>;
+<%- endfor %>
+<%- for clock in ClockId::all(network.clocks()).skip(1) %>
+<%- let [_, own_rst] = network.clock_pins(*clock) %>
+
+  assign <$ own_rst.name $> = rst;
+<%- endfor %>
+<%- if network.counter_bits() > 0 %>
+
+  assign counter_select = 0;
+<%- endif %>
+<%- if !has_streams %>
+
+  assign {s_axis_tready, m_axis_tvalid, bad_dest} = 0;
+<%- endif %>
 
   <$ network.name() $> network (
-      .clk          (clk),
-      .rst          (rst),
-      .s_axis_tvalid(s_valid),
-      .s_axis_tready(s_ready),
-      .s_axis_tlast (s_last),
-      .s_axis_tdata (s_data),
-      .s_axis_tdest (s_dest),
-      .m_axis_tvalid(m_valid),
-      .m_axis_tready(m_ready),
-      .m_axis_tlast (m_last),
-      .m_axis_tdata (m_data),
-      .m_axis_tid   (m_id),
-      .bad_dest     (bad_dest)
+<%- for pin in network.pins() %>
+      .<$ pin.name $>(<% if pin.name.starts_with("clk_") %>clk<% else %><$ pin.name $><% endif %>)<% if !loop.last %>,<% endif %>
+<%- endfor %>
   );
 
   function [31:0] scramble(input [31:0] x);
@@ -48,78 +66,118 @@ module <$ network.name() $>_tb;
     end
   endfunction
 
-  // The tlast and the tdata of a beat.
+  // The tlast and the payload of a beat, from a stream to an endpoint.
   function [W:0] beat_of(input integer from, input integer to, input integer beat);
     reg [W+31:0] bits;
     integer at;
     begin
       for (at = 0; at < W; at = at + 32) bits[at+:32] = scramble(scramble(from * E + to) + at + beat);
+<%- for field in network.payload() if !field.is_sent() %>
+      bits[<$ field.offset $>] = 1'b0;  // <$ field.name $>
+<%- endfor %>
       beat_of = {beat == scramble(from * E + to) % 8, bits[W-1:0]};
     end
   endfunction
 
-  integer sent[0:E-1], beats_sent[0:E-1], beats_taken[0:E-1], taken_from[0:E-1];
-  reg [PACKETS-1:0] delivered[0:E-1];  // by sender
-  integer cycle = 0, packets = 0, quiet = 0;
-  integer e, from, to, distance;
+  integer sent[0:S-1], beats_sent[0:S-1], beats_taken[0:S-1], taken_from[0:S-1];
+  reg [PACKETS-1:0] due[0:S-1];  // by sender: the packets that are yet to arrive
+  reg [(1<<A)-1:0] reach[0:S-1];
+  reg [W:0] beat;
+  integer cycle = 0, quiet = 0, packets = 0, packets_due = 0, pulses_due = 0;
+  integer replies = 0, replies_due = 0;
+  integer s, e, n, from, to, distance;
 
-  task fail(input [8*40-1:0] cause);
+  task fail(input [8*40-1:0] cause, input integer endpoint);
     begin
-      $display("FAIL: %0s, at endpoint %0d in cycle %0d", cause, e, cycle);
+      $display("FAIL: %0s, at endpoint %0d in cycle %0d", cause, endpoint, cycle);
       $fatal;
     end
   endtask
 
-  initial forever #5 clk = !clk;
+  initial begin
+    for (s = 0; s < S; s = s + 1) {sent[s], beats_sent[s], beats_taken[s], reach[s]} = {96'd0, {1 << A{1'b1}}};
+<%- for (stream, reach) in limited %>
+  <%- if let Some(reach) = reach %>
+    reach[<$ stream $>] = <$ reach $>;
+  <%- else %>
+    sent[<$ stream $>] = PACKETS;  // it has a bus
+  <%- endif %>
+<%- endfor %>
+    for (s = 0; s < S; s = s + 1) begin
+      due[s] = 0;
+      for (n = sent[s]; n < PACKETS; n = n + 1) begin
+        due[s][n] = reach[s][(s+n*STRIDE)%E];
+        if (due[s][n]) packets_due = packets_due + 1;
+        else pulses_due = pulses_due + 1;
+      end
+    end
+<%- for initiator in initiators %>
+    replies_due = replies_due + <$ 2 * initiator.addresses.len() $>;
+<%- endfor %>
+    forever #5 clk = !clk;
+  end
 
   always @(posedge clk) begin
     rst <= 1'b0;
     cycle = cycle + 1;
     quiet = quiet + 1;
-    for (e = 0; e < E; e = e + 1) begin
-      m_ready[e] <= scramble(2 * (cycle * E + e)) % 4 != 0;
+    for (s = 0; s < S; s = s + 1) begin
+      e = s % E;
+      m_axis_tready[s] <= scramble(2 * (cycle * S + s)) % 4 != 0;
       if (rst) begin
-        {sent[e], beats_sent[e], beats_taken[e], delivered[e]} = 0;
-        s_valid[e] <= 1'b0;
+        s_axis_tvalid[s] <= 1'b0;
       end else begin
-        if (bad_dest[e] !== 1'b0 || ^{s_ready[e], m_valid[e]} === 1'bx) fail("a wrong control output");
+        if (bad_dest[s]) pulses_due = pulses_due - 1;
+        if (pulses_due < 0 || ^{bad_dest[s], s_axis_tready[s], m_axis_tvalid[s]} === 1'bx)
+          fail("a wrong control output", e);
 
-        if (s_valid[e] && s_ready[e]) begin
-          sent[e]       = s_last[e] ? sent[e] + 1 : sent[e];
-          beats_sent[e] = s_last[e] ? 0 : beats_sent[e] + 1;
+        if (s_axis_tvalid[s] && s_axis_tready[s]) begin
+          sent[s]       = s_axis_tlast[s] ? sent[s] + 1 : sent[s];
+          beats_sent[s] = s_axis_tlast[s] ? 0 : beats_sent[s] + 1;
         end
-        if (!s_valid[e] || s_ready[e]) begin
-          to = (e + sent[e] * STRIDE) % E;
-          s_valid[e] <= sent[e] < PACKETS && scramble(2 * (cycle * E + e) + 1) % 4 != 0;
-          s_dest[e*A+:A] <= to[A-1:0];
-          {s_last[e], s_data[e*W+:W]} <= beat_of(e, to, beats_sent[e]);
+        if (!s_axis_tvalid[s] || s_axis_tready[s]) begin
+          to   = (e + sent[s] * STRIDE) % E;
+          beat = beat_of(s, to, beats_sent[s]);
+          s_axis_tvalid[s] <= sent[s] < PACKETS && scramble(2 * (cycle * S + s) + 1) % 4 != 0;
+          s_axis_tlast[s] <= beat[W];
+          s_axis_tdest[s*A+:A] <= to[A-1:0];
+<%- for field in network.payload() if field.is_sent() %>
+          s_axis_<$ field.name $>[s*<$ field.width $>+:<$ field.width $>] <= beat[<$ field.offset $>+:<$ field.width $>];
+<%- endfor %>
         end
 
-        if (m_valid[e] && m_ready[e]) begin
-          from     = {{32 - A{1'b0}}, m_id[e*A+:A]};
+        if (m_axis_tvalid[s] && m_axis_tready[s]) begin
+          from     = {{32 - A{1'b0}}, m_axis_tid[s*A+:A]};
           distance = (e + E - from) % E;
+          beat     = {m_axis_tlast[s]<% for field in network.payload().iter().rev() %>, m_axis_<$ field.name $>[s*<$ field.width $>+:<$ field.width $>]<% endfor %>};
           if ((from < E && distance % STRIDE == 0 && distance / STRIDE < PACKETS) !== 1'b1)
-            fail("a packet that was not sent here");
-          if (beats_taken[e] != 0 && from != taken_from[e]) fail("two packets are mixed");
-          if (delivered[from][distance/STRIDE]) fail("a packet arrived twice");
-          if ({m_last[e], m_data[e*W+:W]} !== beat_of(from, e, beats_taken[e])) fail("a wrong beat");
-          delivered[from][distance/STRIDE] = m_last[e];
-          packets        = m_last[e] ? packets + 1 : packets;
-          beats_taken[e] = m_last[e] ? 0 : beats_taken[e] + 1;
-          taken_from[e]  = from;
+            fail("a packet that was not sent here", e);
+          from = from + s - e;
+          if (beats_taken[s] != 0 && from != taken_from[s]) fail("two packets are mixed", e);
+          if (!due[from][distance/STRIDE]) fail("a packet arrived twice, or unlisted", e);
+          if (beat !== beat_of(from, e, beats_taken[s])) fail("a wrong beat", e);
+          due[from][distance/STRIDE] = !beat[W];
+          packets        = beat[W] ? packets + 1 : packets;
+          beats_taken[s] = beat[W] ? 0 : beats_taken[s] + 1;
+          taken_from[s]  = from;
           quiet          = 0;
         end
       end
     end
 
-    if (packets == E * PACKETS && quiet == 50) begin
-      $display("PASS: %0d packets in %0d cycles", packets, cycle - quiet);
+    if (packets == packets_due && pulses_due == 0 && replies == replies_due && quiet >= 50) begin
+      $display("PASS: %0d packets<% if !initiators.is_empty() %> and %0d bus requests<% endif %> in %0d cycles", packets, <% if !initiators.is_empty() %>replies, <% endif %>cycle - quiet);
       $finish;
     end else if (quiet == PATIENCE) begin
-      for (e = 0; &delivered[e]; e = e + 1);
-      fail("a packet from here never arrived");
+      for (s = 0; s < S; s = s + 1) if (due[s] != 0) fail("a packet from here never arrived", s % E);
+      $display("FAIL: %0d bus requests got no reply, and %0d packets no bad_dest", replies_due - replies, pulses_due);
+      $fatal;
     end
   end
+<%- if network.bridges().next().is_some() %>
+
+<% include "testbench_buses.v" %>
+<%- endif %>
 
 endmodule
 

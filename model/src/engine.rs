@@ -1,8 +1,8 @@
 //! What the driver steps: the model, or the RTL with its checks.
 
-use flitwise_network::EndpointId;
+use flitwise_network::{ClockId, EndpointId, Network, StreamId, TrafficClass};
 
-use crate::traffic::mix;
+use crate::{Wires, traffic::mix};
 
 /// One beat of a stream, which is one flit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,9 +21,34 @@ pub struct Beat {
     pub routers: u16,
     /// Whether it ends its packet.
     pub last: bool,
+    /// Its traffic class.
+    pub class: TrafficClass,
 }
 
 impl Beat {
+    /// The stream by which it enters.
+    #[inline]
+    pub fn sender(&self, network: &Network) -> StreamId {
+        network.stream(self.source, self.class)
+    }
+
+    /// The stream by which it leaves.
+    #[inline]
+    pub fn receiver(&self, network: &Network) -> StreamId {
+        network.stream(self.destination, self.class)
+    }
+
+    /// The beat that closes its packet when that is cut short. Its payload is only `abort`.
+    pub fn aborted(self) -> Self {
+        Beat { index: u32::MAX, last: true, ..self }
+    }
+
+    /// Whether it is such a beat.
+    #[inline]
+    pub fn is_abort(&self) -> bool {
+        self.index == u32::MAX
+    }
+
     /// Bits `64 * word` and up of the payload. It is computed, so it costs nothing unobserved.
     #[inline]
     pub fn payload(&self, word: u32) -> u64 {
@@ -31,16 +56,68 @@ impl Beat {
     }
 }
 
-/// A network's inputs in one cycle.
+/// Some of a network's clocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clocks(u128);
+
+impl Clocks {
+    /// The network's own.
+    pub const NETWORK: Clocks = Clocks(1);
+
+    /// Whether a clock is among them.
+    #[inline]
+    pub fn has(self, clock: ClockId) -> bool {
+        self.0 >> clock.0 & 1 != 0
+    }
+
+    /// Adds a clock if `is_added`.
+    #[inline]
+    pub fn add_if(&mut self, clock: ClockId, is_added: bool) {
+        self.0 |= u128::from(is_added) << clock.0;
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl FromIterator<ClockId> for Clocks {
+    fn from_iter<I: IntoIterator<Item = ClockId>>(clocks: I) -> Self {
+        Clocks(clocks.into_iter().fold(0, |all, clock| all | 1 << clock.0))
+    }
+}
+
+/// A network's inputs at one instant at which some clocks rise. Only the ports on those clocks act.
+#[derive(Clone, Copy)]
 pub struct Inputs<'a> {
-    /// The cycle's number.
+    /// The cycle of the network's clock that this instant ends, or lies in.
     pub cycle: u64,
-    /// `rst`.
-    pub reset: bool,
+    /// The clocks that rise.
+    pub ticks: Clocks,
+    /// Those of them whose reset is high.
+    pub resets: Clocks,
     /// The beats on the streams that have `s_axis_tvalid` high, one at most from each sender.
     pub offers: &'a [Beat],
     /// `m_axis_tready`.
-    pub is_ready: &'a dyn Fn(EndpointId) -> bool,
+    pub is_ready: &'a dyn Fn(StreamId) -> bool,
+    /// What is driven onto each bus from outside, in the order of the endpoints.
+    pub buses: &'a [Wires],
+}
+
+impl<'a> Inputs<'a> {
+    /// A cycle of the network's clock alone, with no reset and no bus.
+    pub fn plain(cycle: u64, offers: &'a [Beat], is_ready: &'a dyn Fn(StreamId) -> bool) -> Self {
+        let (ticks, resets) = (Clocks::NETWORK, Clocks::default());
+        Inputs { cycle, ticks, resets, offers, is_ready, buses: &[] }
+    }
+
+    /// Whether the network is reset.
+    #[inline]
+    pub fn is_reset(&self) -> bool {
+        self.resets.has(ClockId::NETWORK)
+    }
 }
 
 /// A network's outputs, just before the clock edge. Only busy streams are listed.
@@ -50,8 +127,15 @@ pub struct Outputs {
     pub taken: Vec<bool>,
     /// The beats on the streams that have `m_axis_tvalid` high, each with whether it was taken.
     pub presented: Vec<(Beat, bool)>,
-    /// The endpoints that have `bad_dest` high.
-    pub bad_dest: Vec<EndpointId>,
+    /// The streams that have `bad_dest` high.
+    pub bad_dest: Vec<StreamId>,
+    /// A beat of each packet that a reset keeps from arriving; one may be named many times. Those
+    /// that were under way when the network was reset go without saying.
+    pub discarded: Vec<Beat>,
+    /// The rising clocks whose ports a reset holds, where there are buses or several clocks.
+    pub held: Clocks,
+    /// What the network drives onto each bus.
+    pub buses: Vec<Wires>,
 }
 
 impl Outputs {
@@ -60,6 +144,9 @@ impl Outputs {
         self.taken.clear();
         self.presented.clear();
         self.bad_dest.clear();
+        self.discarded.clear();
+        self.held = Clocks::default();
+        self.buses.clear();
     }
 }
 
@@ -68,12 +155,17 @@ pub trait Engine {
     /// What can end a run early.
     type Fault;
 
-    /// Runs one cycle.
+    /// Runs one instant.
     fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Self::Fault>;
 
     /// Makes its last checks, once a run has drained before `cycle`.
     fn finish(&mut self, _cycle: u64) -> Result<(), Self::Fault> {
         Ok(())
+    }
+
+    /// Once nothing moves: the packets that a reset may have discarded without its knowing.
+    fn give_up(&mut self) -> Vec<Beat> {
+        Vec::new()
     }
 
     /// Whether cycles without offers are known to change nothing, so that they can be skipped.

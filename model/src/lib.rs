@@ -3,15 +3,18 @@
 
 pub mod coverage;
 mod driver;
+mod edge;
 mod engine;
 mod fabric;
 mod model;
 mod statistics;
 mod streams;
 pub mod traffic;
+mod wires;
 
-pub use driver::{Ending, Run, crossing_cycles, drive};
-pub use engine::{Beat, Engine, Inputs, Outputs};
-pub use fabric::{LinkCredit, LinkFlit, Wait};
+pub use driver::{BusViolation, Ending, Run, Stuck, crossing_cycles, drive};
+pub use engine::{Beat, Clocks, Engine, Inputs, Outputs};
+pub use fabric::{LinkCount, LinkCredit, LinkFlit, Wait};
 pub use model::Model;
 pub use statistics::{LogRow, Statistics};
+pub use wires::Wires;

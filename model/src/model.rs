@@ -1,55 +1,98 @@
-//! The golden model: the fabric, with the endpoints' streams round it.
+//! The golden model: the fabric, the endpoints' streams round it, and the edge round those.
 
 use std::convert::Infallible;
 
-use flitwise_network::{EndpointId, Network};
+use flitwise_network::{ChannelId, EndpointId, Network, StreamId};
 
 use crate::{
-    Beat, Engine, Inputs, LinkCredit, LinkFlit, Outputs, Wait, fabric::Fabric, streams::Streams,
+    Beat, Engine, Inputs, LinkCount, LinkCredit, LinkFlit, Outputs, Wait, edge::Edge,
+    fabric::Fabric, streams::Streams,
 };
+
+/// All that runs on the network's clock and has plain streams.
+pub(crate) struct Core<'a> {
+    network: &'a Network,
+    pub fabric: Fabric<'a>,
+    pub streams: Streams<'a>,
+}
+
+impl<'a> Core<'a> {
+    fn new(network: &'a Network) -> Self {
+        Core { network, fabric: Fabric::new(network), streams: Streams::new(network) }
+    }
+
+    #[inline]
+    pub fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) {
+        outputs.clear();
+        if inputs.is_reset() {
+            *self = Core::new(self.network);
+            outputs.taken.resize(inputs.offers.len(), false);
+            return;
+        }
+        self.streams.present(inputs, outputs);
+        self.fabric.cycle(|beat| self.streams.receive(beat));
+        self.streams.take(inputs, outputs, &mut self.fabric);
+    }
+}
 
 /// A network, cycle for cycle. Its cost follows the flits that move, not the routers.
 pub struct Model<'a> {
-    network: &'a Network,
-    pub(crate) fabric: Fabric<'a>,
-    pub(crate) streams: Streams,
+    pub(crate) core: Core<'a>,
+    edge: Option<Edge<'a>>,
 }
 
 impl<'a> Model<'a> {
-    /// The network just after reset.
+    /// The network just after an instant at which all clocks rose with their resets high.
     pub fn new(network: &'a Network) -> Self {
-        Model { network, fabric: Fabric::new(network), streams: Streams::new(network.endpoints()) }
+        Model { core: Core::new(network), edge: network.has_edge().then(|| Edge::new(network)) }
     }
 
-    /// The flits that are on links in the cycle that the next step runs.
+    /// The flits that reach the end of their links in the network's next cycle.
     pub fn link_flits(&self) -> impl Iterator<Item = LinkFlit> {
-        self.fabric.link_flits()
+        self.core.fabric.link_flits()
     }
 
-    /// The credits that are on links in that cycle.
+    /// The credits that do.
     pub fn link_credits(&self) -> impl Iterator<Item = LinkCredit> {
-        self.fabric.link_credits()
+        self.core.fabric.link_credits()
     }
 
-    /// `s_axis_tready` in the last step, for an endpoint that offered nothing in it.
-    pub fn had_room(&self, endpoint: EndpointId) -> bool {
-        self.fabric.has_room(endpoint)
+    /// The payload of a flit in the fabric, if a bridge made it.
+    #[inline]
+    pub fn bridged_payload(&self, beat: &Beat) -> Option<u128> {
+        self.edge.as_ref()?.payload(beat)
+    }
+
+    /// What a link's counter of flits, or of stalls, holds in the network's next cycle.
+    pub fn counter(&self, channel: ChannelId, of_stalls: bool) -> u32 {
+        self.core.fabric.counter(channel, of_stalls)
+    }
+
+    /// What each link's counters come to once the last cycle is counted. Empty if there are none.
+    pub fn link_counts(&self) -> Vec<LinkCount> {
+        self.core.fabric.link_counts()
+    }
+
+    /// `s_axis_tready` in the last step, for a stream whose clock rose, with no reset and no offer.
+    #[inline]
+    pub fn had_room(&self, stream: StreamId) -> bool {
+        let at_edge = self.edge.as_ref().and_then(|edge| edge.had_room(stream));
+        at_edge.unwrap_or_else(|| self.core.fabric.has_room(stream))
     }
 
     /// Packets of which each waits for the next, and the last for the first; empty if none do.
     pub fn waiting_cycle(&self) -> Vec<Wait> {
-        self.fabric.waiting_cycle()
+        self.core.fabric.waiting_cycle()
     }
 
-    /// The cycles that one flit takes from endpoint to endpoint, straight after reset.
-    pub fn idle_latency(network: &'a Network, source: EndpointId, destination: EndpointId) -> u64 {
-        let mut model = Model::new(network);
-        let beat = [Beat { source, destination, last: true, ..Beat::default() }];
+    /// The cycles that one flit takes through the fabric, straight after reset.
+    pub fn idle_latency(network: &'a Network, sender: StreamId, destination: EndpointId) -> u64 {
+        let (mut core, (source, class)) = (Core::new(network), network.owner(sender));
+        let beat = [Beat { source, destination, class, last: true, ..Beat::default() }];
         let mut outputs = Outputs::default();
         let mut arrives_in = |cycle: &u64| {
             let offers = if *cycle == 0 { &beat[..] } else { &[] };
-            let inputs = Inputs { cycle: *cycle, reset: false, offers, is_ready: &|_| true };
-            let Ok(()) = model.step(&inputs, &mut outputs);
+            core.step(&Inputs::plain(*cycle, offers, &|_| true), &mut outputs);
             !outputs.presented.is_empty()
         };
         (0..u64::MAX).find(&mut arrives_in).unwrap_or(u64::MAX)
@@ -60,19 +103,14 @@ impl Engine for Model<'_> {
     type Fault = Infallible;
 
     fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Infallible> {
-        outputs.clear();
-        if inputs.reset {
-            *self = Model::new(self.network);
-            outputs.taken.resize(inputs.offers.len(), false);
-            return Ok(());
+        match &mut self.edge {
+            None => self.core.step(inputs, outputs),
+            Some(edge) => edge.step(&mut self.core, inputs, outputs),
         }
-        self.streams.present(inputs, outputs);
-        self.fabric.cycle(|beat| self.streams.receive(beat));
-        self.streams.take(inputs, outputs, &mut self.fabric);
         Ok(())
     }
 
     fn is_at_rest(&self) -> bool {
-        self.fabric.is_at_rest() && self.streams.is_at_rest()
+        self.edge.is_none() && self.core.fabric.is_at_rest() && self.core.streams.is_at_rest()
     }
 }

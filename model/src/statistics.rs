@@ -36,6 +36,10 @@ pub struct Statistics {
     pub packets_delivered: u64,
     /// Packets that `bad_dest` or a reset discarded.
     pub packets_discarded: u64,
+    /// Of those, the ones whose receiver got a last beat with `abort` high.
+    pub packets_aborted: u64,
+    /// Requests that got their reply, on buses or in a closed loop.
+    pub requests_answered: u64,
     /// Flits taken for each endpoint and cycle, after the warm-up and before the drain.
     pub accepted_load: f64,
     /// Whether the senders' queues grow without bound.
@@ -44,6 +48,8 @@ pub struct Statistics {
     latency_sum: u128,
     routers_sum: u64,
     buckets: Vec<u64>,
+    round_trips: u64,
+    round_trip_sum: u128,
 }
 
 impl Statistics {
@@ -58,6 +64,18 @@ impl Statistics {
             self.buckets.resize(bucket + 1, 0);
         }
         self.buckets[bucket] += 1;
+    }
+
+    /// Counts a reply, with its round trip if its request was made after the warm-up.
+    pub(crate) fn answer(&mut self, round_trip: Option<u64>) {
+        self.requests_answered += 1;
+        self.round_trips += u64::from(round_trip.is_some());
+        self.round_trip_sum += u128::from(round_trip.unwrap_or(0));
+    }
+
+    /// The mean cycles from making a request to taking its reply.
+    pub fn mean_round_trip(&self) -> Option<f64> {
+        (self.round_trips > 0).then(|| self.round_trip_sum as f64 / self.round_trips as f64)
     }
 
     fn mean(&self, sum: f64) -> Option<f64> {

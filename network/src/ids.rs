@@ -51,13 +51,31 @@ id!(
     Vc(u8)
 );
 
+id!(
+    /// A traffic class: one of the virtual networks that share the links.
+    TrafficClass(u8)
+);
+id!(
+    /// The pair of streams of one endpoint in one class, which owns this slice of each port.
+    StreamId(u16)
+);
+id!(
+    /// A clock with its reset. The network's own is the first.
+    ClockId(u8)
+);
+
+impl ClockId {
+    /// `clk` and `rst`.
+    pub const NETWORK: ClockId = ClockId(0);
+}
+
 /// An input or an output of a router.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Port {
     /// The link whose flits travel in this direction.
     Link(Direction),
-    /// The router's endpoint of this rank.
-    Local(u8),
+    /// The router's endpoint of this rank, in one class.
+    Local(u8, TrafficClass),
 }
 
 impl Port {
@@ -65,7 +83,7 @@ impl Port {
     pub fn direction(self) -> Option<Direction> {
         match self {
             Port::Link(direction) => Some(direction),
-            Port::Local(_) => None,
+            Port::Local(..) => None,
         }
     }
 }

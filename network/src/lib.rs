@@ -1,23 +1,34 @@
 //! From a config to a checked [`Network`]: the graph, its routing rules, the proof that they
 //! cannot deadlock, and the shape of each router. Nothing here does I/O.
 
+pub mod bus;
 pub mod config;
+mod endpoints;
 mod form;
 mod ids;
 mod link;
 mod network;
 mod passage;
+mod pins;
 pub mod proof;
 pub mod routing;
 pub mod shape;
+mod stages;
+mod streams;
+mod talks;
 pub mod topology;
 
 pub use config::{Config, ConfigError};
+pub use endpoints::Endpoint;
 pub use form::{BufferMemory, Form};
-pub use ids::{ChannelId, Direction, EndpointId, Port, RouterId, Vc};
+pub use ids::{
+    ChannelId, ClockId, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass, Vc,
+};
 pub use link::{LinkField, LinkFieldKind};
 pub use network::{Error, Hop, Network};
 pub use passage::Passage;
+pub use pins::{PayloadField, Pin};
+pub use talks::Reach;
 
 /// The bits that number `count` things; never less than one.
 pub fn index_width(count: usize) -> u32 {

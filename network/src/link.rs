@@ -5,7 +5,7 @@ use crate::{Direction, Network, Port};
 /// What a field of a link carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinkFieldKind {
-    /// The payload.
+    /// The payload: all of [`Network::payload`].
     Data,
     /// The sending endpoint's number.
     Source,
@@ -58,7 +58,7 @@ impl Network {
         more: impl IntoIterator<Item = (LinkFieldKind, &'a str, u32)>,
     ) -> Vec<LinkField> {
         let payload = [
-            (LinkFieldKind::Data, "data", self.data_width()),
+            (LinkFieldKind::Data, "data", self.payload_width()),
             (LinkFieldKind::Source, "source", self.id_width()),
         ];
         let mut end = 0;

@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use crate::{
-    ChannelId, Config, ConfigError, EndpointId, Form, Port, RouterId, Vc,
+    ChannelId, ClockId, Config, ConfigError, Endpoint, EndpointId, Form, PayloadField, Port,
+    RouterId, StreamId, Vc,
     config::{
         Resolver, Settings, Value,
-        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS},
+        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_VCS},
     },
-    counted, index_width,
+    counted,
+    endpoints::{self, Endpoints},
+    index_width,
     proof::{CycleStep, Deadlock, Safety, Trace},
     routing::{Routing, VcPolicy, dimension_order},
     shape::{self, Fields, Shape},
+    stages,
     topology::{Channel, Grid, Topology},
 };
 
@@ -40,11 +44,15 @@ pub struct Hop {
 pub struct Network {
     settings: Settings,
     name: String,
-    data_width: u32,
+    payload: Vec<PayloadField>,
     buffer_depth: u32,
     form: Form,
     vcs: u8,
-    endpoint_names: Vec<String>,
+    has_priority: bool,
+    counter_bits: u32,
+    /// The extra registers on each channel.
+    stages: Vec<u8>,
+    pub(crate) endpoints: Endpoints,
     topology: Topology,
     routing: Routing,
     policy: VcPolicy,
@@ -76,35 +84,61 @@ impl Network {
         let grid = Topology::read_grid(&mut resolver)?;
         let name = resolver.text(keys::NAME, Some("noc".into()))?;
         let data_width = resolver.number(keys::DATA_WIDTH, Some(32))?;
-        let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(FULL_RATE_DEPTH))?;
-        let form = Form::read(&mut resolver, buffer_depth)?;
+        let classes = endpoints::read_classes(&mut resolver)?;
         let in_order = resolver.flag(keys::IN_ORDER, Some(true))?;
         resolver.text(keys::SWITCHING, Some("wormhole".into()))?;
         resolver.text(keys::ARBITER, Some("round-robin".into()))?;
         resolver.text(keys::ALGORITHM, Some("dimension-order".into()))?;
         resolver.text(keys::DEADLOCK, Some("avoid".into()))?;
-        let given_vcs = match config.get(keys::VIRTUAL_CHANNELS) {
-            Some(Value::Number(vcs)) => Some(*vcs),
-            _ => None,
+        let given = |key, least| match config.get(key) {
+            Some(Value::Number(number)) => *number,
+            _ => least,
         };
-        let bits_per_vc = u64::from(data_width * buffer_depth);
-        check_buffer_bits(config, &grid, bits_per_vc * u64::from(given_vcs.unwrap_or(1)))?;
+        let least_flits =
+            given(keys::BUFFER_DEPTH, FULL_RATE_DEPTH) * given(keys::VIRTUAL_CHANNELS, 1);
+        check_buffer_bits(config, &grid, u64::from(data_width * least_flits))?;
 
         let axes = dimension_order::read_order(&grid, &mut resolver)?;
-        let topology = Topology::new(grid, &mut resolver)?;
-        let endpoint_names = read_endpoint_names(&mut resolver, topology.attachments.len())?;
+        let topology = Topology::new(grid, classes, &mut resolver)?;
+        let endpoints = Endpoints::read(&mut resolver, topology.attachments.len(), classes)?;
+        let payload = read_payload(&mut resolver, data_width, &endpoints);
+        let stages = stages::read(&mut resolver, &topology)?;
+        let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(full_rate_depth(&stages)))?;
+        let form = Form::read(&mut resolver, buffer_depth)?;
+        let fair = Value::Text("fair".into());
+        let has_priority =
+            resolver.option(keys::CLASS_ARBITER, fair.clone()) != fair && classes > 1;
+        let counter_bits = resolver.count(keys::COUNTER_BITS, 0);
+
         let route = |cyclic: &[_]| dimension_order::routing(&topology, &axes, cyclic);
         let mut routing = route(&[]);
-        let mut trace = Trace::new(&topology, &routing);
+        let mut trace = Trace::new(&topology, &routing, &endpoints.talks);
         let mut cycles = trace.cycles(&topology);
         let mended = route(&Vec::from_iter(cycles.iter().map(|cycle| cycle[0].direction)));
         let needed = mended.vcs_needed();
         let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed.into()))? as u8;
-        check_buffer_bits(config, &topology.grid, bits_per_vc * u64::from(vcs))?;
+        let link_vcs = u32::from(vcs) * u32::from(classes);
+        if link_vcs > MAX_VCS {
+            let cause = format!(
+                "{classes} classes of {vcs} VCs are past the limit of {MAX_VCS} VCs on a link"
+            );
+            let key = if config.get(keys::CLASSES).is_some() {
+                keys::CLASSES
+            } else {
+                keys::VIRTUAL_CHANNELS
+            };
+            return Err(config.error(key, &cause, None).into());
+        }
+        let payload_width: u32 = payload.iter().map(|field| field.width).sum();
+        check_buffer_bits(
+            config,
+            &topology.grid,
+            u64::from(payload_width * buffer_depth * link_vcs),
+        )?;
 
         if !cycles.is_empty() && vcs >= needed {
             routing = mended;
-            trace = Trace::new(&topology, &routing);
+            trace = Trace::new(&topology, &routing, &endpoints.talks);
             cycles = trace.cycles(&topology);
         }
         let safety = match cycles.first() {
@@ -125,20 +159,28 @@ impl Network {
         };
 
         let policy = VcPolicy::new(&topology, &routing, vcs, in_order);
-        let mut shapes = shape::shapes(&topology, &routing, &policy, &trace.firings);
+        if policy.allows_overtaking() && endpoints.each.iter().any(|own| own.bridge.is_some()) {
+            let cause = "buses need their requests and replies to keep their order";
+            return Err(config.error(keys::IN_ORDER, cause, Some("leave the key out")).into());
+        }
+        let mut shapes = shape::shapes(&routing, &policy, &trace.firings);
         let carried = shape::prune_fields(&mut shapes, topology.directions());
         let mut shape_of = vec![None; topology.routers()];
         for (number, shape) in (0..).zip(&shapes) {
             shape.routers.iter().for_each(|router| shape_of[router.index()] = Some(number));
         }
-        Ok(Network {
+        let has_links = shapes.iter().any(|shape| shape.outputs[0].port.direction().is_some());
+        let network = Network {
             settings: resolver.settings,
             name,
-            data_width,
+            payload,
             buffer_depth,
             form,
-            vcs,
-            endpoint_names,
+            vcs: link_vcs as u8,
+            has_priority,
+            counter_bits: if has_links { counter_bits } else { 0 },
+            stages,
+            endpoints,
             topology,
             routing,
             policy,
@@ -146,7 +188,12 @@ impl Network {
             shape_of,
             carried,
             safety,
-        })
+        };
+        if !config.is_plain() && network.has_signal(&network.name) {
+            let cause = "`name` is kept for a signal of the top module";
+            return Err(config.error(keys::NAME, cause, None).into());
+        }
+        Ok(network)
     }
 
     /// Every setting as resolved.
@@ -156,12 +203,16 @@ impl Network {
 
     /// The network in one line, such as `4x4 mesh, 16 endpoints, 32 data bits, 1 VC of 4 flits`.
     pub fn summary(&self) -> String {
+        let classes = match self.classes() {
+            1 => String::new(),
+            classes => format!("{classes} classes of "),
+        };
         format!(
-            "{}, {}, {}, {} of {}",
+            "{}, {}, {}, {classes}{} of {}",
             self.topology.grid.title(),
             counted(self.endpoints(), "endpoint"),
-            counted(self.data_width, "data bit"),
-            counted(self.vcs, "VC"),
+            counted(self.data_width(), "data bit"),
+            counted(self.policy.vcs_per_class(), "VC"),
             counted(self.buffer_depth, "flit")
         )
     }
@@ -178,19 +229,56 @@ impl Network {
             let cause = "with routing.in_order = false, packets between two endpoints can overtake each other";
             given_up.push(format!("order: {cause}"));
         }
-        let depth = self.buffer_depth;
-        if depth < FULL_RATE_DEPTH && self.built_channels().next().is_some() {
+        if self.has_priority {
+            let cause =
+                "with router.class_arbiter = \"priority\", a higher class can starve a lower";
+            given_up.push(format!("fairness: {cause}"));
+        }
+        let stages = Vec::from_iter(self.built_channels().map(|id| self.stages[id.index()]));
+        let (depth, needed) = (self.buffer_depth, full_rate_depth(&stages));
+        if depth < needed && !stages.is_empty() {
             given_up.push(format!(
                 "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
-                 every {FULL_RATE_DEPTH} cycles"
+                 every {needed} cycles"
             ));
         }
         given_up
     }
 
-    /// Payload bits in a flit.
+    /// The bits of `tdata`.
     pub fn data_width(&self) -> u32 {
-        self.data_width
+        self.payload[0].width
+    }
+
+    /// What a flit carries for its sender, lowest bits first.
+    pub fn payload(&self) -> &[PayloadField] {
+        &self.payload
+    }
+
+    /// The bits of all of that.
+    pub fn payload_width(&self) -> u32 {
+        self.payload.iter().map(|field| field.width).sum()
+    }
+
+    /// Whether a higher traffic class goes before a lower one.
+    pub fn has_priority(&self) -> bool {
+        self.has_priority
+    }
+
+    /// The width of the links' counters; 0 if there are none.
+    pub fn counter_bits(&self) -> u32 {
+        self.counter_bits
+    }
+
+    /// The extra registers on a channel, and as many on its credits' way back.
+    #[inline]
+    pub fn stages(&self, channel: ChannelId) -> u8 {
+        self.stages[channel.index()]
+    }
+
+    /// The most that any channel has.
+    pub fn most_stages(&self) -> u8 {
+        self.stages.iter().copied().max().unwrap_or(0)
     }
 
     /// Flits in each VC of each link.
@@ -203,12 +291,7 @@ impl Network {
         self.form
     }
 
-    /// The name that the config gives an endpoint.
-    pub fn endpoint_name(&self, endpoint: EndpointId) -> Option<&str> {
-        self.endpoint_names.get(endpoint.index()).map(String::as_str)
-    }
-
-    /// VCs on each link.
+    /// VCs on each link, those of all traffic classes together.
     pub fn vcs(&self) -> u8 {
         self.vcs
     }
@@ -270,15 +353,14 @@ impl Network {
         let exit = self.routing.rules(input)[rule].exit;
         let arrived = match input {
             Port::Link(_) => vc,
-            Port::Local(_) => self.policy.plane(destination),
+            Port::Local(_, class) => self.policy.vc(class, self.policy.plane(destination).0),
         };
-        Hop { port: exit.port, vcs: self.policy.pool(exit, arrived) }
+        self.policy.hop(exit, arrived)
     }
 
     /// The routers that a packet visits, both ends included, each with the way out of it.
-    pub fn path(&self, source: EndpointId, destination: EndpointId) -> Vec<(RouterId, Hop)> {
-        let start = self.topology.attachments[source.index()];
-        let (mut router, mut input, mut vc) = (start.router, Port::Local(start.rank), Vc(0));
+    pub fn path(&self, source: StreamId, destination: EndpointId) -> Vec<(RouterId, Hop)> {
+        let ((mut router, mut input), mut vc) = (self.port_of(source), Vc(0));
         let mut path = Vec::new();
         loop {
             let hop = self.hop(router, input, vc, destination);
@@ -291,23 +373,24 @@ impl Network {
     }
 }
 
+/// A stage adds a cycle to a flit's way, and another to its credit's.
+fn full_rate_depth(stages: &[u8]) -> u32 {
+    FULL_RATE_DEPTH + 2 * u32::from(stages.iter().copied().max().unwrap_or(0))
+}
+
 fn allows_deadlock(config: &Config) -> bool {
     config.chosen(keys::DEADLOCK) == Some("allow")
 }
 
-fn read_endpoint_names(
-    resolver: &mut Resolver,
-    endpoints: usize,
-) -> Result<Vec<String>, ConfigError> {
-    let config = resolver.config;
-    let Some(Value::Names(names)) = config.get(keys::ENDPOINT_NAMES) else { return Ok(Vec::new()) };
-    if names.len() > endpoints {
-        let (names, endpoints) = (counted(names.len(), "name"), counted(endpoints, "endpoint"));
-        let cause = format!("`{}` has {names} for {endpoints}", keys::ENDPOINT_NAMES.name);
-        return Err(config.error(keys::ENDPOINT_NAMES, &cause, None));
-    }
-    resolver.note(keys::ENDPOINT_NAMES, Value::Names(names.clone()));
-    Ok(names.clone())
+fn read_payload(resolver: &mut Resolver, data: u32, endpoints: &Endpoints) -> Vec<PayloadField> {
+    let has_keep = resolver.option(keys::KEEP, Value::Flag(false)) == Value::Flag(true);
+    let can_be_cut = |own: &Endpoint| own.bridge.is_none() && own.clock != ClockId::NETWORK;
+    PayloadField::pack([
+        ("tdata", data),
+        ("tkeep", if has_keep { data.div_ceil(8) } else { 0 }),
+        ("tuser", resolver.count(keys::USER_WIDTH, 0)),
+        ("abort", endpoints.each.iter().any(can_be_cut).into()),
+    ])
 }
 
 fn cycle_step(topology: &Topology, channel: &Channel) -> CycleStep {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{EndpointId, Hop, Network, Port, RouterId, Vc};
+use crate::{EndpointId, Hop, Network, Port, RouterId, StreamId, Vc};
 
 /// A way through one router.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,15 +18,14 @@ pub struct Passage {
 }
 
 impl Network {
-    /// Every passage that a packet between two endpoints takes, in order.
-    pub fn passages(&self) -> Vec<Passage> {
+    /// Every passage that a packet from one of `senders` takes, in order.
+    pub fn passages(&self, senders: &[StreamId]) -> Vec<Passage> {
         let (topology, vcs) = (self.topology(), usize::from(self.vcs()));
         let mut passages = HashSet::new();
         let mut visited_for = vec![None; topology.channels.len() * vcs];
         for destination in EndpointId::all(self.endpoints()) {
-            for sender in &topology.attachments {
-                let (mut router, mut input, mut vc) =
-                    (sender.router, Port::Local(sender.rank), Vc(0));
+            for &sender in senders.iter().filter(|&&from| self.reach(from).has(destination)) {
+                let ((mut router, mut input), mut vc) = (self.port_of(sender), Vc(0));
                 loop {
                     let hop = self.hop(router, input, vc, destination);
                     passages.insert(Passage { router, input, vc, hop: hop.clone() });

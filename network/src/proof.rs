@@ -1,13 +1,18 @@
 //! Follows every packet through the rules, to find the turns that occur and to search their
 //! channel dependency graph for a cycle (Dally and Seitz).
 
-use std::{collections::VecDeque, fmt, ops::Range};
+use std::{
+    collections::{HashMap, VecDeque},
+    fmt,
+    ops::Range,
+};
 
 use serde::Serialize;
 
 use crate::{
-    ChannelId, Port, RouterId, Vc,
-    routing::Routing,
+    EndpointId, Port, Reach, RouterId, TrafficClass, Vc,
+    routing::{Address, Routing},
+    talks::Talks,
     topology::{Channel, Figures, Topology},
 };
 
@@ -76,8 +81,8 @@ impl fmt::Display for Deadlock {
 /// A rule that takes some packet at some router.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Firing {
-    /// `Local(0)` stands for all of a router's endpoints, which route alike.
     pub input: Port,
+    pub traffic: TrafficClass,
     pub class: u8,
     pub rule: u8,
 }
@@ -86,58 +91,110 @@ pub(crate) struct Firing {
 pub(crate) struct Trace {
     /// For each router, sorted.
     pub firings: Vec<Vec<Firing>>,
-    /// For each class of each channel, the ones that it can wait for.
+    /// For each class of each traffic class of each channel, the ones that it can wait for.
     successors: Vec<Vec<usize>>,
     /// For each, the destinations that it carries, as ranges of the sorted addresses.
     carried: Vec<Vec<Range<usize>>>,
-    classes: usize,
+    /// The nodes of one channel.
+    per_channel: usize,
+}
+
+/// Packets that are yet to be followed from a router's input.
+struct Flow {
+    router: RouterId,
+    input: Port,
+    traffic: TrafficClass,
+    /// The node that they came on, unless an endpoint sends them.
+    node: Option<usize>,
+    destinations: Range<usize>,
+}
+
+/// Each reach as ranges of the sorted addresses.
+fn ranges(talks: &Talks, addresses: &[Address], sorted: &[Address]) -> Vec<Vec<Range<usize>>> {
+    let place = |to: &EndpointId| sorted.partition_point(|other| *other < addresses[to.index()]);
+    let of_reach = |reach: &Reach| {
+        let mut places = Vec::from_iter(reach.endpoints().iter().map(place));
+        places.sort_unstable();
+        places.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
+    };
+    talks.reaches.iter().map(of_reach).collect()
 }
 
 impl Trace {
-    pub fn new(topology: &Topology, routing: &Routing) -> Self {
+    pub fn new(topology: &Topology, routing: &Routing, talks: &Talks) -> Self {
         let classes = usize::from(routing.vcs_needed());
-        let nodes = topology.channels.len() * classes;
+        let per_channel = classes * usize::from(topology.classes);
+        let nodes = topology.channels.len() * per_channel;
         let mut trace = Trace {
             firings: vec![Vec::new(); topology.routers()],
             successors: vec![Vec::new(); nodes],
             carried: vec![Vec::new(); nodes],
-            classes,
+            per_channel,
         };
         let mut sorted = routing.addresses.clone();
         sorted.sort_unstable();
+        let ranges = ranges(talks, &routing.addresses, &sorted);
 
         // Senders go first. What then comes from further away is mostly carried already, so each
         // channel is visited a few times, however long its ring.
-        let senders = RouterId::all(topology.routers())
-            .filter(|&router| !topology.endpoints_at(router).is_empty());
-        let mut work: VecDeque<_> = senders.map(|router| (router, None, 0..sorted.len())).collect();
-        while let Some((router, node, destinations)) = work.pop_front() {
-            let (input, class) = node.map_or((Port::Local(0), 0), |node| {
-                let (channel, class) = trace.channel_class(node);
-                (Port::Link(topology.channels[channel.index()].direction), class)
-            });
+        let (mut work, mut followed, mut twins) = (VecDeque::new(), HashMap::new(), Vec::new());
+        let classes_of_all = TrafficClass::all(topology.classes.into())
+            .flat_map(|traffic| topology.attachments.iter().map(move |at| (traffic, at)));
+        for ((traffic, at), &reach) in classes_of_all.zip(&talks.of_stream) {
+            let (router, input) = (at.router, Port::Local(at.rank, traffic));
+            // A router's endpoints of the same reach route alike, so one is followed for all.
+            match *followed.entry((router, traffic, reach)).or_insert(input) {
+                first if first != input => twins.push((router, first, input)),
+                _ => work.extend(ranges[reach as usize].iter().map(|destinations| Flow {
+                    router,
+                    input,
+                    traffic,
+                    node: None,
+                    destinations: destinations.clone(),
+                })),
+            }
+        }
+        while let Some(Flow { router, input, traffic, node, destinations }) = work.pop_front() {
+            let class = node.map_or(0, |node| (node % classes) as u8);
             routing.decide_all(router, input, &sorted, destinations, |rule, run| {
-                trace.firings[router.index()].push(Firing { input, class, rule: rule as u8 });
+                trace.firings[router.index()].push(Firing {
+                    input,
+                    traffic,
+                    class,
+                    rule: rule as u8,
+                });
                 let exit = routing.rules(input)[rule].exit;
                 let Port::Link(direction) = exit.port else { return };
                 let channel = topology.leaving(router, direction).expect("rules follow channels");
-                let next = channel.index() * classes + usize::from(exit.class.after(class));
+                let next = channel.index() * per_channel
+                    + traffic.index() * classes
+                    + usize::from(exit.class.after(class));
                 if let Some(node) = node.filter(|&node| !trace.successors[node].contains(&next)) {
                     trace.successors[node].push(next);
                 }
-                let to = topology.channels[channel.index()].to;
-                cover(&mut trace.carried[next], run, |new| work.push_back((to, Some(next), new)));
+                let (router, input) = (topology.channels[channel.index()].to, exit.port);
+                cover(&mut trace.carried[next], run, |destinations| {
+                    work.push_back(Flow { router, input, traffic, node: Some(next), destinations })
+                });
             });
         }
-        for firings in &mut trace.firings {
-            firings.sort_unstable();
-            firings.dedup();
-        }
+        trace.sort_firings();
+        let copies = Vec::from_iter(twins.into_iter().map(|(router, first, input)| {
+            let all = &trace.firings[router.index()];
+            let own = &all[all.partition_point(|firing| firing.input < first)..];
+            let own = own.iter().take_while(|firing| firing.input == first);
+            (router, Vec::from_iter(own.map(|firing| Firing { input, ..*firing })))
+        }));
+        copies.into_iter().for_each(|(router, own)| trace.firings[router.index()].extend(own));
+        trace.sort_firings();
         trace
     }
 
-    fn channel_class(&self, node: usize) -> (ChannelId, u8) {
-        (ChannelId((node / self.classes) as u32), (node % self.classes) as u8)
+    fn sort_firings(&mut self) {
+        for firings in &mut self.firings {
+            firings.sort_unstable();
+            firings.dedup();
+        }
     }
 
     /// The proof, for a trace that has no cycle.
@@ -150,7 +207,7 @@ impl Trace {
 
     /// A cycle of dependencies for each direction in which one starts.
     pub fn cycles(&self, topology: &Topology) -> Vec<Vec<Channel>> {
-        let channel = |node| topology.channels[self.channel_class(node).0.index()];
+        let channel = |node: usize| topology.channels[node / self.per_channel];
         let mut is_done = vec![false; self.successors.len()];
         let mut cycles = Vec::new();
         while let Some(nodes) = self.cycle(&mut is_done) {

@@ -9,10 +9,9 @@ use std::{
 };
 
 use crate::{
-    Port, RouterId, Vc,
+    Hop, Port, RouterId, TrafficClass, Vc,
     proof::Firing,
     routing::{Constant, Exit, Guard, Operand, Routing, VcPolicy},
-    topology::Topology,
 };
 
 /// Some of [`Routing::fields`], in order.
@@ -105,6 +104,14 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The ports of its endpoints, each with whether it is an input and whether it is an output.
+    pub fn local_ports(&self) -> impl Iterator<Item = (Port, bool, bool)> {
+        let inputs: BTreeSet<_> = self.inputs.iter().map(|input| input.port).collect();
+        let outputs: BTreeSet<_> = self.outputs.iter().map(|output| output.port).collect();
+        let locals = (&inputs | &outputs).into_iter().filter(|port| port.direction().is_none());
+        locals.map(move |port| (port, inputs.contains(&port), outputs.contains(&port)))
+    }
+
     /// The constants that its rules compare with.
     pub fn constants<'a>(&self, routing: &'a Routing) -> Vec<&'a Constant> {
         let guards =
@@ -118,12 +125,7 @@ impl Shape {
 }
 
 /// Sorts routers into shapes. A router that no packet visits has none.
-pub(crate) fn shapes(
-    topology: &Topology,
-    routing: &Routing,
-    policy: &VcPolicy,
-    firings: &[Vec<Firing>],
-) -> Vec<Shape> {
+pub(crate) fn shapes(routing: &Routing, policy: &VcPolicy, firings: &[Vec<Firing>]) -> Vec<Shape> {
     let mut by_turns = HashMap::new();
     let mut groups: Vec<(Vec<RouterId>, BTreeSet<Firing>)> = Vec::new();
     // Most routers fire exactly as an earlier one did, and are placed by this alone.
@@ -134,7 +136,8 @@ pub(crate) fn shapes(
         }
         let group = *by_firings.entry(firings).or_insert_with(|| {
             let output = |at: &Firing| routing.rules(at.input)[usize::from(at.rule)].exit.port;
-            let turns: BTreeSet<_> = firings.iter().map(|at| (at.input, output(at))).collect();
+            let turns: BTreeSet<_> =
+                firings.iter().map(|at| (at.input, at.traffic, output(at))).collect();
             let group = *by_turns.entry(turns).or_insert(groups.len());
             groups.resize_with(groups.len().max(group + 1), Default::default);
             groups[group].1.extend(firings);
@@ -143,15 +146,9 @@ pub(crate) fn shapes(
         groups[group].0.push(router);
     }
     let shape = |(routers, firings): (Vec<RouterId>, BTreeSet<Firing>)| {
-        let endpoints = topology.endpoints_at(routers[0]).len() as u8;
         let mut builder = Builder { routing, policy, inputs: Vec::new(), pools: BTreeMap::new() };
         for same_input in Vec::from_iter(firings).chunk_by(|a, b| a.input == b.input) {
-            match same_input[0].input {
-                Port::Local(_) => {
-                    (0..endpoints).for_each(|rank| builder.add(Port::Local(rank), same_input));
-                }
-                link => builder.add(link, same_input),
-            }
+            builder.add(same_input[0].input, same_input);
         }
         builder.finish(routers)
     };
@@ -182,18 +179,14 @@ impl Builder<'_> {
         let decisions: Vec<_> = fired.iter().skip(skipped).map(decision).collect();
 
         let requests = match port {
-            Port::Local(_) => self.add_endpoint_turns(&exits),
-            Port::Link(_) => {
+            Port::Local(_, traffic) => self.add_endpoint_turns(&exits, traffic),
+            Port::Link(direction) => {
                 let used: BTreeSet<_> =
-                    firings.iter().map(|at| (at.class, exit_of(at.rule))).collect();
-                for (class, exit) in used {
-                    for lane in self.policy.class_vcs(port, class).map(Vc) {
-                        self.add_turn(
-                            exits[exit].port,
-                            self.policy.pool(exits[exit], lane),
-                            lane,
-                            exit,
-                        );
+                    firings.iter().map(|at| (at.traffic, at.class, exit_of(at.rule))).collect();
+                for (traffic, class, exit) in used {
+                    for within in self.policy.class_vcs(direction, class) {
+                        let lane = self.policy.vc(traffic, within);
+                        self.add_turn(self.policy.hop(exits[exit], lane), lane, exit);
                     }
                 }
                 (0..exits.len()).map(|exit| Request { exit, planes: None }).collect()
@@ -204,24 +197,24 @@ impl Builder<'_> {
     }
 
     /// An endpoint has one lane for packets of every plane, so it asks for each VC separately.
-    fn add_endpoint_turns(&mut self, exits: &[Exit]) -> Vec<Request> {
+    fn add_endpoint_turns(&mut self, exits: &[Exit], traffic: TrafficClass) -> Vec<Request> {
         let mut requests = Vec::new();
         for (number, &exit) in exits.iter().enumerate() {
             let mut planes_by_pool = BTreeMap::<_, Vec<Vc>>::new();
-            for plane in Vc::all(self.policy.vcs(exit.port).into()) {
-                let vcs = self.policy.pool(exit, plane);
-                planes_by_pool.entry((vcs.start, vcs.end)).or_default().push(plane);
+            for plane in Vc::all(self.policy.vcs_per_class().into()) {
+                let Hop { port, vcs } = self.policy.hop(exit, self.policy.vc(traffic, plane.0));
+                planes_by_pool.entry((port, vcs.start, vcs.end)).or_default().push(plane);
             }
             let is_split = planes_by_pool.len() > 1;
-            for ((start, end), planes) in planes_by_pool {
-                self.add_turn(exit.port, start..end, Vc(0), requests.len());
+            for ((port, start, end), planes) in planes_by_pool {
+                self.add_turn(Hop { port, vcs: start..end }, Vc(0), requests.len());
                 requests.push(Request { exit: number, planes: is_split.then_some(planes) });
             }
         }
         requests
     }
 
-    fn add_turn(&mut self, output: Port, vcs: Range<u8>, lane: Vc, request: usize) {
+    fn add_turn(&mut self, Hop { port: output, vcs }: Hop, lane: Vc, request: usize) {
         let pool = self.pools.entry((output, vcs.start)).or_insert(Pool { vcs, turns: Vec::new() });
         pool.turns.push(Turn { input: self.inputs.len(), lane, request });
     }

@@ -8,7 +8,7 @@ use flitwise_network::config::Settings;
 use serde::Serialize;
 
 use crate::{
-    Lockup, Report, Saved, TrafficSettings, Verdict,
+    Extras, Lockup, Report, Saved, TrafficSettings, Verdict,
     simulation::packet_counts,
     text::{self, row},
 };
@@ -28,6 +28,9 @@ pub struct Outcome {
     pub packets_discarded: u64,
     /// Each flit counts once for every link that was compared, and once at its receiver.
     pub flits_compared: u64,
+    /// Round trips and counters.
+    #[serde(flatten)]
+    pub extras: Extras,
     /// The first difference or broken promise.
     #[serde(flatten)]
     pub fault: Option<Fault>,
@@ -102,6 +105,7 @@ impl Display for Cosimulation {
         row(f, "cycles", cycles)?;
         row(f, "packets", packet_counts(packets_sent, packets_delivered, packets_discarded))?;
         row(f, "flits compared", self.outcome.flits_compared)?;
+        self.outcome.extras.fmt(f)?;
         if let Some(failure) = self.failure() {
             writeln!(f, "{failure}")?;
             match (&self.saved, &self.repeat) {

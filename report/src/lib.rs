@@ -22,7 +22,7 @@ pub use design::{Generated, Initialised};
 pub use network::{Analysis, Proof, Route, RouteHop};
 pub use proofs::Proofs;
 pub use regression::{CaseList, CaseResult, Regression, Saved};
-pub use simulation::{Lockup, Simulation, TrafficSettings};
+pub use simulation::{Extras, Lockup, Simulation, TrafficSettings};
 pub use synthesis::Synthesis;
 pub use tools::{Doctor, ToolStatus};
 pub use verdict::Verdict;

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use flitwise_model::traffic::Stall;
-
 use crate::Stimulus;
 
 /// How much of something a stimulus has, and the same stimulus without a stretch of that.
@@ -13,7 +11,7 @@ pub struct Edit {
 }
 
 /// The ones that gain most come first.
-pub const EDITS: [Edit; 9] = [
+pub const EDITS: [Edit; 10] = [
     Edit { count: |all| all.packets.len(), remove: |all, some| drop(all.packets.drain(some)) },
     Edit {
         count: |all| all.sink_stalls.len(),
@@ -24,6 +22,10 @@ pub const EDITS: [Edit; 9] = [
         remove: |all, some| drop(all.source_stalls.drain(some)),
     },
     Edit { count: |all| all.resets.len(), remove: |all, some| drop(all.resets.drain(some)) },
+    Edit {
+        count: |all| all.held_resets.len(),
+        remove: |all, some| drop(all.held_resets.drain(some)),
+    },
     Edit {
         count: |all| end(all) as usize,
         remove: |all, some| skip(all, some.start as u64..some.end as u64),
@@ -46,7 +48,8 @@ pub fn end(stimulus: &Stimulus) -> u64 {
         stimulus.source_stalls.iter().chain(&stimulus.sink_stalls).map(|stall| stall.cycles.end);
     let starts =
         stimulus.packets.iter().map(|sent| sent.cycle).chain(stimulus.resets.iter().copied());
-    stalls.chain(starts.map(|cycle| cycle + 1)).fold(stimulus.cycles, u64::max)
+    let held = stimulus.held_resets.iter().map(|held| held.cycles.end);
+    stalls.chain(held).chain(starts.map(|cycle| cycle + 1)).fold(stimulus.cycles, u64::max)
 }
 
 /// Cuts some cycles out of the run. What they held happens at the cut.
@@ -56,12 +59,14 @@ pub fn skip(stimulus: &mut Stimulus, cycles: Range<u64>) {
     stimulus.resets.retain(|cycle| !cycles.contains(cycle));
     let starts = stimulus.packets.iter_mut().map(|sent| &mut sent.cycle);
     starts.chain(&mut stimulus.resets).chain([&mut stimulus.cycles]).for_each(earlier);
+    let remains = |cycles: &mut Range<u64>| {
+        earlier(&mut cycles.start);
+        earlier(&mut cycles.end);
+        !cycles.is_empty()
+    };
+    stimulus.held_resets.retain_mut(|held| remains(&mut held.cycles));
     for stalls in [&mut stimulus.source_stalls, &mut stimulus.sink_stalls] {
-        stalls.retain_mut(|Stall { cycles, .. }| {
-            earlier(&mut cycles.start);
-            earlier(&mut cycles.end);
-            !cycles.is_empty()
-        });
+        stalls.retain_mut(|stall| remains(&mut stall.cycles));
     }
 }
 
@@ -96,9 +101,9 @@ fn remove_delays(stimulus: &mut Stimulus, cycles: Range<usize>) {
 /// Adds packets to the ones before them from the same senders, which keeps the network as full.
 fn join_packets(stimulus: &mut Stimulus, packets: Range<usize>) {
     for place in packets.rev() {
-        let source = stimulus.packets[place].source;
+        let source = (stimulus.packets[place].source, stimulus.packets[place].class);
         if let Some(before) =
-            stimulus.packets[..place].iter().rposition(|sent| sent.source == source)
+            stimulus.packets[..place].iter().rposition(|sent| (sent.source, sent.class) == source)
         {
             let data = stimulus.packets.remove(place).data;
             stimulus.packets[before].data.extend(data);
@@ -109,7 +114,7 @@ fn join_packets(stimulus: &mut Stimulus, packets: Range<usize>) {
 /// Makes one stall of several. A receiver that stays stalled fills buffers with fewer packets.
 fn join_stalls(stimulus: &mut Stimulus, stalls: Range<usize>) {
     for place in stalls.rev().filter(|&place| place > 0) {
-        if stimulus.sink_stalls[place - 1].endpoint == stimulus.sink_stalls[place].endpoint {
+        if stimulus.sink_stalls[place - 1].stream == stimulus.sink_stalls[place].stream {
             let end = stimulus.sink_stalls.remove(place).cycles.end;
             let before = &mut stimulus.sink_stalls[place - 1].cycles;
             before.end = before.end.max(end);

@@ -24,6 +24,12 @@ struct Failure {
     cycle: u64,
 }
 
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Failure { symptom: fault.symptom(), cycle: fault.cycle() }
+    }
+}
+
 fn fail(
     engine: &mut impl Engine<Fault = Fault>,
     network: &Network,
@@ -33,13 +39,14 @@ fn fail(
     match run.ending {
         Ending::Drained => None,
         Ending::Stuck(_) => Some(Failure { symptom: "deadlock".into(), cycle: run.cycles }),
-        Ending::Fault(fault) => Some(Failure { symptom: fault.symptom(), cycle: fault.cycle() }),
+        Ending::Bus(violation) => Some(Fault::from(violation).into()),
+        Ending::Fault(fault) => Some(fault.into()),
     }
 }
 
 /// The smallest stimulus found in `time` that fails as `traffic` does, whose payloads are those
 /// of `given` if there is one. None if the traffic passes, or if its failure needs more of its
-/// past than is recorded.
+/// past than is recorded, or traffic on a bus, which is not recorded.
 pub fn shrink(
     code: &Compiled,
     network: &Network,
@@ -56,11 +63,15 @@ pub fn shrink(
     let Some(Failure { symptom, cycle }) = fail(&mut open(given)?, network, traffic) else {
         return Ok(None);
     };
-    let pieces = network.endpoints() as u64 * u64::from(network.data_width().div_ceil(32));
+    let pieces = network.streams() as u64 * u64::from(network.payload_width().div_ceil(32));
     let mut recorder =
         Recorder::new(open(given)?, network, cycle.saturating_sub(MOST_PIECES / pieces + 64));
     fail(&mut recorder, network, traffic);
-    let recorded = Stimulus { seed: small_seed(traffic.seed), ..recorder.into_stimulus() };
+    let recorded = Stimulus {
+        seed: small_seed(traffic.seed),
+        rates: traffic.rates.clone(),
+        ..recorder.into_stimulus()
+    };
 
     let fails_in = |stimulus: &Stimulus| {
         let failure = fail(&mut open(Some(stimulus)).ok()?, network, &stimulus.traffic())?;
@@ -73,7 +84,7 @@ pub fn shrink(
         return Ok(None);
     };
     let mut search = Search { best, cycle, fails_in: &fails_in, deadline: Instant::now() + time };
-    let mut tweaks = Tweaks::new(network.endpoints());
+    let mut tweaks = Tweaks::new(network);
     loop {
         while EDITS.iter().filter(|edit| search.apply(edit)).count() > 0 {}
         if !search.wander(&mut tweaks) {

@@ -3,10 +3,28 @@ use flitwise_report::{Analysis, Proof};
 
 use crate::{Error, inputs::ConfigArgs};
 
-const ASSUMPTIONS: [&str; 2] = [
-    "receivers keep taking packets, and senders finish the ones that they start",
-    "no receiver waits to send before it will receive: request and reply need two virtual networks",
-];
+/// What the proof takes for granted of the endpoints.
+fn assumptions(network: &Network) -> Vec<&'static str> {
+    let (has_streams, has_buses) =
+        (network.open_streams().next().is_some(), network.bridges().next().is_some());
+    let waits = match network.classes() {
+        1 => {
+            "no receiver waits to send before it will receive: request and reply need two virtual networks"
+        }
+        _ => "a receiver that waits to send before it will receive sends in a higher class",
+    };
+    let all = [
+        (has_streams, "receivers keep taking packets, and senders finish the ones that they start"),
+        (has_streams, waits),
+        (has_buses, "each bus target answers a request without waiting for a later one"),
+        (has_streams && has_buses, "no receiver of a stream waits for a bus"),
+        (
+            network.clocks() > 1,
+            "every clock runs, in reset too, and each endpoint leaves its first reset",
+        ),
+    ];
+    all.into_iter().filter_map(|(holds, assumption)| holds.then_some(assumption)).collect()
+}
 
 /// Give a network's figures, and prove it free of deadlock
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -29,13 +47,13 @@ impl Analyze {
         let figures = network.topology().figures();
         Ok(Analysis {
             network: network.summary(),
-            virtual_channels: network.vcs(),
+            virtual_channels: network.policy().vcs_per_class(),
             buffer_depth: network.buffer_depth(),
             router_shapes: network.shapes().len(),
             unused_routers: figures.routers - network.built_routers().count(),
             figures,
             deadlock_free: true,
-            proof: Proof { nodes, dependencies, assumptions: ASSUMPTIONS.into() },
+            proof: Proof { nodes, dependencies, assumptions: assumptions(&network) },
             gives_up: network.gives_up(),
             settings: network.settings().clone(),
         })

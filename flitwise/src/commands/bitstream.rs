@@ -64,6 +64,13 @@ impl Bitstream {
         let board = Board::find(&self.board, &mut inputs)?;
         let config = self.verilog.settle(self.config.read()?, Some(board.part.family))?;
         let network = Network::new(&config)?;
+        if network.has_edge() && self.top.is_none() {
+            let cause =
+                "the self-test has streams on one clock, and this network has a bus or more clocks";
+            return Err(Error::Argument(format!(
+                "{cause}\nhelp: build your own design with --top and --source"
+            )));
+        }
         let rtl = self.verilog.read(&network, &mut inputs)?;
         let companions = self.verilog.companions(&network, &mut inputs)?;
         let logic = self.logic(&companions, &mut inputs)?;
@@ -71,7 +78,7 @@ impl Bitstream {
         if self.top.is_some() && !needed.iter().any(|file| file.name == companions.wrapper.name) {
             needed.push(companions.wrapper.clone());
         }
-        let mut beside = companions.all();
+        let mut beside = companions.all(&rtl);
         beside.retain(|companion| rtl.files.iter().all(|file| file.name != companion.name));
         beside.push(rtl.file_list());
 

@@ -10,7 +10,7 @@ use crate::{
     output::{OutputFolder, entry},
 };
 
-/// Write a network's Verilog, with a wrapper, a header, a testbench and a data sheet
+/// Write a network's Verilog, with wrappers, headers, a testbench, a FuseSoC core and a data sheet
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Generate {
     /// The network.
@@ -38,7 +38,10 @@ impl Generate {
         let design = self.blocks.generate(&network, &mut inputs)?;
         let (design, companions) = match self.router {
             Some(number) => (with_one_router(design, &network, number)?.pruned(), Vec::new()),
-            None => (design, Companions::new(&network).all()),
+            None => {
+                let companions = Companions::new(&network).all(&design);
+                (design, companions)
+            }
         };
         let list = design.file_list();
         let entries =

@@ -109,11 +109,15 @@ impl Prove {
         limits: &Limits,
     ) -> Result<Subject, Error> {
         let topology = network.topology();
-        if topology.grid.sides == [2, 2] && topology.has_default_endpoints() {
+        if topology.grid.sides == [2, 2] && topology.has_default_endpoints() && config.is_plain() {
             return Ok(Subject::mesh(design, network, limits));
         }
         let mut config = config.on_2x2_mesh();
-        config.set(&format!("{}={}", keys::VIRTUAL_CHANNELS.name, network.vcs()))?;
+        config.set(&format!(
+            "{}={}",
+            keys::VIRTUAL_CHANNELS.name,
+            network.policy().vcs_per_class()
+        ))?;
         let mesh = Network::new(&config)?;
         Ok(Subject::mesh(&Verilog::generate(&mesh).with_blocks_of(design), &mesh, limits))
     }

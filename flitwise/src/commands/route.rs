@@ -1,5 +1,5 @@
 use flitwise_model::Model;
-use flitwise_network::{EndpointId, Network};
+use flitwise_network::{EndpointId, Network, TrafficClass};
 use flitwise_report::{self as report, RouteHop};
 
 use crate::{Error, inputs::ConfigArgs};
@@ -31,7 +31,14 @@ impl Route {
             }
         };
         let (source, destination) = (endpoint(self.source)?, endpoint(self.destination)?);
-        let hops = network.path(source, destination).into_iter().map(|(router, hop)| RouteHop {
+        let mut streams =
+            TrafficClass::all(network.classes().into()).map(|class| network.stream(source, class));
+        let unlisted = || {
+            Error::Argument(format!("endpoint {source} does not talk to endpoint {destination}"))
+        };
+        let sender =
+            streams.find(|&own| network.reach(own).has(destination)).ok_or_else(unlisted)?;
+        let hops = network.path(sender, destination).into_iter().map(|(router, hop)| RouteHop {
             router,
             port: network.topology().output_name(hop.port),
             vcs: hop.vcs.collect(),
@@ -42,7 +49,7 @@ impl Route {
             destination,
             path: hops.iter().map(|hop| hop.router).collect(),
             hops,
-            latency: Model::idle_latency(&network, source, destination),
+            latency: Model::idle_latency(&network, sender, destination),
             settings: network.settings().clone(),
         })
     }

@@ -1,6 +1,6 @@
 use flitwise_model::{Ending, Model, Run};
 use flitwise_network::Network;
-use flitwise_report::{Lockup, Simulation, Verdict};
+use flitwise_report::{Extras, Lockup, Simulation, Verdict};
 
 use crate::{
     Error,
@@ -27,7 +27,8 @@ impl Simulate {
         let mut model = Model::new(&network);
         let Run { ending, cycles, statistics, .. } = traffic.run(&mut model, &network)?;
         let deadlock = match ending {
-            Ending::Stuck(stuck) => Some(Lockup { stuck, waiting: model.waiting_cycle() }),
+            Ending::Stuck(stuck) => Some(Lockup::new(stuck, model.waiting_cycle())),
+            Ending::Bus(violation) => return Err(Error::Model(violation.into())),
             Ending::Drained => None,
         };
         Ok(Simulation {
@@ -42,6 +43,7 @@ impl Simulate {
             packets_sent: statistics.packets_sent,
             packets_delivered: statistics.packets_delivered,
             packets_discarded: statistics.packets_discarded,
+            extras: Extras::new(&statistics, model.link_counts()),
             deadlock,
             traffic: traffic.settings,
             settings: network.settings().clone(),

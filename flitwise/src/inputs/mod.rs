@@ -1,5 +1,6 @@
 //! The arguments that several commands share.
 
+mod clocks;
 mod config;
 mod family;
 mod jobs;
@@ -7,6 +8,7 @@ mod traffic;
 mod values;
 mod verilog;
 
+pub use clocks::{Cycles, ForClock};
 pub use config::ConfigArgs;
 pub(crate) use family::family;
 pub use jobs::JobArgs;

@@ -8,16 +8,21 @@ use flitwise_host::{Progress, ReportFile, files};
 use flitwise_model::{
     Engine, Run, drive,
     traffic::{
-        MAX_CYCLES, MAX_PACKET_FLITS, Packets, Pattern, Stalls, Traffic,
+        MAX_CYCLES, MAX_PACKET_FLITS, Packets, Pattern, Rate, Stalls, Traffic,
         trace::{self, MAX_TRACE_BYTES},
     },
 };
-use flitwise_network::{Network, config::Source};
+use flitwise_network::{
+    Network,
+    config::{Source, plain_word},
+};
 use flitwise_report::TrafficSettings;
 
+use super::clocks::{self, Cycles, ForClock};
 use crate::Error;
 
 const DEFAULT_CYCLES: u64 = 10_000;
+const DEFAULT_OUTSTANDING: u32 = 4;
 const LONGEST_DEFAULT_WARMUP: u64 = 1_000;
 
 /// What a command sends where the flags are silent.
@@ -25,23 +30,29 @@ pub(crate) struct Defaults {
     load: f64,
     flits: (u32, u32),
     stall: f64,
+    draws_clocks: bool,
 }
 
 /// Light, regular traffic, as studies use.
-pub(crate) const SIMULATE_TRAFFIC: Defaults = Defaults { load: 0.1, flits: (4, 4), stall: 0.0 };
+pub(crate) const SIMULATE_TRAFFIC: Defaults =
+    Defaults { load: 0.1, flits: (4, 4), stall: 0.0, draws_clocks: false };
 /// Ragged traffic that fills buffers.
-pub(crate) const COSIM_TRAFFIC: Defaults = Defaults { load: 0.4, flits: (1, 8), stall: 0.2 };
+pub(crate) const COSIM_TRAFFIC: Defaults =
+    Defaults { load: 0.4, flits: (1, 8), stall: 0.2, draws_clocks: true };
 
 /// What a run sends.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Traffic", allow_negative_numbers = true)]
 pub struct TrafficArgs {
-    /// uniform (the default), transpose, bitcomp, tornado, hotspot, or hotspot:ENDPOINT:SHARE
+    /// uniform (the default), transpose, bitcomp, tornado, hotspot, hotspot:ENDPOINT:SHARE, or request-reply
     #[arg(long, value_name = "NAME")]
     pub traffic: Option<String>,
-    /// Flits offered for each endpoint and cycle [default: 0.1; cosim: 0.4]
+    /// Flits offered for each endpoint and cycle [default: 0.1; cosim: 0.4; request-reply: 1]
     #[arg(long, value_name = "F", value_parser = load)]
     pub load: Option<f64>,
+    /// With request-reply: the requests that an endpoint may have under way [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=4096))]
+    pub outstanding: Option<u32>,
     /// Flits in a packet: N, or A..B inclusive [default: 4; cosim: 1..8]
     #[arg(long, value_name = "N|A..B", value_parser = packet_flits)]
     pub packet_flits: Option<(u32, u32)>,
@@ -57,7 +68,7 @@ pub struct TrafficArgs {
     /// Chance that a receiver is not ready in a cycle [default: 0; cosim: 0.2]
     #[arg(long, value_name = "P", value_parser = stall)]
     pub sink_stall: Option<f64>,
-    /// Share of the packets that get a tdest of no endpoint, where there is one [default: 0]
+    /// Share of the packets that get a tdest or an address that leads nowhere, where there is one [default: 0]
     #[arg(long, value_name = "P", value_parser = load)]
     pub misaddress: Option<f64>,
     /// Reset the network in this cycle; may be repeated
@@ -66,16 +77,22 @@ pub struct TrafficArgs {
     /// Reset it every so many cycles, while packets are created
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=MAX_CYCLES))]
     pub reset_every: Option<u64>,
+    /// An endpoints' clock, in the network's cycles; without a name, all [default: 1@0; cosim: drawn]
+    #[arg(long, value_name = "[NAME=]PERIOD[@PHASE]")]
+    pub clock: Vec<ForClock<Rate>>,
+    /// Hold a clock's reset in these cycles: clk is the network's; without a name, all the others
+    #[arg(long, value_name = "[NAME=]A..B")]
+    pub hold_reset: Vec<ForClock<Cycles>>,
     /// The seed of all that is random [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Send exactly the packets of a CSV file: cycle,source,destination,flits
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["traffic", "load", "packet_flits", "misaddress"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["traffic", "load", "packet_flits", "misaddress", "outstanding"])]
     pub replay: Option<PathBuf>,
     /// Run exactly the packets, payloads, stalls and resets of a TOML file, as a saved failure has
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "traffic", "load", "packet_flits", "cycles", "warmup", "source_stall", "sink_stall",
-        "misaddress", "reset_at", "reset_every", "replay",
+        "misaddress", "reset_at", "reset_every", "replay", "outstanding", "clock", "hold_reset",
     ])]
     pub stimulus: Option<PathBuf>,
     /// Write each packet, with the cycle of its delivery, to a CSV file
@@ -147,6 +164,7 @@ impl TrafficArgs {
                 "packet-flits",
                 self.packet_flits.map(|(shortest, longest)| format!("{shortest}..{longest}")),
             ),
+            ("outstanding", number(self.outstanding.map(u64::from))),
             ("cycles", number(self.cycles)),
             ("warmup", number(self.warmup)),
             ("source-stall", share(self.source_stall)),
@@ -158,8 +176,10 @@ impl TrafficArgs {
             ("stimulus", path(&self.stimulus)),
         ];
         let resets = self.reset_at.iter().map(|&cycle| ("reset-at", number(Some(cycle))));
+        let clocks = self.clock.iter().map(|clock| ("clock", Some(clock.to_string())));
+        let held = self.hold_reset.iter().map(|held| ("hold-reset", Some(held.to_string())));
         once.into_iter()
-            .chain(resets)
+            .chain(resets.chain(clocks).chain(held))
             .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
             .collect()
     }
@@ -180,10 +200,10 @@ impl TrafficArgs {
                     &Source { name: path.to_string_lossy().into(), text },
                     network,
                 )?;
-                Prepared::of_stimulus(Stimulus {
-                    seed: self.seed.unwrap_or(stimulus.seed),
-                    ..stimulus
-                })
+                Prepared::of_stimulus(
+                    Stimulus { seed: self.seed.unwrap_or(stimulus.seed), ..stimulus },
+                    network,
+                )
             }
         };
         let log = self.log.as_ref().map(|path| ReportFile::create(path, inputs)).transpose()?;
@@ -200,14 +220,25 @@ impl TrafficArgs {
         let is_random = self.replay.is_none();
         let pattern =
             self.traffic.as_deref().unwrap_or(if is_random { "uniform" } else { "replay" });
-        let (load, flits) =
-            (self.load.unwrap_or(defaults.load), self.packet_flits.unwrap_or(defaults.flits));
+        let is_closed = plain_word(pattern) == Pattern::CLOSED_LOOP;
+        if self.outstanding.is_some() && !is_closed {
+            return Err(Error::Argument(format!(
+                "--outstanding needs --traffic {}",
+                Pattern::CLOSED_LOOP
+            )));
+        }
+        let outstanding = is_closed.then(|| self.outstanding.unwrap_or(DEFAULT_OUTSTANDING));
+        let (load, flits) = (
+            self.load.unwrap_or(if is_closed { 1.0 } else { defaults.load }),
+            self.packet_flits.unwrap_or(defaults.flits),
+        );
         let packets = match &self.replay {
             None => Packets::Random {
                 pattern: Pattern::parse(pattern, network)?,
                 load,
                 flits,
                 misaddressed,
+                outstanding,
             },
             Some(path) => {
                 inputs.push(path.clone());
@@ -220,6 +251,9 @@ impl TrafficArgs {
         let warmup = if is_random { LONGEST_DEFAULT_WARMUP.min(cycles / 10) } else { 0 };
         let [source_stall, sink_stall] =
             [self.source_stall, self.sink_stall].map(|own| own.unwrap_or(stall));
+        let seed = self.seed.unwrap_or(1);
+        let rate =
+            |clock| if defaults.draws_clocks { Rate::drawn(seed, clock) } else { Rate::NETWORK };
         let traffic = Traffic {
             packets,
             warmup: self.warmup.unwrap_or(warmup),
@@ -228,8 +262,11 @@ impl TrafficArgs {
             sink_stalls: Stalls::Random(sink_stall),
             resets: self.reset_at.clone(),
             reset_every: self.reset_every,
-            seed: self.seed.unwrap_or(1),
+            held_resets: clocks::held_resets(&self.hold_reset, network)?,
+            rates: clocks::rates(&self.clock, network, rate)?,
+            seed,
         };
+        let (clocks, hold_reset) = clocks::spelt(&traffic.rates, &traffic.held_resets, network);
         let settings = TrafficSettings {
             pattern: pattern.into(),
             load: is_random.then_some(load),
@@ -241,15 +278,21 @@ impl TrafficArgs {
             misaddress: misaddressed,
             reset_at: self.reset_at.clone(),
             reset_every: self.reset_every,
-            seed: traffic.seed,
+            outstanding,
+            clocks,
+            hold_reset,
+            seed,
         };
         Ok(Prepared { traffic, stimulus: None, log: None, settings })
     }
 }
 
 impl Prepared {
-    pub fn of_stimulus(stimulus: Stimulus) -> Self {
+    pub fn of_stimulus(stimulus: Stimulus, network: &Network) -> Self {
+        let (clocks, hold_reset) = clocks::spelt(&stimulus.rates, &stimulus.held_resets, network);
         let settings = TrafficSettings {
+            clocks,
+            hold_reset,
             pattern: "stimulus".into(),
             cycles: stimulus.cycles,
             reset_at: stimulus.resets.clone(),
@@ -270,7 +313,7 @@ impl Prepared {
             progress.advance(cycles)
         });
         if let Some(log) = self.log.take() {
-            log.write(|file| trace::write_log(&run.log, file))?;
+            log.write(|file| trace::write_log(&run.log, network, file))?;
         }
         Ok(run)
     }

@@ -89,10 +89,14 @@ pub fn settings<'t>(
         let text = table.source.value(key, written)?.spelling();
         Ok(Choice { key: name.into(), text, written, effect: Effect::Setting(key) })
     };
-    values(table, written, matches!(key.accepts, Accepts::Numbers(..) | Accepts::Names))?
-        .iter()
-        .map(choice)
-        .collect()
+    values(
+        table,
+        written,
+        matches!(key.accepts, Accepts::Numbers(..) | Accepts::Names | Accepts::Tables(_)),
+    )?
+    .iter()
+    .map(choice)
+    .collect()
 }
 
 /// The traffic flags that a suite can set, each with whether it may be repeated.

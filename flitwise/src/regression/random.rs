@@ -1,7 +1,7 @@
 //! Cases that are drawn at random.
 
 use flitwise_model::traffic::{Pattern, mix};
-use flitwise_network::config;
+use flitwise_network::{ClockId, config};
 
 use super::Planner;
 use crate::Error;
@@ -24,8 +24,10 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
         let name = format!("random {number} {}", config.label());
         let (design, network) = planner.design(config, &name)?;
 
-        let patterns =
-            Pattern::NAMES.into_iter().filter(|name| Pattern::parse(name, &network).is_ok());
+        // With one class, requests and replies are meant to deadlock.
+        let is_live = |name: &&str| *name != Pattern::CLOSED_LOOP || network.classes() > 1;
+        let patterns = Pattern::NAMES.into_iter().filter(is_live);
+        let patterns = patterns.filter(|name| Pattern::parse(name, &network).is_ok());
         let stalls = ["0", "0", "0.1", "0.5", "0.8"];
         let menu: [(&str, &[&str]); 6] = [
             ("traffic", &Vec::from_iter(patterns.chain(["uniform"; 3]))),
@@ -42,6 +44,19 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
         flags.extend((0..random() % 4).map(|_| format!("--reset-at={}", random() % CYCLES)));
         flags
             .extend((random() % 5 == 0).then(|| format!("--reset-every={}", 100 + random() % 200)));
+        for clock in ClockId::all(network.clocks()).filter(|_| network.clocks() > 1) {
+            // The first stretch has the resets end in any order after power-on.
+            let (name, later) = (network.clock_name(clock).unwrap_or("clk"), random() % 6);
+            for start in (0..=later).map(|number| number * CYCLES / 6) {
+                let last = start + random() % (1 << (random() % 8));
+                flags.push(format!("--hold-reset={name}={start}..{last}"));
+            }
+            let rate = ["1", "1@0.5", "2", "0.5@0.25", "0.13", "7.7@3"].get(random() as usize % 12);
+            flags.extend(
+                rate.filter(|_| clock != ClockId::NETWORK)
+                    .map(|rate| format!("--clock={name}={rate}")),
+            );
+        }
         flags.push(format!("--cycles={CYCLES}"));
         let run = planner.traffic(&network, flags)?;
         planner.case(name, design, &run, Some(random() >> 40));

@@ -2,7 +2,7 @@
 
 use flitwise_host::Progress;
 use flitwise_model::{Beat, Engine, Inputs, Model, Outputs, crossing_cycles};
-use flitwise_network::{EndpointId, Network};
+use flitwise_network::{EndpointId, Network, StreamId};
 use serde::Serialize;
 
 use super::{
@@ -103,12 +103,14 @@ impl Source {
     }
 
     /// The beat to send next. In place of a packet's number it carries its own.
-    fn beat(&self, source: EndpointId, id_width: u32) -> Beat {
-        let destination = (self.visits % (1 << id_width)) ^ self.first_destination;
+    fn beat(&self, stream: StreamId, network: &Network) -> Beat {
+        let (source, class) = network.owner(stream);
+        let destination = (self.visits % (1 << network.id_width())) ^ self.first_destination;
         Beat {
             packet: self.noise.steps() as u64,
             index: self.index,
             source,
+            class,
             destination: EndpointId(destination as u16),
             last: self.noise.now(1) && self.noise.now(5),
             ..Beat::default()
@@ -127,12 +129,12 @@ impl Source {
 
 impl Expectation {
     pub(super) fn new(network: &Network, plan: &Plan) -> Self {
-        let (width, id_width) = (network.data_width() as usize, network.id_width() as usize);
+        let (width, id_width) = (network.payload_width() as usize, network.id_width() as usize);
         // Each checker's part of the trace: payload, `tid`, `tlast`, `tvalid` and `bad_dest`.
         let valid_place = width + id_width + 1;
         let part = valid_place + 2;
         // The bit that reaches the signature in each of the test's cycles.
-        let mut trace = vec![false; network.endpoints() * part];
+        let mut trace = vec![false; network.streams() * part];
 
         let mut model = Model::new(network);
         let mut sources = Vec::from_iter(plan.senders.iter().map(Source::new));
@@ -146,21 +148,20 @@ impl Expectation {
 
         while !(sources.iter().all(is_finished) && model.is_at_rest()) {
             paces.push(Pace::next(&mut pace_noise, plan.phase_bits));
-            let pace =
-                |at: EndpointId| cycle.checked_sub(at.index()).map_or(paces[0], |n| paces[n]);
+            let pace = |at: StreamId| cycle.checked_sub(at.index()).map_or(paces[0], |n| paces[n]);
             offers.clear();
-            for (at, source) in EndpointId::all(sources.len()).zip(&sources) {
+            for (at, source) in StreamId::all(sources.len()).zip(&sources) {
                 let may_offer = pace(at).offers && source.moves_on_in != Some(cycle);
                 if source.is_holding || may_offer && !is_finished(source) {
-                    offers.push(source.beat(at, network.id_width()));
+                    offers.push(source.beat(at, network));
                 }
             }
             let is_ready = &|at| pace(at).accepts;
-            let inputs = Inputs { cycle: cycle as u64, reset: false, offers: &offers, is_ready };
+            let inputs = Inputs::plain(cycle as u64, &offers, is_ready);
             let Ok(()) = model.step(&inputs, &mut outputs);
 
             for (beat, &is_taken) in offers.iter().zip(&outputs.taken) {
-                let source = &mut sources[beat.source.index()];
+                let source = &mut sources[beat.sender(network).index()];
                 source.is_holding = !is_taken;
                 if is_taken {
                     let before = source.visits;
@@ -173,10 +174,10 @@ impl Expectation {
                 trace[cycle + at.index() * part + valid_place + 1] ^= true;
             }
             for (beat, is_taken) in &outputs.presented {
-                let places = &mut trace[cycle + beat.destination.index() * part..];
+                let places = &mut trace[cycle + beat.receiver(network).index() * part..];
                 places[valid_place] ^= true;
                 if *is_taken {
-                    let noise = &sources[beat.source.index()].noise;
+                    let noise = &sources[beat.sender(network).index()].noise;
                     let payload = (0..width).map(|place| noise.bit(beat.packet as usize, place));
                     let id = (0..id_width).map(|place| beat.source.0 >> place & 1 != 0);
                     let bits = payload.chain(id).chain([beat.last]);

@@ -63,9 +63,9 @@ impl SelfTest {
             network,
             plan: &plan,
             expected: &expected,
-            count_bits: index_width(network.endpoints() + 1).max(2),
+            count_bits: index_width(network.streams() + 1).max(2),
             cycle_bits: index_width(duration),
-            flit_bits: index_width(duration * network.endpoints() + 1).min(31),
+            flit_bits: index_width(duration * network.streams() + 1).min(31),
         };
         let name = format!("{}_reporter", network.name());
         let mut files = Vec::from_iter(embedded::SELF_TEST.iter().map(|block| block.file(network)));

@@ -29,7 +29,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(network: &Network, seed: u64) -> Self {
-        let length = FEEDBACK_BITS.max(network.data_width() as usize);
+        let length = FEEDBACK_BITS.max(network.payload_width() as usize);
         let sender = |number: u64| {
             let draw = |index: usize| mix(mix(mix(seed) ^ number).wrapping_add(index as u64));
             // The lowest bit is set, since a register of zeros would stay one.
@@ -39,7 +39,7 @@ impl Plan {
         };
         let link_bits = index_width(network.buffer_depth() as usize * usize::from(network.vcs()));
         Plan {
-            senders: (0..network.endpoints() as u64).map(sender).collect(),
+            senders: (0..network.streams() as u64).map(sender).collect(),
             // Every pair is visited four times or more, and deep buffers are filled and go round.
             visit_bits: (network.id_width().max(link_bits + 1) + 2).max(7),
             phase_bits: (link_bits + 2).max(6),

@@ -30,9 +30,12 @@ pub enum Point {
 impl Point {
     /// Every point that some traffic reaches.
     pub fn reachable(network: &Network) -> BTreeSet<Point> {
-        let (topology, passages) = (network.topology(), network.passages());
+        // Buses have too few requests under way to be sure of filling a buffer, or of meeting.
+        let (topology, passages) =
+            (network.topology(), network.passages(&Vec::from_iter(network.open_streams())));
         let used = used_vcs(network, &passages);
-        let mut points = BTreeSet::from([Point::ResetAtSender, Point::ResetAtReceiver]);
+        let at_ends = [Point::ResetAtSender, Point::ResetAtReceiver];
+        let mut points = BTreeSet::from_iter(at_ends.into_iter().filter(|_| !passages.is_empty()));
         let mut inputs = BTreeMap::<_, BTreeSet<_>>::new();
         for Passage { router, input, vc, hop } in &passages {
             let pool = (hop.port, Vc(hop.vcs.start));

@@ -40,7 +40,7 @@ impl<'a> Sampler<'a> {
 
     /// Looks at the model as a cycle begins.
     pub fn sample(&mut self, model: &Model, is_reset: bool) {
-        let (fabric, topology) = (&model.fabric, self.network.topology());
+        let (fabric, topology) = (&model.core.fabric, self.network.topology());
         self.lanes.resize(fabric.lane_count(), Seen::default());
         let mut hit = |point| _ = self.points.insert(point, true);
         for lane in fabric.last_senders() {
@@ -83,15 +83,14 @@ impl<'a> Sampler<'a> {
             if is_reset && beat.index > 0 {
                 match pool.0 {
                     Port::Link(_) => hit(Point::ResetOnLink),
-                    Port::Local(_) => hit(Point::ResetAtReceiver),
+                    Port::Local(..) => hit(Point::ResetAtReceiver),
                 }
             }
         }
-        for endpoint in model.streams.stalled() {
-            let place = topology.attachments[endpoint.index()];
-            hit(Point::NoCredit(place.router, Port::Local(place.rank), Vc(0)));
+        for (router, port) in model.core.streams.stalled().map(|own| self.network.port_of(own)) {
+            hit(Point::NoCredit(router, port, Vc(0)));
         }
-        if is_reset && model.streams.has_open_packet() {
+        if is_reset && model.core.streams.has_open_packet() {
             hit(Point::ResetAtSender);
         }
     }

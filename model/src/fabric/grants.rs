@@ -114,19 +114,25 @@ impl Fabric<'_> {
         self.layout.output(router, hop.port) + LaneId::from(hop.vcs.start)
     }
 
-    /// That pool, and the VC of it that the lane still owns.
+    /// The same, from memory where there is room for that.
     #[inline]
-    fn wanted_and_owned(&mut self, lane: LaneId) -> (LaneId, Option<LaneId>) {
+    pub(super) fn wanted(&mut self, lane: LaneId) -> LaneId {
         let to = self.flits[self.lanes[lane as usize].front as usize].beat.destination;
         let entry = lane as usize * self.layout.network.endpoints() + to.index();
-        let pool = match self.grants.routes.get(entry) {
+        match self.grants.routes.get(entry) {
             None => self.route(lane),
             Some(&NO_LANE) => {
                 self.grants.routes[entry] = self.route(lane);
                 self.grants.routes[entry]
             }
             Some(&pool) => pool,
-        };
+        }
+    }
+
+    /// That pool, and the VC of it that the lane still owns.
+    #[inline]
+    fn wanted_and_owned(&mut self, lane: LaneId) -> (LaneId, Option<LaneId>) {
+        let pool = self.wanted(lane);
         (pool, self.grants.vcs(pool).find(|&vc| self.lanes[vc as usize].owner == lane))
     }
 

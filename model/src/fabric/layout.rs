@@ -1,7 +1,7 @@
-//! How lanes are numbered: those of the channels, then each endpoint's input, then its output.
+//! How lanes are numbered: those of the channels, then each stream's input, then its output.
 //! Every port has the same power of two of numbers, so a lane's port and VC are its bits.
 
-use flitwise_network::{ChannelId, EndpointId, Network, Port, RouterId, Vc};
+use flitwise_network::{ChannelId, Network, Port, RouterId, StreamId, Vc};
 
 use super::LaneId;
 
@@ -10,7 +10,7 @@ pub(super) struct Layout<'a> {
     pub vc_bits: u32,
     first_ingress: LaneId,
     first_egress: LaneId,
-    /// The router and port at the far end of each channel and each endpoint's input.
+    /// The router and port at the far end of each channel and each stream's input.
     inputs: Vec<(RouterId, Port)>,
 }
 
@@ -20,7 +20,7 @@ impl<'a> Layout<'a> {
         let vc_bits = network.vcs().next_power_of_two().ilog2();
         let links =
             topology.channels.iter().map(|channel| (channel.to, Port::Link(channel.direction)));
-        let senders = topology.attachments.iter().map(|at| (at.router, Port::Local(at.rank)));
+        let senders = StreamId::all(network.streams()).map(|stream| network.port_of(stream));
         let inputs: Vec<_> = links.chain(senders).collect();
         Layout {
             network,
@@ -32,7 +32,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn lanes(&self) -> usize {
-        (self.inputs.len() + self.network.endpoints()) << self.vc_bits
+        (self.inputs.len() + self.network.streams()) << self.vc_bits
     }
 
     /// The lanes that have a FIFO, which come first.
@@ -46,13 +46,13 @@ impl<'a> Layout<'a> {
     }
 
     #[inline]
-    pub fn ingress(&self, endpoint: EndpointId) -> LaneId {
-        self.first_ingress + (LaneId::from(endpoint.0) << self.vc_bits)
+    pub fn ingress(&self, stream: StreamId) -> LaneId {
+        self.first_ingress + (LaneId::from(stream.0) << self.vc_bits)
     }
 
     #[inline]
-    pub fn egress(&self, endpoint: EndpointId) -> LaneId {
-        self.first_egress + (LaneId::from(endpoint.0) << self.vc_bits)
+    pub fn egress(&self, stream: StreamId) -> LaneId {
+        self.first_egress + (LaneId::from(stream.0) << self.vc_bits)
     }
 
     #[inline]
@@ -76,7 +76,7 @@ impl<'a> Layout<'a> {
     pub fn order(&self, lane: LaneId) -> u16 {
         let port = match self.input_of(lane).1 {
             Port::Link(direction) => u16::from(direction.0),
-            Port::Local(rank) => 256 + u16::from(rank),
+            Port::Local(rank, class) => 256 + u16::from(rank * self.network.classes() + class.0),
         };
         port << 4 | u16::from(self.vc(lane).0)
     }
@@ -86,7 +86,7 @@ impl<'a> Layout<'a> {
         let topology = self.network.topology();
         match port {
             Port::Link(direction) => self.link(topology.arriving(router, direction)),
-            Port::Local(rank) => self.ingress(topology.endpoints_at(router)[usize::from(rank)]),
+            Port::Local(..) => self.ingress(self.stream(router, port)),
         }
     }
 
@@ -96,8 +96,13 @@ impl<'a> Layout<'a> {
         let topology = self.network.topology();
         match port {
             Port::Link(direction) => self.link(topology.leaving(router, direction)),
-            Port::Local(rank) => self.egress(topology.endpoints_at(router)[usize::from(rank)]),
+            Port::Local(..) => self.egress(self.stream(router, port)),
         }
+    }
+
+    #[inline]
+    fn stream(&self, router: RouterId, port: Port) -> StreamId {
+        self.network.topology().stream_at(router, port).expect("the port is an endpoint's")
     }
 
     #[inline]

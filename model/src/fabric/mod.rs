@@ -5,10 +5,13 @@
 //! cycle visits only that list and the flits and credits that are on links. Each phase is a
 //! loop without branches, which sorts its lanes into the lists of the later phases.
 
+mod counters;
 mod grants;
 mod layout;
 mod list;
+mod priority;
 mod probes;
+mod stages;
 mod turns;
 
 use std::{
@@ -16,11 +19,14 @@ use std::{
     mem::{replace, swap},
 };
 
-use flitwise_network::{EndpointId, Network};
+pub use counters::LinkCount;
+use flitwise_network::{Network, StreamId};
 pub(crate) use probes::LaneView;
 pub use probes::{LinkCredit, LinkFlit, Wait};
 
-use self::{grants::Grants, layout::Layout, list::List, turns::Turns};
+use self::{
+    counters::Counters, grants::Grants, layout::Layout, list::List, stages::Stages, turns::Turns,
+};
 use crate::Beat;
 
 type LaneId = u32;
@@ -79,6 +85,9 @@ pub(crate) struct Fabric<'a> {
     grants: Grants,
     /// None with one VC.
     turns: Option<Turns>,
+    /// None unless the network has them.
+    stages: Option<Stages>,
+    counters: Option<Counters>,
     /// The cycle, for the lanes' stamps. It is never 0.
     now: u32,
 
@@ -120,6 +129,8 @@ impl<'a> Fabric<'a> {
         Fabric {
             grants: Grants::new(&layout, &mut lanes),
             turns: (network.vcs() > 1).then(|| Turns::new(&layout)),
+            stages: (network.most_stages() > 0).then(|| Stages::new(network)),
+            counters: (network.counter_bits() > 0).then(|| Counters::new(&layout)),
             lanes,
             flits: vec![Flit::default()],
             spare_flits: Vec::new(),
@@ -138,13 +149,19 @@ impl<'a> Fabric<'a> {
     }
 
     pub fn is_at_rest(&self) -> bool {
-        self.spare_flits.len() + 1 == self.flits.len() && self.refunds.is_empty()
+        self.spare_flits.len() + 1 == self.flits.len()
+            && self.refunds.is_empty()
+            && self.stages.as_ref().is_none_or(Stages::is_empty)
+            && self.counters.as_ref().is_none_or(Counters::is_at_rest)
     }
 
     /// Runs one cycle, and hands on the flits that are sent to endpoints.
     #[inline]
     pub fn cycle(&mut self, mut deliver: impl FnMut(Beat)) {
         self.choose_senders();
+        if self.counters.is_some() {
+            self.count();
+        }
         let waiting = self.ready.len();
         self.land_flits();
         if self.turns.is_some() {
@@ -160,11 +177,17 @@ impl<'a> Fabric<'a> {
         swap(&mut self.refunds, &mut self.sending);
         let stirred = self.stirred.drain();
         if let Some(turns) = &mut self.turns {
+            if let Some(priority) = &mut turns.priority {
+                priority.note_senders(&self.refunds, &self.arriving, &self.layout);
+            }
             turns.pass_outputs(&self.ready, &mut self.lanes, &self.layout, self.now);
             turns.pass_inputs(stirred, &mut self.lanes, &self.layout, self.now);
         }
         while let Some(lane) = self.heads.pop() {
             self.announce_head(lane);
+        }
+        if let Some(stages) = &mut self.stages {
+            stages.delay(&mut self.arriving, &mut self.refunds, &self.layout);
         }
         for &flit in self.delivered.drain() {
             deliver(self.flits[flit as usize].beat);
@@ -180,19 +203,22 @@ impl<'a> Fabric<'a> {
 
     /// Whether an endpoint's lane takes a beat in the cycle that has just run.
     #[inline]
-    pub fn has_room(&self, endpoint: EndpointId) -> bool {
-        self.lanes[self.layout.ingress(endpoint) as usize].front == NO_FLIT
+    pub fn has_room(&self, stream: StreamId) -> bool {
+        self.lanes[self.layout.ingress(stream) as usize].front == NO_FLIT
     }
 
     /// Makes a beat the front of its sender's lane for the next cycle.
     #[inline]
-    pub fn inject(&mut self, beat: Beat) {
+    pub fn inject(&mut self, stream: StreamId, beat: Beat) {
         let flit = self.spare_flits.pop().unwrap_or_else(|| {
             self.flits.push(Flit::default());
             self.flits.len() as FlitId - 1
         });
         self.flits[flit as usize] = Flit { beat, behind: NO_FLIT };
-        let id = self.layout.ingress(beat.source);
+        let id = self.layout.ingress(stream);
+        if let Some(counters) = &mut self.counters {
+            counters.note_filled(id);
+        }
         let lane = &mut self.lanes[id as usize];
         (lane.front, lane.back) = (flit, flit);
         self.ready.push_if(id, lane.unblock(EMPTY));
@@ -203,8 +229,8 @@ impl<'a> Fabric<'a> {
 
     /// Gives or takes an endpoint's credit, from the next cycle on. Stalls come and go too often
     /// to be worth waking for, so the lane that waits for this credit stays on the ready list.
-    pub fn set_credit(&mut self, endpoint: EndpointId, has_credit: bool) {
-        self.lanes[self.layout.egress(endpoint) as usize].has_output_turn = has_credit;
+    pub fn set_credit(&mut self, stream: StreamId, has_credit: bool) {
+        self.lanes[self.layout.egress(stream) as usize].has_output_turn = has_credit;
     }
 
     #[inline]

@@ -62,7 +62,8 @@ impl Fabric<'_> {
 
     /// The lanes that sent a flit in the last cycle.
     pub fn last_senders(&self) -> impl Iterator<Item = usize> {
-        self.refunds.iter().map(|&lane| lane as usize)
+        let senders = self.stages.as_ref().map_or(&self.refunds[..], |stages| &stages.senders);
+        senders.iter().map(|&lane| lane as usize)
     }
 
     #[inline]

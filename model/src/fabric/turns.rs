@@ -3,7 +3,12 @@
 
 use std::{hint::select_unpredictable as select, mem::take};
 
-use super::{Lane, LaneId, NO_FLIT, layout::Layout, list::List};
+use super::{
+    Lane, LaneId, NO_FLIT,
+    layout::Layout,
+    list::List,
+    priority::{End, Priority},
+};
 
 #[derive(Clone, Default)]
 struct Channel {
@@ -22,6 +27,7 @@ pub(super) struct Turns {
     /// The output VCs that will be ready without the turn, and their outputs.
     passed_over: List<LaneId>,
     contested: List<u32>,
+    pub priority: Option<Priority>,
 }
 
 /// The first set bit after bit `turn`, going round.
@@ -51,6 +57,7 @@ impl Turns {
             restless: List::new(channels),
             passed_over: List::new(layout.lanes()),
             contested: List::new(channels),
+            priority: layout.network.has_priority().then(|| Priority::new(layout)),
         }
     }
 
@@ -72,15 +79,22 @@ impl Turns {
             let output = &mut self.channels[number as usize];
             let holder =
                 &lanes[(number << layout.vc_bits) as usize + usize::from(output.output_turn)];
-            let is_up = holder.output_held_in != now;
+            let is_up = (holder.output_held_in != now) | self.priority.is_some();
             self.contested.push_if(number, is_up & (output.candidates == 0));
             output.candidates |= u16::from(is_up) << layout.vc(vc).0;
         }
         for &number in self.contested.drain() {
             let vcs = &mut lanes[(number << layout.vc_bits) as usize..];
             let output = &mut self.channels[number as usize];
-            vcs[usize::from(output.output_turn)].has_output_turn = false;
-            output.output_turn = next_after(output.output_turn, take(&mut output.candidates));
+            let (turn, mut candidates) = (output.output_turn, take(&mut output.candidates));
+            let holder = &mut vcs[usize::from(turn)];
+            if let Some(priority) = &self.priority {
+                let is_held = holder.output_held_in == now;
+                candidates =
+                    priority.candidates((number, End::Output), turn, is_held, [candidates; 2]);
+            }
+            holder.has_output_turn = false;
+            output.output_turn = next_after(turn, candidates);
             vcs[usize::from(output.output_turn)].has_output_turn = true;
         }
     }
@@ -113,8 +127,13 @@ impl Turns {
                 });
             let input = &mut self.channels[number as usize];
             let own = 1 << input.input_turn;
-            let candidates =
-                select(favoured & own != 0, own, select(favoured != 0, favoured, present & !own));
+            let (is_held, others) = (favoured & own != 0, [favoured & !own, present & !own]);
+            let candidates = match &self.priority {
+                None => select(is_held, own, select(favoured != 0, favoured, others[1])),
+                Some(priority) => {
+                    priority.candidates((number, End::Input), input.input_turn, is_held, others)
+                }
+            };
             lanes[usize::from(input.input_turn)].has_input_turn = false;
             input.input_turn = next_after(input.input_turn, candidates);
             lanes[usize::from(input.input_turn)].has_input_turn = true;

@@ -3,13 +3,15 @@
 //! Each stream has seeded sources of its own for packets and for stalls, so that no stream's
 //! stimulus depends on another's, and the same seed gives the same run on every machine.
 
+mod clocks;
 mod feed;
 mod pattern;
 mod stalls;
 pub mod trace;
 
-pub(crate) use feed::Feed;
-use flitwise_network::EndpointId;
+pub use clocks::{HeldReset, Rate};
+pub(crate) use feed::{Feed, below};
+use flitwise_network::{EndpointId, TrafficClass};
 pub use pattern::{Pattern, PatternError};
 pub(crate) use stalls::Staller;
 pub use stalls::{Stall, Stalls};
@@ -32,6 +34,8 @@ pub struct Packet {
     pub destination: EndpointId,
     /// Its length.
     pub flits: u32,
+    /// Its traffic class.
+    pub class: TrafficClass,
 }
 
 /// Where a run's packets come from.
@@ -45,8 +49,11 @@ pub enum Packets {
         load: f64,
         /// The shortest and the longest; each length between is as likely.
         flits: (u32, u32),
-        /// The share that gets a `tdest` of no endpoint instead, where there is one.
+        /// The share that gets a `tdest` that its sender cannot reach instead, where there is one.
         misaddressed: f64,
+        /// If given, each packet is a request that gets a reply, and an endpoint waits for a reply
+        /// once it has this many requests under way.
+        outstanding: Option<u32>,
     },
     /// Exactly these.
     Trace(Vec<Packet>),
@@ -69,6 +76,10 @@ pub struct Traffic {
     pub resets: Vec<u64>,
     /// It is also high in each multiple of this, above 0, while packets are created.
     pub reset_every: Option<u64>,
+    /// The stretches in which some reset is held high.
+    pub held_resets: Vec<HeldReset>,
+    /// The endpoints' clocks, in order. One that is left out runs as the network's does.
+    pub rates: Vec<Rate>,
     /// The seed of all that is random.
     pub seed: u64,
 }
@@ -94,6 +105,6 @@ pub fn mix(word: u64) -> u64 {
 }
 
 /// A chance as the number of 64-bit words that count as a hit.
-fn threshold(chance: f64) -> u64 {
+pub(crate) fn threshold(chance: f64) -> u64 {
     (chance * (u64::MAX as f64)) as u64
 }

@@ -1,11 +1,11 @@
 //! Who sends to whom.
 
 use flitwise_network::{
-    EndpointId, Network,
+    EndpointId, Network, Reach, TrafficClass,
     config::{choice_hint, plain_word},
 };
 
-use super::threshold;
+use super::{below, threshold};
 
 const HOT_SHARE: f64 = 0.2;
 
@@ -30,7 +30,10 @@ pub enum Pattern {
 
 impl Pattern {
     /// The name of each.
-    pub const NAMES: [&str; 5] = ["uniform", "transpose", "bitcomp", "tornado", "hotspot"];
+    pub const NAMES: [&str; 6] =
+        ["uniform", "transpose", "bitcomp", "tornado", "hotspot", Self::CLOSED_LOOP];
+    /// The name of the uniform one whose packets are requests, and get replies.
+    pub const CLOSED_LOOP: &str = "request-reply";
 
     /// The pattern of a name, as `--traffic` takes it.
     pub fn parse(text: &str, network: &Network) -> Result<Self, PatternError> {
@@ -52,6 +55,10 @@ impl Pattern {
             sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
         match parts[..] {
             ["uniform"] => Ok(Pattern::Uniform),
+            [Self::CLOSED_LOOP] if has_conversation(network) => Ok(Pattern::Uniform),
+            [Self::CLOSED_LOOP] => {
+                Err("it needs endpoints with streams that talk to each other both ways".into())
+            }
             ["transpose"] if is_square => Ok(fixed(&|from| from % root * root + from / root)),
             ["transpose"] => Err(format!(
                 "it needs a square grid, or a power of 4 of endpoints, and there are {endpoints}"
@@ -69,20 +76,33 @@ impl Pattern {
         .map_err(|cause| PatternError { name: text.into(), cause })
     }
 
-    /// A packet's destination, given a source of random words.
+    /// A packet's destination, given a source of random words. Where the pattern's is not among
+    /// those that its sender can reach, any of those is as likely.
     #[inline]
     pub(super) fn destination(
         &self,
         source: EndpointId,
-        endpoints: u32,
+        reach: &Reach,
         mut random: impl FnMut() -> u64,
     ) -> EndpointId {
         match self {
-            Pattern::Fixed(table) => table[source.index()],
-            Pattern::Hotspot(spot, share) if random() <= threshold(*share) => *spot,
-            _ => EndpointId(super::feed::below(endpoints, random()) as u16),
+            Pattern::Fixed(table) if reach.has(table[source.index()]) => table[source.index()],
+            Pattern::Hotspot(spot, share) if random() <= threshold(*share) && reach.has(*spot) => {
+                *spot
+            }
+            _ => reach.endpoints()[below(reach.endpoints().len() as u32, random()) as usize],
         }
     }
+}
+
+/// The endpoints that a sender's requests can go to, since they can answer.
+pub(crate) fn answerers(network: &Network, asker: EndpointId) -> Reach {
+    let reach = |from| network.reach(network.stream(from, TrafficClass(0)));
+    Reach::new(reach(asker).endpoints().iter().copied().filter(|&to| reach(to).has(asker)))
+}
+
+fn has_conversation(network: &Network) -> bool {
+    EndpointId::all(network.endpoints()).any(|asker| !answerers(network, asker).is_empty())
 }
 
 /// Just under halfway round in every dimension.

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use flitwise_network::EndpointId;
+use flitwise_network::StreamId;
 
 use super::{mix, threshold};
 
 /// A stretch of cycles in which one stream stalls.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stall {
-    /// The stream's endpoint.
-    pub endpoint: EndpointId,
+    /// The stream.
+    pub stream: StreamId,
     /// The cycles.
     pub cycles: Range<u64>,
 }
@@ -22,6 +22,13 @@ pub enum Stalls {
     Random(f64),
     /// Exactly these.
     Listed(Vec<Stall>),
+}
+
+impl Stalls {
+    /// The chance of a random stall.
+    pub(crate) fn chance(&self) -> f64 {
+        if let Stalls::Random(chance) = self { *chance } else { 0.0 }
+    }
 }
 
 /// Stalls as a function of stream and cycle, so that idle streams cost nothing.
@@ -40,10 +47,10 @@ impl Staller {
             Stalls::Random(chance) => staller.threshold = threshold(*chance),
             Stalls::Listed(stalls) => {
                 let mut sorted = Vec::from_iter(stalls);
-                sorted.sort_by_key(|stall| (stall.endpoint, stall.cycles.start));
-                for Stall { endpoint, cycles } in sorted {
-                    staller.listed.resize(endpoint.index() + 1, Vec::new());
-                    let own = &mut staller.listed[endpoint.index()];
+                sorted.sort_by_key(|stall| (stall.stream, stall.cycles.start));
+                for Stall { stream, cycles } in sorted {
+                    staller.listed.resize(stream.index() + 1, Vec::new());
+                    let own = &mut staller.listed[stream.index()];
                     own.push(cycles.start..own.last().map_or(0, |last| last.end).max(cycles.end));
                 }
             }
@@ -52,7 +59,7 @@ impl Staller {
     }
 
     #[inline]
-    pub fn at(&self, stream: EndpointId, cycle: u64) -> bool {
+    pub fn at(&self, stream: StreamId, cycle: u64) -> bool {
         if self.threshold > 0 {
             return mix(self.key ^ (cycle << 16 | u64::from(stream.0))) < self.threshold;
         }

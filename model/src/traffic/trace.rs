@@ -3,14 +3,16 @@
 use std::io;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
-use flitwise_network::{EndpointId, Network};
+use flitwise_network::{EndpointId, Network, TrafficClass};
 
 use super::{MAX_CYCLES, MAX_PACKET_FLITS, Packet};
 use crate::LogRow;
 
 /// The largest trace file.
 pub const MAX_TRACE_BYTES: u64 = 1 << 30;
-const COLUMNS: [&str; 4] = ["cycle", "source", "destination", "flits"];
+/// The last may be left out.
+const COLUMNS: [&str; 5] = ["cycle", "source", "destination", "flits", "class"];
+const REQUIRED: usize = 4;
 /// The header is looked for this far down, since spreadsheets often have a title above it.
 const HEADER_LINES: usize = 20;
 
@@ -29,13 +31,13 @@ fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     builder.from_reader(text.as_bytes())
 }
 
-/// Where the header has each of [`COLUMNS`], if it has each exactly once.
-fn find_columns(header: &StringRecord) -> Option<Vec<usize>> {
+/// Where the header has each of the first `count` of [`COLUMNS`], if it has each exactly once.
+fn find_columns(header: &StringRecord, count: usize) -> Option<Vec<usize>> {
     let find = |name: &&str| {
         let mut places = (0..header.len()).filter(|&at| header[at].eq_ignore_ascii_case(name));
         places.next().filter(|_| places.next().is_none())
     };
-    COLUMNS.iter().map(find).collect()
+    COLUMNS[..count].iter().map(find).collect()
 }
 
 /// Reads the packets of a trace. `name` is what error messages call it.
@@ -44,11 +46,19 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
     let header = [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
         let mut reader = records(text, delimiter);
         let mut top = reader.records().take(HEADER_LINES).flatten();
-        let (columns, width) = top.find_map(|row| Some((find_columns(&row)?, row.len())))?;
+        // With one class, a column of that name is the user's own.
+        let has_classes = |row: &StringRecord| {
+            network.classes() > 1
+                && row.iter().any(|name| name.eq_ignore_ascii_case(COLUMNS[REQUIRED]))
+        };
+        let columns =
+            |row: &StringRecord| find_columns(row, REQUIRED + usize::from(has_classes(row)));
+        let (columns, width) = top.find_map(|row| Some((columns(&row)?, row.len())))?;
         Some((reader, columns, width))
     });
     let Some((mut reader, columns, width)) = header else {
-        let cause = format!("no header that names each of `{}` once", COLUMNS.join(","));
+        let cause =
+            format!("no header that names each of `{}` once", COLUMNS[..REQUIRED].join(","));
         return Err(error(1, cause));
     };
 
@@ -57,6 +67,7 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
         (0, network.endpoints() as u64 - 1),
         (0, (1 << network.id_width()) - 1),
         (1, MAX_PACKET_FLITS.into()),
+        (0, u64::from(network.classes()) - 1),
     ];
     let mut packets = Vec::new();
     let mut row = StringRecord::new();
@@ -86,13 +97,16 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
                 )
             })
         };
-        packets.push(Packet {
+        let packet = Packet {
             number: packets.len() as u64,
             cycle: field(0)?,
             source: EndpointId(field(1)? as u16),
             destination: EndpointId(field(2)? as u16),
             flits: field(3)? as u32,
-        });
+            class: TrafficClass(if columns.len() > REQUIRED { field(REQUIRED)? as u8 } else { 0 }),
+        };
+        network.check_sender(packet.source).map_err(|cause| error(line(), cause))?;
+        packets.push(packet);
     }
     Ok(packets)
 }
@@ -107,9 +121,10 @@ fn whole_number(text: &str) -> Option<u64> {
 }
 
 /// Writes a log, which [`parse`] can read back.
-pub fn write_log(rows: &[LogRow], file: impl io::Write) -> io::Result<()> {
+pub fn write_log(rows: &[LogRow], network: &Network, file: impl io::Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
-    writer.write_record(COLUMNS.into_iter().chain(["delivered"]))?;
+    let classes = &COLUMNS[REQUIRED..][..usize::from(network.classes() > 1)];
+    writer.write_record([&COLUMNS[..REQUIRED], &["delivered"], classes].concat())?;
     for LogRow { packet, delivered } in rows {
         writer.serialize((
             packet.cycle,
@@ -117,6 +132,7 @@ pub fn write_log(rows: &[LogRow], file: impl io::Write) -> io::Result<()> {
             packet.destination,
             packet.flits,
             delivered,
+            &[packet.class][..classes.len()],
         ))?;
     }
     writer.flush()

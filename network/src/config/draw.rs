@@ -1,12 +1,12 @@
 //! Random configs. They are drawn from the table of keys, so a new key joins by being declared.
 
 use super::{
-    Config, Value,
+    Config, Resolver, Settings, Value,
     keys::{self, Accepts, Key},
 };
 use crate::{
     Network,
-    topology::{KINDS, is_key_of_other_kinds},
+    topology::{KINDS, Topology, is_key_of_other_kinds},
 };
 
 /// A key that suits the rest only by luck, such as an order of dimensions, gets this many draws.
@@ -31,12 +31,20 @@ pub fn draw(random: &mut dyn FnMut() -> u64) -> Config {
     let fewest_endpoints = *dice.pick(&[1, 2, 3, 3, 4, 4, 5, 5]);
     while !dice.try_key(&mut config, size, fewest_endpoints) {}
     for key in keys::ALL.iter().filter(is_own).filter(|key| key.name != size.name) {
-        let has_choice = !matches!(key.accepts, Accepts::Word([_]) | Accepts::Number(0, 0));
-        if has_choice && dice.below(2) == 0 {
+        // Options are rarer, so that some networks have none. Endpoints bring several at once.
+        let is_option = keys::SYSTEM.iter().any(|option| option.name == key.name);
+        let odds = if is_option && key.name != keys::ENDPOINTS.name { 3 } else { 2 };
+        if !matches!(key.accepts, Accepts::Word([_])) && dice.below(odds) == 0 {
             (0..TRIES).any(|_| dice.try_key(&mut config, key, fewest_endpoints));
         }
     }
     config
+}
+
+/// The routers of a config, or 1 if it has no right size.
+fn routers(config: &Config) -> u32 {
+    let grid = Topology::read_grid(&mut Resolver { config, settings: Settings::default() });
+    grid.map_or(1, |grid| grid.sides.iter().product())
 }
 
 fn is_small(network: &Network) -> bool {
@@ -44,7 +52,7 @@ fn is_small(network: &Network) -> bool {
     let lanes = network.topology().channels.len() as u64 * u64::from(network.vcs());
     network.topology().routers() <= MOST_ROUTERS
         && pools.map(|pool| pool.turns.len() * pool.vcs.len()).sum::<usize>() <= MOST_TURNS
-        && lanes * u64::from(network.buffer_depth() * network.data_width()) <= MOST_BUFFER_BITS
+        && lanes * u64::from(network.buffer_depth() * network.payload_width()) <= MOST_BUFFER_BITS
 }
 
 struct Dice<'a>(&'a mut dyn FnMut() -> u64);
@@ -65,11 +73,14 @@ impl Dice<'_> {
         max.min(min + self.below(2 << bits))
     }
 
-    fn value(&mut self, key: &Key) -> Value {
+    /// A value as TOML has it. `routers` is the size of the network so far.
+    fn value(&mut self, key: &Key, routers: u32) -> String {
         // A number that counts routers is of no use beyond the most that are drawn.
         let few = |max: u32| max.min(MOST_ROUTERS as u32);
-        match key.accepts {
-            Accepts::Identifier => Value::Text(self.pick(&NAMES).to_string()),
+        let value = match key.accepts {
+            Accepts::Tables(_) if key.name == keys::LINKS.name => return self.links(routers),
+            Accepts::Tables(_) => return self.endpoints(routers),
+            Accepts::Identifier | Accepts::Name => Value::Text(self.pick(&NAMES).to_string()),
             Accepts::Names => {
                 let count = 1 + self.below(NAMES.len() as u32) as usize;
                 Value::Names(NAMES[..count].iter().map(ToString::to_string).collect())
@@ -85,17 +96,75 @@ impl Dice<'_> {
             }
             Accepts::Word(words) => Value::Text(self.pick(words).to_string()),
             Accepts::Kind => Value::Text(self.pick(KINDS).name.into()),
-        }
+        };
+        value.literal()
+    }
+
+    /// Few pairs of routers are neighbours, so most of these are refused and drawn again.
+    fn links(&mut self, routers: u32) -> String {
+        let link = |_| {
+            let (from, to) = (self.below(routers), self.below(routers));
+            format!("{{ routers = [{from}, {to}], stages = {} }}", self.below(5))
+        };
+        let count = 1 + routers % 2;
+        format!("[{}]", Vec::from_iter((0..count).map(link)).join(", "))
+    }
+
+    fn endpoints(&mut self, routers: u32) -> String {
+        let roles: &[&str] = match self.below(3) {
+            0 => &["both", "both", "send", "receive"],
+            1 => &["initiator", "target"],
+            _ => &["both", "send", "receive", "initiator", "target"],
+        };
+        let roles = Vec::from_iter((0..2 + self.below(7)).map(|_| *self.pick(roles)));
+        let (has_lists, has_clocks) = (self.below(2) == 0, self.below(2) == 0);
+        let mut free_address = self.number(0, 1 << 28) * 8;
+        let table = |(number, &role): (usize, &&str)| {
+            let mut text = format!("name = 'e{number}', router = {}", self.below(routers));
+            text += &format!(", role = '{role}'");
+            if ["initiator", "target"].contains(&role) {
+                let bus = self.value(keys::endpoint::BUS, routers);
+                let is_single = bus == "\"wishbone\"" || self.below(2) == 0;
+                text += &format!(", bus = {bus}");
+                text.extend((!is_single).then(|| format!(", outstanding = {}", self.number(1, 9))));
+            }
+            if role == "target" {
+                // Half of the ranges are aligned powers of two, which decode in another way.
+                let (size, is_aligned) = (8 * self.number(1, 1 << 20), self.below(2) == 0);
+                let size = if is_aligned { size.next_power_of_two() } else { size };
+                let base = free_address.next_multiple_of(if is_aligned { size } else { 8 });
+                free_address = base + size;
+                text += &format!(", base = {base}, size = {size}");
+            }
+            let peers: &[&str] = match role {
+                "initiator" => &["target"],
+                "both" | "send" => &["both", "receive"],
+                _ => &[],
+            };
+            let listed = (0..roles.len()).filter(|&to| peers.contains(&roles[to]));
+            let listed =
+                Vec::from_iter(listed.filter(|_| self.below(3) > 0).map(|n| format!("e{n}")));
+            if has_lists && !listed.is_empty() {
+                text += &format!(", talks_to = {listed:?}");
+            }
+            if has_clocks && self.below(2) == 0 {
+                text += &format!(", clock = '{}'", self.pick(&["a", "b", "c"]));
+            }
+            format!("{{ {text} }}")
+        };
+        format!("[{}]", Vec::from_iter(roles.iter().enumerate().map(table)).join(", "))
     }
 
     /// Draws a value, and keeps it if the config then gives a small network.
     fn try_key(&mut self, config: &mut Config, key: &Key, fewest_endpoints: usize) -> bool {
-        let (value, mut wider) = (self.value(key), config.clone());
+        let (value, mut wider) = (self.value(key, routers(config)), config.clone());
+        if key.name == keys::ENDPOINTS.name {
+            wider.settings.remove(keys::ENDPOINT_ROUTERS.name);
+            wider.settings.remove(keys::ENDPOINT_NAMES.name);
+        }
         // Building a large network only to refuse it would take long.
-        let is_large = key.name == keys::SIZE.name
-            && matches!(&value, Value::Numbers(sides) if sides.iter().map(|&side| f64::from(side)).product::<f64>() > MOST_ROUTERS as f64);
-        let suits = !is_large
-            && wider.set(&format!("{}={value}", key.name)).is_ok()
+        let suits = wider.set(&format!("{}={value}", key.name)).is_ok()
+            && routers(&wider) as usize <= MOST_ROUTERS
             && Network::new(&wider)
                 .is_ok_and(|network| network.endpoints() >= fewest_endpoints && is_small(&network));
         if suits {

@@ -4,6 +4,12 @@
 pub const MAX_ROUTERS: u32 = 16_384;
 /// The most endpoints in a network.
 pub const MAX_ENDPOINTS: usize = 16_384;
+/// The most streams into a network: endpoints times traffic classes.
+pub const MAX_STREAMS: usize = 65_536;
+/// The most VCs on a link, those of all traffic classes together.
+pub const MAX_VCS: u32 = 16;
+/// The most clocks beside the network's own.
+pub const MAX_CLOCKS: usize = 127;
 /// The most ports on a router, links and endpoints together.
 pub const MAX_PORTS: usize = 128;
 /// The most payload bits in all link buffers together.
@@ -18,6 +24,8 @@ pub const FULL_RATE_DEPTH: u32 = 4;
 pub enum Accepts {
     /// A Verilog identifier.
     Identifier,
+    /// A name that becomes a part of Verilog identifiers.
+    Name,
     /// A list of different names, which become parts of Verilog identifiers.
     Names,
     /// `true` or `false`.
@@ -30,6 +38,8 @@ pub enum Accepts {
     Word(&'static [&'static str]),
     /// The name of a kind of topology.
     Kind,
+    /// A list of tables, each with some of these keys.
+    Tables(&'static [&'static Key]),
 }
 
 /// One config key.
@@ -64,7 +74,38 @@ macro_rules! keys {
     };
 }
 
-use Accepts::{Flag, Identifier, Kind, Names, Number, Numbers, Word};
+use Accepts::{Flag, Identifier, Kind, Name, Names, Number, Numbers, Tables, Word};
+
+/// The keys of an `[[endpoint]]` table.
+pub mod endpoint {
+    use super::{Key, MAX_ROUTERS, Name, Names, Number, Word};
+
+    keys! {
+        NAME: "endpoint.name", Name, "\"cpu\"", "a part of its ports' names";
+        ROUTER: "endpoint.router", Number(0, MAX_ROUTERS - 1), "0", "default: its own number";
+        ROLE: "endpoint.role", Word(&["both", "send", "receive", "initiator", "target"]),
+            "\"both\"", "streams: both, send or receive; a bus: initiator or target";
+        BUS: "endpoint.bus", Word(&["axi4-lite", "wishbone", "wishbone-pipelined"]),
+            "\"axi4-lite\"", "axi4-lite, wishbone or wishbone-pipelined; default: streams";
+        TALKS_TO: "endpoint.talks_to", Names, "[\"ram\"]",
+            "the endpoints that it can send to; default: all that can take it";
+        BASE: "endpoint.base", Number(0, u32::MAX), "0x1000_0000", "a target's first address";
+        SIZE: "endpoint.size", Number(1, u32::MAX), "0x1000", "a target's bytes";
+        OUTSTANDING: "endpoint.outstanding", Number(1, 64), "4",
+            "the requests that a bus may have under way";
+        CLOCK: "endpoint.clock", Name, "\"slow\"", "its own clock and reset; default: the network's";
+    }
+}
+
+/// The keys of a `[[link]]` table.
+pub mod link {
+    use super::{Key, MAX_ROUTERS, Number, Numbers};
+
+    keys! {
+        ROUTERS: "link.routers", Numbers(0, MAX_ROUTERS - 1), "[0, 1]", "its two ends";
+        STAGES: "link.stages", Number(0, 64), "2", "its extra registers, both ways";
+    }
+}
 
 keys! {
     NAME: "name", Identifier, "\"noc\"", "the top module, and the prefix of every other module";
@@ -80,21 +121,29 @@ keys! {
     ENDPOINT_NAMES: "topology.endpoint_names", Names, "[\"cpu\", \"ram\"]",
         "names for the first endpoints' ports; default: their numbers";
     DATA_WIDTH: "router.data_width", Number(1, 4096), "32", "payload bits in a flit";
+    KEEP: "router.keep", Flag, "false", "carry tkeep, a bit for each byte, with each beat";
+    USER_WIDTH: "router.user_width", Number(0, 1024), "0", "bits of tuser that go with each beat";
     BUFFER_DEPTH: "router.buffer_depth", Number(1, 1024), "4",
-        "flits in each VC of each link; full rate needs 4";
+        "flits in each VC of each link; default: what full rate needs";
     BUFFER_MEMORY: "router.buffer_memory", Word(&["auto", "registers", "lut-ram", "block-ram"]),
         "\"auto\"", "what buffers are made of: auto, registers, lut-ram or block-ram";
     FPGA: "router.fpga", Word(&["auto", "ecp5", "ice40", "gowin", "xilinx"]), "\"auto\"",
         "tune for ecp5, ice40, gowin or xilinx; auto: the one that is built for";
-    VIRTUAL_CHANNELS: "router.virtual_channels", Number(1, 16), "2",
-        "default: the fewest that make the routing deadlock-free";
+    VIRTUAL_CHANNELS: "router.virtual_channels", Number(1, MAX_VCS), "2",
+        "for each class; default: the fewest that make the routing deadlock-free";
+    CLASSES: "router.classes", Number(1, MAX_VCS), "1",
+        "virtual networks, each with its own streams; default: 1, or 2 with buses";
+    CLASS_ARBITER: "router.class_arbiter", Word(&["fair", "priority"]), "\"fair\"",
+        "how classes share a link: fair, or with priority for the higher";
     SWITCHING: "router.switching", Word(&["wormhole"]), "\"wormhole\"",
         "how a packet moves from router to router";
     MAX_PACKET_FLITS: "router.max_packet_flits", Number(1, 1024), "4",
         "no effect with wormhole switching, which carries packets of any length";
     ARBITER: "router.arbiter", Word(&["round-robin"]), "\"round-robin\"",
         "how an output chooses among its inputs";
-    LINK_STAGES: "router.link_stages", Number(0, 0), "0", "extra registers on every link; only 0";
+    LINK_STAGES: "router.link_stages", Number(0, 64), "0", "extra registers on every link";
+    COUNTER_BITS: "router.counter_bits", Number(0, 32), "0",
+        "the width of each link's counters of flits and stalls; 0 builds none";
     ALGORITHM: "routing.algorithm", Word(&["dimension-order"]), "\"dimension-order\"",
         "how packets find their way";
     DIMENSION_ORDER: "routing.dimension_order", Numbers(0, u32::MAX), "[1, 0]",
@@ -103,4 +152,22 @@ keys! {
         "false lets a packet take any free VC, and so overtake others";
     DEADLOCK: "routing.deadlock", Word(&["avoid", "allow"]), "\"avoid\"",
         "\"allow\" lets simulate and cosim run a network that can deadlock";
+    BUS_WIDTH: "bus.width", Number(32, 64), "32", "data bits of every bus: 32 or 64";
+    ENDPOINTS: "endpoint", Tables(endpoint::ALL), "[{ name = \"cpu\" }, { name = \"ram\" }]",
+        "a table for each endpoint, in the order of their numbers";
+    LINKS: "link", Tables(link::ALL), "[{ routers = [0, 1], stages = 2 }]",
+        "a table for each link that has its own number of stages";
 }
+
+/// The keys that add to a plain network of streams.
+pub(crate) const SYSTEM: [&Key; 9] = [
+    KEEP,
+    USER_WIDTH,
+    CLASSES,
+    CLASS_ARBITER,
+    LINK_STAGES,
+    COUNTER_BITS,
+    BUS_WIDTH,
+    ENDPOINTS,
+    LINKS,
+];

@@ -4,6 +4,7 @@ mod draw;
 mod error;
 mod identifier;
 pub mod keys;
+mod record;
 mod schema;
 mod starter;
 mod table;
@@ -14,6 +15,7 @@ use std::{collections::HashMap, ops::Range};
 pub use draw::draw;
 pub use error::{ConfigError, Source, choice_hint, nearest, plain_word};
 pub use identifier::spelling_fault;
+pub use record::Record;
 pub use schema::schema;
 use serde::{Serialize, Serializer};
 pub use starter::starter;
@@ -29,7 +31,7 @@ use self::{
     value::Reader,
 };
 
-const TABLES: [&str; 3] = ["topology", "router", "routing"];
+const TABLES: [&str; 4] = ["topology", "router", "routing", "bus"];
 
 #[derive(Clone, Debug)]
 struct Setting {
@@ -84,17 +86,28 @@ impl Config {
             let hint = "for example `--set router.buffer_depth=8`";
             return Err(source.error(Some(0..assignment.len()), "expected KEY=VALUE", Some(hint)));
         };
+        let (span, offset) = (0..name.len(), assignment.len() - text.trim_start().len());
+        let inner = name.trim().strip_prefix("endpoint.").and_then(|rest| rest.split_once('.'));
+        if let Some((endpoint, leaf)) = inner {
+            let record = self.endpoint_named(endpoint).ok_or_else(|| {
+                let cause = format!("no `[[endpoint]]` has the name `{endpoint}`");
+                source.error(Some(span.clone()), &cause, None)
+            })?;
+            let key = record.key(&source, leaf, span)?;
+            return record.store(&Reader { key, source: &source, offset }, key, &typed(key, text));
+        }
         self.sources.push(source);
-        let key = self.key(name.trim(), 0..name.len())?;
-        let offset = assignment.len() - text.trim_start().len();
-        let text = text.trim();
-        let takes_text =
-            matches!(key.accepts, Accepts::Identifier | Accepts::Word(_) | Accepts::Kind);
-        let parsed =
-            DeValue::parse(text).ok().filter(|value| !takes_text || value.get_ref().is_str());
-        let value =
-            parsed.unwrap_or_else(|| Spanned::new(0..text.len(), DeValue::String(text.into())));
-        self.store(key, &value, offset)
+        let key = self.key(name.trim(), span)?;
+        self.store(key, &typed(key, text), offset)
+    }
+
+    fn endpoint_named(&mut self, name: &str) -> Option<&mut Record> {
+        match &mut self.settings.get_mut(keys::ENDPOINTS.name)?.value {
+            Value::Tables(all) => {
+                all.iter_mut().find(|record| record.text(keys::endpoint::NAME) == Some(name))
+            }
+            _ => None,
+        }
     }
 
     /// Applies a value that stands in another file, such as a suite.
@@ -110,10 +123,7 @@ impl Config {
 
     /// The keys that are set, as the text of a config.
     pub fn text(&self) -> String {
-        let line = |key: &&Key| match self.get(key)? {
-            Value::Text(text) => Some(format!("{} = \"{text}\"\n", key.name)),
-            value => Some(format!("{} = {value}\n", key.name)),
-        };
+        let line = |key: &&Key| Some(format!("{} = {}\n", key.name, self.get(key)?.literal()));
         keys::ALL.iter().filter_map(line).collect()
     }
 
@@ -148,12 +158,18 @@ impl Config {
         Ok(())
     }
 
-    /// The same router settings on a 2x2 mesh.
+    /// Whether it sets none of the keys that add to a plain network of streams.
+    pub fn is_plain(&self) -> bool {
+        keys::SYSTEM.iter().all(|key| self.get(key).is_none())
+    }
+
+    /// The same router settings on a 2x2 mesh, with one plain stream each way at each router.
     pub fn on_2x2_mesh(&self) -> Self {
         let mut config = self.clone();
         let is_of_layout = |name: &str| {
             name.starts_with("topology.")
                 || [keys::DIMENSION_ORDER.name, keys::DEADLOCK.name].contains(&name)
+                || keys::SYSTEM.iter().any(|key| key.name == name)
         };
         config.settings.retain(|name, _| !is_of_layout(name));
         for assignment in ["topology.kind=mesh", "topology.size=[2,2]"] {
@@ -164,6 +180,14 @@ impl Config {
 
     pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
         self.settings.get(key.name).map(|setting| &setting.value)
+    }
+
+    /// The tables of a list.
+    pub(crate) fn records(&self, key: &Key) -> &[Record] {
+        match self.get(key) {
+            Some(Value::Tables(records)) => records,
+            _ => &[],
+        }
     }
 
     /// The word that a key is set to, unless that is `auto`.
@@ -183,6 +207,17 @@ impl Config {
     }
 }
 
+/// A value as it is typed after `--set`.
+fn typed<'t>(key: &Key, text: &'t str) -> Spanned<DeValue<'t>> {
+    let text = text.trim();
+    let takes_text = matches!(
+        key.accepts,
+        Accepts::Identifier | Accepts::Name | Accepts::Word(_) | Accepts::Kind
+    );
+    let parsed = DeValue::parse(text).ok().filter(|value| !takes_text || value.get_ref().is_str());
+    parsed.unwrap_or_else(|| Spanned::new(0..text.len(), DeValue::String(text.into())))
+}
+
 impl Source {
     /// The config key that it names at `span`.
     pub fn key(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
@@ -199,9 +234,15 @@ impl Source {
 
 fn key_hint(name: &str) -> String {
     let (table, leaf) = name.split_once('.').unwrap_or(("", name));
+    if table == keys::ENDPOINTS.name {
+        return format!("name the endpoint too, as in `endpoint.cpu.{leaf}`");
+    }
     let names = keys::ALL.iter().map(|key| key.parts().1);
     let found = nearest(leaf, names.chain(TABLES.into_iter().filter(|_| table.is_empty())));
     match (found, keys::ALL.iter().find(|key| Some(key.parts().1) == found)) {
+        (_, Some(key)) if matches!(key.accepts, Accepts::Tables(_)) => {
+            format!("did you mean `[[{}]]`?", key.name)
+        }
         (_, Some(key)) if key.parts().0 == table => format!("did you mean `{}`?", key.name),
         (_, Some(key)) if key.parts().0.is_empty() => {
             format!("did you mean `{}`? It belongs above the first table", key.name)
@@ -269,6 +310,23 @@ impl Resolver<'_> {
     getter!(number, Number, u32);
     getter!(numbers, Numbers, Vec<u32>);
     getter!(text, Text, String);
+
+    /// The value of an option, which counts as a setting only where it is not `off`.
+    pub fn option(&mut self, key: &'static Key, off: Value) -> Value {
+        let value = self.config.get(key).unwrap_or(&off).clone();
+        if value != off {
+            self.note(key, value.clone());
+        }
+        value
+    }
+
+    /// The same for a number.
+    pub fn count(&mut self, key: &'static Key, off: u32) -> u32 {
+        match self.option(key, Value::Number(off)) {
+            Value::Number(number) => number,
+            _ => off,
+        }
+    }
 
     pub fn note(&mut self, key: &'static Key, value: Value) {
         self.settings.0.push((key, value));

@@ -22,7 +22,10 @@ pub fn schema() -> Value {
 }
 
 fn table(name: &str) -> Value {
-    let inside = keys::ALL.iter().filter(|key| key.parts().0 == name);
+    object(keys::ALL.iter().filter(|key| key.parts().0 == name))
+}
+
+fn object<'k>(inside: impl Iterator<Item = &'k &'k Key>) -> Value {
     let properties: Value = inside.map(|key| (key.parts().1, property(key))).collect();
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
@@ -31,7 +34,10 @@ fn property(key: &Key) -> Value {
     let number = |min, max| json!({ "type": "integer", "minimum": min, "maximum": max });
     let name = json!({ "type": "string", "pattern": "^[A-Za-z_][A-Za-z0-9_]{0,63}$" });
     let mut property = match key.accepts {
-        Accepts::Identifier => name,
+        Accepts::Identifier | Accepts::Name => name,
+        Accepts::Tables(keys) => {
+            json!({ "type": "array", "items": object(keys.iter()), "minItems": 1 })
+        }
         Accepts::Names => json!({ "type": "array", "items": name, "uniqueItems": true }),
         Accepts::Flag => json!({ "type": "boolean" }),
         Accepts::Number(min, max) => number(min, max),

@@ -1,6 +1,10 @@
 //! The commented config that `init` writes.
 
-use super::{choice_hint, keys, plain_word};
+use super::{
+    choice_hint,
+    keys::{self, Accepts, Key},
+    plain_word,
+};
 use crate::topology::{KINDS, is_key_of_other_kinds};
 
 /// A commented config for a kind of topology. The error names the kinds that exist.
@@ -13,12 +17,19 @@ pub fn starter(kind: &str) -> Result<String, String> {
     let mut text = String::from("# A flitwise network. Only [topology] is required.\n");
     let mut table = "";
     for key in keys::ALL.iter().filter(|key| !is_key_of_other_kinds(key, kind)) {
+        if let Accepts::Tables(inner) = key.accepts {
+            text += &format!("\n{}", commented(&format!("# [[{}]]", key.name), key));
+            let line =
+                |key: &&Key| commented(&format!("# {} = {}", key.parts().1, key.example), key);
+            text.extend(inner.iter().map(line));
+            continue;
+        }
         let (key_table, leaf) = key.parts();
         if key_table != table {
             table = key_table;
             text += &format!("\n[{table}]\n");
         }
-        let is = |other: &keys::Key| other.name == key.name;
+        let is = |other: &Key| other.name == key.name;
         let is_set = [keys::NAME, keys::KIND, kind.keys[0], keys::DATA_WIDTH].into_iter().any(is);
         let value = match () {
             _ if is(keys::KIND) => format!("\"{}\"", kind.name),
@@ -28,7 +39,11 @@ pub fn starter(kind: &str) -> Result<String, String> {
             _ => key.example.into(),
         };
         let line = format!("{}{leaf} = {value}", if is_set { "" } else { "# " });
-        text += &format!("{line:<32} # {}\n", key.help);
+        text += &commented(&line, key);
     }
     Ok(text)
+}
+
+fn commented(line: &str, key: &Key) -> String {
+    format!("{line:<32} # {}\n", key.help)
 }

@@ -10,6 +10,7 @@ use super::{
     error::{Source, choice_hint, plain_word},
     identifier,
     keys::{Accepts, Key},
+    record::Record,
 };
 use crate::topology::KINDS;
 
@@ -27,12 +28,22 @@ pub enum Value {
     Text(String),
     /// A list of names.
     Names(Vec<String>),
+    /// A list of tables.
+    Tables(Vec<Record>),
 }
 
 impl Value {
     /// As one word.
     pub fn spelling(&self) -> String {
         self.to_string().replace([' ', '"'], "")
+    }
+
+    /// As TOML has it.
+    pub(super) fn literal(&self) -> String {
+        match self {
+            Value::Text(text) => format!("\"{text}\""),
+            other => other.to_string(),
+        }
     }
 }
 
@@ -44,6 +55,9 @@ impl fmt::Display for Value {
             Value::Numbers(numbers) => write!(f, "{numbers:?}"),
             Value::Text(text) => text.fmt(f),
             Value::Names(names) => write!(f, "{names:?}"),
+            Value::Tables(records) => {
+                write!(f, "[{}]", Vec::from_iter(records.iter().map(Record::to_string)).join(", "))
+            }
         }
     }
 }
@@ -57,7 +71,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    pub fn span(&self, value: &Spanned<DeValue>) -> Range<usize> {
+    pub fn span<T>(&self, value: &Spanned<T>) -> Range<usize> {
         value.span().start + self.offset..value.span().end + self.offset
     }
 
@@ -77,6 +91,15 @@ impl Reader<'_> {
                 None => Ok(Value::Text(name.to_string())),
                 Some(fault) => Err(self.error(value, &fault, None)),
             },
+            (Accepts::Name, DeValue::String(name)) => match identifier::spelling_fault(name) {
+                None => Ok(Value::Text(name.to_string())),
+                Some(fault) => Err(self.error(value, &fault, None)),
+            },
+            (Accepts::Tables(keys), DeValue::Array(items)) if !items.is_empty() => {
+                let records = items.iter().map(|item| Record::read(self, keys, item));
+                records.collect::<Result<_, _>>().map(Value::Tables)
+            }
+            (Accepts::Tables(_), _) => Err(self.no_tables(value)),
             (Accepts::Names, DeValue::Array(items)) => self.names(items).map(Value::Names),
             (Accepts::Names, _) => Err(self.wrong_type(value, "must be a list of names in quotes")),
             (Accepts::Word(words), DeValue::String(word)) => self.word(value, word, words),
@@ -124,6 +147,11 @@ impl Reader<'_> {
             return Ok(Value::Text(word));
         }
         Err(self.error(value, "has an unknown value", Some(&choice_hint(&word, words))))
+    }
+
+    pub fn no_tables(&self, value: &Spanned<DeValue>) -> ConfigError {
+        let hint = format!("write `[[{}]]`, with two pairs of brackets, above each", self.key.name);
+        self.error(value, "must be a list of one or more tables", Some(&hint))
     }
 
     fn wrong_type(&self, value: &Spanned<DeValue>, cause: &str) -> ConfigError {

@@ -6,7 +6,7 @@ use super::{
     Constant, Exit, Field, Guard, Operand, Routing, Rule,
 };
 use crate::{
-    ConfigError, Direction, Port, RouterId,
+    ConfigError, Direction, Port, RouterId, TrafficClass,
     config::{Resolver, keys},
     index_width,
     topology::{Attachment, Axis, Grid, Topology, Wrap},
@@ -86,7 +86,7 @@ fn delivery_rules(field: usize, ranks: u8) -> Vec<Rule> {
             comparison: Equal,
             operand: Operand::Literal(rank.into()),
         }),
-        exit: Exit { port: Port::Local(rank), class: Class::Fixed(0) },
+        exit: Exit { port: Port::Local(rank, TrafficClass(0)), class: Class::Fixed(0) },
     };
     (0..ranks).map(rule).collect()
 }

@@ -110,7 +110,7 @@ impl Class {
 /// A way out of a router.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exit {
-    /// The output port.
+    /// The output port. An endpoint's stands for those of all its traffic classes.
     pub port: Port,
     /// The class of VCs on it.
     pub class: Class,
@@ -147,7 +147,7 @@ impl Routing {
     pub fn rules(&self, input: Port) -> &[Rule] {
         match input {
             Port::Link(direction) => &self.rules[direction.index()],
-            Port::Local(_) => &self.rules[self.rules.len() - 1],
+            Port::Local(..) => &self.rules[self.rules.len() - 1],
         }
     }
 

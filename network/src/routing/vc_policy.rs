@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Exit, Routing};
-use crate::{EndpointId, Port, Vc, topology::Topology};
+use crate::{Direction, EndpointId, Hop, Port, TrafficClass, Vc, topology::Topology};
 
 /// Shares a link's VCs among the classes, and says which of them a packet may take.
 ///
@@ -12,6 +12,7 @@ use crate::{EndpointId, Port, Vc, topology::Topology};
 #[derive(Clone, Debug)]
 pub struct VcPolicy {
     vcs: u8,
+    traffic_classes: u8,
     in_order: bool,
     classes: Vec<u8>,
     planes: Vec<Vc>,
@@ -34,18 +35,25 @@ impl VcPolicy {
             let terms = coordinates.chain([at.rank.into()]).zip(&weights).map(|(c, w)| c * w);
             Vc((terms.sum::<u32>() % vcs_wide) as u8)
         });
-        VcPolicy { vcs, in_order, classes: routing.classes.clone(), planes: planes.collect() }
+        let (traffic_classes, classes) = (topology.classes, routing.classes.clone());
+        VcPolicy { vcs, traffic_classes, in_order, classes, planes: planes.collect() }
     }
 
-    /// The VCs of a port. An endpoint has one: it sends and receives one packet at a time.
+    /// The VCs of a port. A stream has one: it carries one packet at a time.
     pub fn vcs(&self, port: Port) -> u8 {
         match port {
-            Port::Link(_) => self.vcs,
-            Port::Local(_) => 1,
+            Port::Link(_) => self.vcs * self.traffic_classes,
+            Port::Local(..) => 1,
         }
     }
 
-    /// The VC that packets for an endpoint count as having arrived on at their first router.
+    /// The VCs that each traffic class has on a link. Class 0 has the lowest.
+    pub fn vcs_per_class(&self) -> u8 {
+        self.vcs
+    }
+
+    /// The VC, within their traffic class, that packets for an endpoint count as having arrived on
+    /// at their first router.
     pub fn plane(&self, destination: EndpointId) -> Vc {
         self.planes[destination.index()]
     }
@@ -55,30 +63,35 @@ impl VcPolicy {
         !self.in_order && self.classes.iter().any(|&classes| self.vcs > classes)
     }
 
-    /// The VCs of one class of a port. The lower class has the odd one.
-    pub(crate) fn class_vcs(&self, port: Port, class: u8) -> Range<u8> {
-        match port {
-            Port::Link(direction) => {
-                let start =
-                    |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
-                start(class)..start(class + 1)
-            }
-            Port::Local(_) => 0..1,
-        }
+    /// A link's VC, given its traffic class and its number within that.
+    pub(crate) fn vc(&self, traffic: TrafficClass, within: u8) -> Vc {
+        Vc(traffic.0 * self.vcs + within)
     }
 
-    /// The VCs that a packet may take at an exit, given the VC that it arrived on.
+    /// The VCs of one of the rules' classes, within a traffic class. The lower has the odd one.
+    pub(crate) fn class_vcs(&self, direction: Direction, class: u8) -> Range<u8> {
+        let start = |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
+        start(class)..start(class + 1)
+    }
+
+    /// Where a packet goes at an exit, given the VC that it arrived on.
     #[inline]
-    pub fn pool(&self, exit: Exit, arrived: Vc) -> Range<u8> {
-        let arrived_class = u8::from(!self.class_vcs(exit.port, 0).contains(&arrived.0));
-        let class = self.class_vcs(exit.port, exit.class.after(arrived_class));
-        match () {
+    pub fn hop(&self, exit: Exit, arrived: Vc) -> Hop {
+        let (traffic, within) = (TrafficClass(arrived.0 / self.vcs), arrived.0 % self.vcs);
+        let direction = match exit.port {
+            Port::Link(direction) => direction,
+            Port::Local(rank, _) => return Hop { port: Port::Local(rank, traffic), vcs: 0..1 },
+        };
+        let arrived_class = u8::from(!self.class_vcs(direction, 0).contains(&within));
+        let class = self.class_vcs(direction, exit.class.after(arrived_class));
+        let pool = match () {
             _ if !self.in_order => class,
-            _ if class.contains(&arrived.0) => arrived.0..arrived.0 + 1,
+            _ if class.contains(&within) => within..within + 1,
             _ => {
-                let vc = class.start + arrived.0 % (class.end - class.start);
+                let vc = class.start + within % (class.end - class.start);
                 vc..vc + 1
             }
-        }
+        };
+        Hop { port: exit.port, vcs: self.vc(traffic, pool.start).0..self.vc(traffic, pool.end).0 }
     }
 }

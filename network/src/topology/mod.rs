@@ -7,7 +7,7 @@ pub use grid::{Axis, Grid, Wrap};
 use serde::Serialize;
 
 use crate::{
-    ChannelId, ConfigError, Direction, EndpointId, Port, RouterId,
+    ChannelId, ConfigError, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass,
     config::{
         Resolver, Value,
         keys::{self, Key, MAX_ENDPOINTS, MAX_PORTS},
@@ -86,6 +86,8 @@ pub struct Topology {
     pub channels: Vec<Channel>,
     /// Where each endpoint is.
     pub attachments: Vec<Attachment>,
+    /// The traffic classes, in each of which an endpoint has a port.
+    pub(crate) classes: u8,
     port_names: Vec<PortNames>,
     endpoints_at: Vec<Vec<EndpointId>>,
     /// For each router and direction: the channel that leaves, and the one that arrives.
@@ -107,7 +109,11 @@ impl Topology {
         Ok(Grid { kind: kind.name, ..(kind.read)(resolver)? })
     }
 
-    pub(crate) fn new(grid: Grid, resolver: &mut Resolver) -> Result<Self, ConfigError> {
+    pub(crate) fn new(
+        grid: Grid,
+        classes: u8,
+        resolver: &mut Resolver,
+    ) -> Result<Self, ConfigError> {
         let port_names = grid.port_names();
         let channels = grid.channels();
         let mut ends = vec![[None; 2]; grid.routers * port_names.len()];
@@ -117,43 +123,73 @@ impl Topology {
             }
         }
         let endpoints_at = vec![Vec::new(); grid.routers];
-        let mut topology =
-            Topology { grid, channels, attachments: Vec::new(), port_names, endpoints_at, ends };
+        let mut topology = Topology {
+            grid,
+            channels,
+            attachments: Vec::new(),
+            classes,
+            port_names,
+            endpoints_at,
+            ends,
+        };
         topology.attach_endpoints(resolver)?;
         Ok(topology)
     }
 
     fn attach_endpoints(&mut self, resolver: &mut Resolver) -> Result<(), ConfigError> {
         let config = resolver.config;
-        let refuse = |cause: String| Err(config.error(keys::ENDPOINT_ROUTERS, &cause, None));
-        let routers = self.routers();
+        let (routers, records) = (self.routers(), config.records(keys::ENDPOINTS));
+        let lists = [keys::ENDPOINT_ROUTERS, keys::ENDPOINT_NAMES];
+        if let Some(key) = lists.iter().find(|key| !records.is_empty() && config.get(key).is_some())
+        {
+            let cause = format!("`{}` cannot go with `[[endpoint]]` tables", key.name);
+            return Err(config.error(key, &cause, Some("give each table a `name` and a `router`")));
+        }
         let one_each = Vec::from_iter(0..routers as u32);
-        let listed = match config.get(keys::ENDPOINT_ROUTERS) {
+        let (key, listed) = match config.get(keys::ENDPOINT_ROUTERS) {
             Some(Value::Numbers(listed)) if *listed != one_each => {
                 resolver.note(keys::ENDPOINT_ROUTERS, Value::Numbers(listed.clone()));
-                listed
+                (keys::ENDPOINT_ROUTERS, listed.clone())
             }
-            _ => &one_each,
+            _ if records.is_empty() => (keys::ENDPOINT_ROUTERS, one_each),
+            _ => {
+                let key = keys::endpoint::ROUTER;
+                (
+                    key,
+                    (0..)
+                        .zip(records)
+                        .map(|(own, table)| table.number(key).unwrap_or(own))
+                        .collect(),
+                )
+            }
+        };
+        let refuse = |endpoint: usize, cause: String| match records.get(endpoint) {
+            Some(record) => Err(record.error(key, &cause, None)),
+            None => Err(config.error(key, &cause, None)),
         };
         if listed.len() > MAX_ENDPOINTS {
-            let count = listed.len();
-            return refuse(format!("{count} endpoints are past the limit of {MAX_ENDPOINTS}"));
+            let cause = format!("{} endpoints are past the limit of {MAX_ENDPOINTS}", listed.len());
+            return refuse(MAX_ENDPOINTS, cause);
         }
-        for (endpoint, &number) in EndpointId::all(listed.len()).zip(listed) {
+        for (endpoint, number) in EndpointId::all(listed.len()).zip(listed) {
             if number as usize >= routers {
-                return refuse(format!(
-                    "`topology.endpoint_routers` puts endpoint {endpoint} on router {number}, \
-                     but the last router is {}",
+                let cause = format!(
+                    "`{}` puts endpoint {endpoint} on router {number}, but the last router is {}",
+                    key.name,
                     routers - 1
-                ));
+                );
+                return refuse(endpoint.index(), cause);
             }
             let router = RouterId(number as u16);
             let rank = self.endpoints_at(router).len();
-            if self.degree(router) + rank >= MAX_PORTS {
-                return refuse(format!(
-                    "`topology.endpoint_routers` takes router {router} past the limit of \
-                     {MAX_PORTS} ports, links and endpoints together"
-                ));
+            if self.degree(router) + (rank + 1) * usize::from(self.classes) > MAX_PORTS {
+                let each = if self.classes > 1 { ", the latter once for each class" } else { "" };
+                let cause = format!(
+                    "`{}` takes router {router} past the limit of {MAX_PORTS} ports, links and \
+                     endpoints together{each}",
+                    key.name
+                );
+                return refuse(endpoint.index(), cause);
             }
             self.endpoints_at[router.index()].push(endpoint);
             self.attachments.push(Attachment { router, rank: rank as u8 });
@@ -201,7 +237,7 @@ impl Topology {
     pub fn input_name(&self, port: Port) -> String {
         match port {
             Port::Link(direction) => self.port_names[direction.index()].input.clone(),
-            Port::Local(_) => self.output_name(port),
+            Port::Local(..) => self.output_name(port),
         }
     }
 
@@ -209,8 +245,22 @@ impl Topology {
     pub fn output_name(&self, port: Port) -> String {
         match port {
             Port::Link(direction) => self.port_names[direction.index()].output.clone(),
-            Port::Local(rank) => format!("local{rank}"),
+            Port::Local(rank, _) if self.classes == 1 => format!("local{rank}"),
+            Port::Local(rank, class) => format!("local{rank}_c{class}"),
         }
+    }
+
+    /// The streams of an endpoint in a class. Those of class 0 come first.
+    #[inline]
+    pub fn stream(&self, endpoint: EndpointId, class: TrafficClass) -> StreamId {
+        StreamId((class.index() * self.attachments.len() + endpoint.index()) as u16)
+    }
+
+    /// The streams behind a port of a router, unless that is a link's.
+    #[inline]
+    pub fn stream_at(&self, router: RouterId, port: Port) -> Option<StreamId> {
+        let Port::Local(rank, class) = port else { return None };
+        Some(self.stream(self.endpoints_at(router)[usize::from(rank)], class))
     }
 
     fn degree(&self, router: RouterId) -> usize {

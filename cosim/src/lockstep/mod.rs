@@ -1,13 +1,18 @@
 //! Compares the RTL with the model, signal by signal.
 
+mod difference;
+
 use flitwise_generator::names;
 use flitwise_model::{Beat, Engine, Inputs, Model, Outputs};
 use flitwise_network::{
-    ChannelId, Direction, EndpointId, LinkField, LinkFieldKind, Network, Port, RouterId,
+    ChannelId, ClockId, Direction, EndpointId, LinkField, LinkFieldKind, Network, Port, RouterId,
+    StreamId,
 };
 
+use self::difference::{Difference, Hex};
 use crate::{
     Error, Mismatch, PacketTrail, bits,
+    pins::Whole,
     ports::{Rtl, Sliced},
     verilated::Signal,
 };
@@ -29,52 +34,6 @@ struct Expected {
     latest: Option<Beat>,
 }
 
-/// A field and its two values.
-struct Difference {
-    field: String,
-    model: String,
-    rtl: String,
-}
-
-impl Difference {
-    #[inline]
-    fn of(field: &str, model: u32, rtl: u32) -> Result<(), Box<Self>> {
-        if model == rtl {
-            return Ok(());
-        }
-        Err(Box::new(Difference {
-            field: field.into(),
-            model: model.to_string(),
-            rtl: rtl.to_string(),
-        }))
-    }
-
-    /// For vectors that have a bit for each VC.
-    #[inline]
-    fn of_vcs(field: &str, model: u32, rtl: u32) -> Result<(), Box<Self>> {
-        if model == rtl {
-            return Ok(());
-        }
-        let show = |mask: u32| {
-            let vcs: Vec<_> =
-                (0..32).filter(|vc| mask >> vc & 1 != 0).map(|vc| format!("VC {vc}")).collect();
-            if vcs.is_empty() { "none".into() } else { vcs.join(" and ") }
-        };
-        Err(Box::new(Difference { field: field.into(), model: show(model), rtl: show(rtl) }))
-    }
-
-    #[inline]
-    fn of_data(
-        field: &str,
-        model: impl Iterator<Item = u32> + Clone,
-        rtl: impl Iterator<Item = u32> + Clone,
-    ) -> Result<(), Box<Self>> {
-        let Some(bit) = bits::first_difference(model.clone(), rtl.clone()) else { return Ok(()) };
-        let field = format!("{field}, first at bit {bit}");
-        Err(Box::new(Difference { field, model: bits::hex(model), rtl: bits::hex(rtl) }))
-    }
-}
-
 pub struct Lockstep<'a> {
     network: &'a Network,
     pub model: Model<'a>,
@@ -82,8 +41,11 @@ pub struct Lockstep<'a> {
     probes: Vec<Probe>,
     fields: Vec<Vec<LinkField>>,
     links: Vec<Expected>,
-    /// For each endpoint, the model's `s_axis_tready`, `bad_dest` and presented beat.
+    /// For each stream, the model's `s_axis_tready`, `bad_dest` and presented beat.
     streams: Vec<(bool, bool, Option<Beat>)>,
+    /// The links that have counters; and the last `counter_select`, with what it is to read.
+    counted: Vec<ChannelId>,
+    counter: (usize, u32),
     pub link_flits_compared: u64,
 }
 
@@ -94,7 +56,7 @@ impl<'a> Lockstep<'a> {
             Direction::all(topology.directions()).map(|way| network.link_fields(way)).collect();
         let vcs = u32::from(network.vcs());
         let mut find = |router, name: String, bits| {
-            let instance = format!("{}.{}", network.name(), names::router_instance(router));
+            let instance = names::router_path(network, router);
             rtl.design
                 .probe(&instance, &name, bits)
                 .ok_or_else(|| Error::Probe(format!("{instance}.{name}")))
@@ -120,23 +82,29 @@ impl<'a> Lockstep<'a> {
                 .collect::<Result<_, Error>>()?,
             fields,
             links: vec![Expected::default(); topology.channels.len()],
-            streams: vec![(false, false, None); network.endpoints()],
+            streams: vec![(false, false, None); network.streams()],
+            counted: network.built_channels().collect(),
+            counter: (0, 0),
             link_flits_compared: 0,
         })
     }
 
-    /// Steps the model through the cycle that the RTL has settled in.
+    /// Steps the model through the instant that the RTL has settled in.
     pub fn step(
         &mut self,
-        rtl: &Rtl,
+        rtl: &mut Rtl,
         inputs: &Inputs,
         outputs: &mut Outputs,
     ) -> Result<(), Box<Mismatch>> {
-        if !self.probes.is_empty() {
-            self.compare_links(rtl, inputs.cycle)?;
+        if inputs.ticks.has(ClockId::NETWORK) {
+            if !self.probes.is_empty() {
+                self.compare_links(rtl, inputs.cycle)?;
+            }
+            self.compare_counter(rtl, inputs)?;
         }
         let Ok(()) = self.model.step(inputs, outputs);
-        self.compare_ports(rtl, inputs, outputs)
+        self.compare_streams(rtl, inputs, outputs)?;
+        self.compare_edge(rtl, inputs, outputs)
     }
 
     fn compare_links(&mut self, rtl: &Rtl, cycle: u64) -> Result<(), Box<Mismatch>> {
@@ -202,11 +170,15 @@ impl<'a> Lockstep<'a> {
                     routing.fields[field].of(routing.addresses[beat.destination.index()])
                 }
                 LinkFieldKind::Data => {
-                    Difference::of_data(
-                        name,
-                        rtl.payloads.of(beat),
-                        bits::read_wide(wires, *offset, *width),
-                    )?;
+                    let (pieces, of_link) = (rtl.payloads.pieces.iter(), (self.network, ""));
+                    let shown =
+                        pieces.map(|piece| bits::read(wires, offset + piece.offset, piece.width));
+                    match self.model.bridged_payload(&beat) {
+                        None => Difference::of_payload(of_link, rtl.payloads.of(beat), shown)?,
+                        Some(bits) => {
+                            Difference::of_payload(of_link, rtl.payloads.cut(bits), shown)?
+                        }
+                    }
                     continue;
                 }
             };
@@ -215,44 +187,93 @@ impl<'a> Lockstep<'a> {
         Ok(())
     }
 
-    fn compare_ports(
+    fn compare_streams(
         &mut self,
         rtl: &Rtl,
         inputs: &Inputs,
         outputs: &Outputs,
     ) -> Result<(), Box<Mismatch>> {
-        for (at, stream) in rtl.endpoints().zip(&mut self.streams) {
-            *stream = (!inputs.reset && self.model.had_room(at), false, None);
+        let network = self.network;
+        for at in rtl.awake() {
+            let has_room = !inputs.resets.has(rtl.clock_of(at)) && self.model.had_room(at);
+            self.streams[at.index()] = (has_room, false, None);
         }
-        inputs
-            .offers
-            .iter()
-            .zip(&outputs.taken)
-            .for_each(|(beat, &taken)| self.streams[beat.source.index()].0 = taken);
+        for (beat, &is_taken) in inputs.offers.iter().zip(&outputs.taken) {
+            self.streams[beat.sender(network).index()].0 = is_taken;
+        }
         outputs.bad_dest.iter().for_each(|at| self.streams[at.index()].1 = true);
-        outputs
-            .presented
-            .iter()
-            .for_each(|(beat, _)| self.streams[beat.destination.index()].2 = Some(*beat));
+        for (beat, _) in &outputs.presented {
+            self.streams[beat.receiver(network).index()].2 = Some(*beat);
+        }
 
-        for (at, &(has_room, bad_dest, presented)) in rtl.endpoints().zip(&self.streams) {
+        for at in rtl.awake() {
+            let (has_room, bad_dest, presented) = self.streams[at.index()];
             let flag = |port: Sliced, model: bool| {
-                Difference::of(port.name, model.into(), rtl.is_high(port, at).into())
+                Difference::of(port.name, u8::from(model), rtl.is_high(port, at).into())
             };
             let receiving = || {
                 flag(rtl.m_valid, presented.is_some())?;
                 let Some(beat) = presented else { return Ok(()) };
                 flag(rtl.m_last, beat.last)?;
                 Difference::of(rtl.m_id.name, beat.source.0.into(), rtl.get(rtl.m_id, at))?;
-                Difference::of_data(rtl.m_data.name, rtl.payloads.of(beat), rtl.data(at))
+                Difference::of_payload((network, "m_axis_"), rtl.payloads.of(beat), rtl.payload(at))
             };
-            let blame = |difference: Box<Difference>, beat| {
-                self.port_mismatch(inputs.cycle, *difference, at, beat)
-            };
+            let blame =
+                |found: Box<Difference>, beat| self.port_mismatch(inputs.cycle, *found, at, beat);
             receiving().map_err(|found| blame(found, presented))?;
             (flag(rtl.s_ready, has_room).and_then(|()| flag(rtl.bad_dest, bad_dest)))
                 .map_err(|found| blame(found, rtl.offered(at).copied()))?;
         }
+        Ok(())
+    }
+
+    /// Compares the buses and the `held_` ports.
+    fn compare_edge(
+        &self,
+        rtl: &Rtl,
+        inputs: &Inputs,
+        outputs: &Outputs,
+    ) -> Result<(), Box<Mismatch>> {
+        let compare = |port: &Whole, model: u64, endpoint: EndpointId| {
+            let found = Difference::of(&port.pin.name, Hex(model), Hex(port.get(&rtl.design)));
+            found.map_err(|found| {
+                self.port_mismatch(inputs.cycle, *found, StreamId(endpoint.0), None)
+            })
+        };
+        for (clock, port) in rtl.pins.held().filter(|own| inputs.ticks.has(own.0)) {
+            let mut endpoints = EndpointId::all(self.network.endpoints());
+            let first = endpoints.find(|&own| self.network.endpoint(own).clock == clock);
+            compare(port, outputs.held.has(clock).into(), first.unwrap_or_default())?;
+        }
+        for (bus, wires) in rtl.pins.buses.iter().zip(&outputs.buses) {
+            for (signal, port) in &bus.ports {
+                wires.driven(*signal).map_or(Ok(()), |model| compare(port, model, bus.endpoint))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares the counter that was selected in the last cycle, and selects the next.
+    fn compare_counter(&mut self, rtl: &mut Rtl, inputs: &Inputs) -> Result<(), Box<Mismatch>> {
+        let Some([select, value]) = &rtl.pins.counters else { return Ok(()) };
+        let (selected, model) = self.counter;
+        if let Err(mut found) = Difference::of("", model.into(), value.get(&rtl.design)) {
+            let channel = self.counted[selected / 2 % self.counted.len()];
+            let ends = self.network.topology().channels[channel.index()];
+            let port = self.network.topology().output_name(Port::Link(ends.direction));
+            found.field = format!("{}, with {} {selected}", value.pin.name, select.pin.name);
+            return Err(self.mismatch(
+                inputs.cycle,
+                *found,
+                (ends.from, port, format!("router {}", ends.to)),
+                None,
+            ));
+        }
+        let next = (selected + 1) % (1 << select.pin.width);
+        select.set(&mut rtl.design, next as u64);
+        let channel = self.counted.get(next / 2).filter(|_| !inputs.is_reset());
+        self.counter =
+            (next, channel.map_or(0, |&channel| self.model.counter(channel, next % 2 == 1)));
         Ok(())
     }
 
@@ -261,13 +282,12 @@ impl<'a> Lockstep<'a> {
         &self,
         cycle: u64,
         difference: Difference,
-        at: EndpointId,
+        at: StreamId,
         beat: Option<Beat>,
     ) -> Box<Mismatch> {
-        let topology = self.network.topology();
-        let place = topology.attachments[at.index()];
-        let port = topology.output_name(Port::Local(place.rank));
-        self.mismatch(cycle, difference, (place.router, port, format!("endpoint {at}")), beat)
+        let ((router, port), (endpoint, _)) = (self.network.port_of(at), self.network.owner(at));
+        let port = self.network.topology().output_name(port);
+        self.mismatch(cycle, difference, (router, port, format!("endpoint {endpoint}")), beat)
     }
 
     #[cold]
@@ -278,11 +298,12 @@ impl<'a> Lockstep<'a> {
         (router, port, peer): (RouterId, String, String),
         beat: Option<Beat>,
     ) -> Box<Mismatch> {
-        let packet = beat.map(|Beat { packet, index, source, destination, .. }| {
+        let packet = beat.map(|beat @ Beat { packet, index, source, destination, .. }| {
+            let sender = beat.sender(self.network);
             let mut path = vec![router];
-            if destination.index() < self.network.endpoints() {
+            if self.network.reach(sender).has(destination) {
                 path =
-                    self.network.path(source, destination).into_iter().map(|step| step.0).collect();
+                    self.network.path(sender, destination).into_iter().map(|step| step.0).collect();
                 path.truncate(
                     path.iter().position(|&at| at == router).map_or(0, |place| place + 1),
                 );

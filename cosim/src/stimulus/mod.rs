@@ -1,0 +1,67 @@
+//! A run that is spelt out: every packet, payload, stall and reset. It is saved as TOML.
+
+mod file;
+
+use flitwise_model::traffic::{HeldReset, Packet, Packets, Rate, Stall, Stalls, Traffic};
+use flitwise_network::{EndpointId, TrafficClass};
+
+/// A packet with its payload.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sent {
+    /// When it joins its sender's queue.
+    pub cycle: u64,
+    /// Its sender.
+    pub source: EndpointId,
+    /// Its `tdest`.
+    pub destination: EndpointId,
+    /// Its traffic class.
+    pub class: TrafficClass,
+    /// Each beat's `tdata`, then its `tkeep` and `tuser`, each in pieces of 32 bits from the lowest.
+    pub data: Vec<Vec<u32>>,
+}
+
+/// All that a network's streams, clocks and resets do in a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stimulus {
+    /// The seed of the registers' values before reset.
+    pub seed: u64,
+    /// The run is at least this long.
+    pub cycles: u64,
+    /// The cycles in which `rst` is high.
+    pub resets: Vec<u64>,
+    /// The stretches in which some reset is held high.
+    pub held_resets: Vec<HeldReset>,
+    /// The endpoints' clocks, in order.
+    pub rates: Vec<Rate>,
+    /// When senders hold back their next beats.
+    pub source_stalls: Vec<Stall>,
+    /// When receivers are not ready.
+    pub sink_stalls: Vec<Stall>,
+    /// A packet's number is its place here.
+    pub packets: Vec<Sent>,
+}
+
+impl Stimulus {
+    /// The largest file.
+    pub const MAX_BYTES: u64 = 1 << 28;
+
+    /// The run without its payloads, as the driver takes it.
+    pub fn traffic(&self) -> Traffic {
+        let packet = |(number, sent): (u64, &Sent)| {
+            let Sent { cycle, source, destination, class, .. } = *sent;
+            Packet { number, cycle, source, destination, class, flits: sent.data.len() as u32 }
+        };
+        Traffic {
+            packets: Packets::Trace((0..).zip(&self.packets).map(packet).collect()),
+            warmup: 0,
+            cycles: self.cycles,
+            source_stalls: Stalls::Listed(self.source_stalls.clone()),
+            sink_stalls: Stalls::Listed(self.sink_stalls.clone()),
+            resets: self.resets.clone(),
+            reset_every: None,
+            held_resets: self.held_resets.clone(),
+            rates: self.rates.clone(),
+            seed: self.seed,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Who talks to whom, as constants that a `tdest` picks a bit of.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use flitwise_network::{Network, Reach, StreamId};
+
+use crate::filters;
+
+/// The constants of some streams.
+#[derive(Template)]
+#[template(path = "reaches.v")]
+pub struct Reaches<'a> {
+    network: &'a Network,
+    used: BTreeMap<u32, &'a Reach>,
+}
+
+impl<'a> Reaches<'a> {
+    pub fn new(network: &'a Network) -> Self {
+        Reaches { network, used: BTreeMap::new() }
+    }
+
+    /// The name of a stream's constant, which is declared from now on.
+    pub fn of(&mut self, stream: StreamId) -> String {
+        let number = self.network.reach_number(stream);
+        self.used.insert(number, self.network.reach(stream));
+        format!("REACH_{number}")
+    }
+
+    fn width(&self) -> usize {
+        1 << self.network.id_width()
+    }
+
+    fn in_hex(&self, reach: &Reach) -> String {
+        let mut digits = vec![0; self.width().div_ceil(4)];
+        reach.endpoints().iter().for_each(|to| digits[to.index() / 4] |= 1 << (to.0 % 4));
+        digits.into_iter().rev().filter_map(|digit| char::from_digit(digit, 16)).collect()
+    }
+}

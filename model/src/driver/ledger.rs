@@ -1,0 +1,117 @@
+//! The packets that are under way, and what becomes of each.
+
+use flitwise_network::Network;
+
+use crate::{Beat, LogRow, Statistics, traffic::Packet};
+
+pub struct Ledger<'a> {
+    network: &'a Network,
+    /// By ticket. A beat may outlive its packet's ticket, so its number is checked too.
+    tickets: Vec<Option<Packet>>,
+    spare_tickets: Vec<u32>,
+    log: Option<Vec<LogRow>>,
+    /// The packets that were discarded, for whoever has asked for them by making this a list.
+    pub discarded: Option<Vec<Packet>>,
+    pub statistics: Statistics,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(network: &'a Network, keeps_log: bool) -> Self {
+        Ledger {
+            network,
+            tickets: Vec::new(),
+            spare_tickets: Vec::new(),
+            log: keeps_log.then(Vec::new),
+            discarded: None,
+            statistics: Statistics::default(),
+        }
+    }
+
+    /// The figures, and the log in order of creation.
+    pub fn close(mut self) -> (Statistics, Vec<LogRow>) {
+        Vec::from_iter(self.in_flight()).into_iter().for_each(|packet| self.note(packet, None));
+        let mut log = self.log.unwrap_or_default();
+        log.sort_unstable_by_key(|row| (row.packet.cycle, row.packet.number));
+        (self.statistics, log)
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.spare_tickets.len() == self.tickets.len()
+    }
+
+    pub fn in_flight(&self) -> impl Iterator<Item = Packet> {
+        self.tickets.iter().flatten().copied()
+    }
+
+    /// A ticket for a packet that is about to be offered.
+    #[inline]
+    pub fn reserve(&mut self) -> u32 {
+        self.spare_tickets.pop().unwrap_or_else(|| {
+            self.tickets.push(None);
+            self.tickets.len() as u32 - 1
+        })
+    }
+
+    /// Takes back the ticket of one that never will be.
+    pub fn release(&mut self, ticket: u32) {
+        self.spare_tickets.push(ticket);
+    }
+
+    /// Opens the account of a packet whose head was taken, and says whether it can arrive.
+    #[inline]
+    pub fn enter(&mut self, ticket: u32, packet: Packet) -> bool {
+        self.tickets[ticket as usize] = Some(packet);
+        let is_deliverable = self.is_deliverable(&packet);
+        self.statistics.packets_sent += u64::from(is_deliverable);
+        is_deliverable
+    }
+
+    #[inline]
+    fn is_deliverable(&self, packet: &Packet) -> bool {
+        self.network.reach(self.network.stream(packet.source, packet.class)).has(packet.destination)
+    }
+
+    #[inline]
+    pub fn deliver(&mut self, tail: &Beat, cycle: u64) -> Option<Packet> {
+        let packet = self.retire(tail.ticket, tail.packet, Some(cycle))?;
+        self.statistics.packets_delivered += 1;
+        Some(packet)
+    }
+
+    /// Says whether the beat's packet was under way.
+    pub fn discard(&mut self, beat: &Beat) -> bool {
+        self.discard_ticket(beat.ticket, beat.packet)
+    }
+
+    pub fn discard_all(&mut self) {
+        for ticket in 0..self.tickets.len() {
+            if let Some(packet) = self.tickets[ticket] {
+                self.discard_ticket(ticket as u32, packet.number);
+            }
+        }
+    }
+
+    fn discard_ticket(&mut self, ticket: u32, number: u64) -> bool {
+        let Some(packet) = self.retire(ticket, number, None) else { return false };
+        self.statistics.packets_sent -= u64::from(self.is_deliverable(&packet));
+        self.statistics.packets_discarded += 1;
+        self.discarded.iter_mut().for_each(|all| all.push(packet));
+        true
+    }
+
+    #[inline]
+    fn retire(&mut self, ticket: u32, number: u64, delivered: Option<u64>) -> Option<Packet> {
+        let packet = self.tickets.get_mut(ticket as usize)?.take_if(|own| own.number == number)?;
+        self.spare_tickets.push(ticket);
+        self.note(packet, delivered);
+        Some(packet)
+    }
+
+    #[inline]
+    fn note(&mut self, packet: Packet, delivered: Option<u64>) {
+        if let Some(log) = &mut self.log {
+            log.push(LogRow { packet, delivered });
+        }
+    }
+}

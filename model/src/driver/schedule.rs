@@ -1,0 +1,95 @@
+//! The order in which clocks rise, and the edges at which each reset is high.
+
+use std::{cmp::Reverse, ops::Range};
+
+use flitwise_network::{ClockId, Network};
+
+use crate::{
+    Clocks,
+    traffic::{Rate, Traffic},
+};
+
+struct Clock {
+    period: u64,
+    /// From the last instant to its next edge.
+    wait: u64,
+    /// The resets to come, the last first.
+    resets: Vec<Range<u64>>,
+    /// The cycle in which the one that is under way ends.
+    reset_until: Option<u64>,
+}
+
+impl Clock {
+    fn is_reset(&mut self, cycle: u64) -> bool {
+        self.reset_until.take_if(|end| *end <= cycle);
+        while let Some(held) = self.resets.pop_if(|held| held.start <= cycle) {
+            self.reset_until = self.reset_until.max(Some(held.end));
+        }
+        self.reset_until.is_some()
+    }
+}
+
+pub struct Schedule {
+    clocks: Vec<Clock>,
+    /// The network's next periodic reset, its period, and the cycle at which they end.
+    periodic: Option<(u64, u64, u64)>,
+}
+
+impl Schedule {
+    pub fn new(network: &Network, traffic: &Traffic) -> Self {
+        let clock = |id: ClockId| {
+            let own = id.index().checked_sub(1).and_then(|place| traffic.rates.get(place));
+            let Rate { period, phase } = *own.unwrap_or(&Rate::NETWORK);
+            let held = traffic.held_resets.iter().filter(|held| held.clock == id);
+            let pulses = traffic.resets.iter().filter(|_| id == ClockId::NETWORK);
+            let mut resets = Vec::from_iter(
+                held.map(|held| held.cycles.clone()).chain(pulses.map(|&at| at..at + 1)),
+            );
+            resets.sort_unstable_by_key(|cycles| Reverse(cycles.start));
+            Clock { period: period.into(), wait: phase.into(), resets, reset_until: None }
+        };
+        let periodic =
+            traffic.reset_every.map(|period| (period, period, traffic.injection_cycles()));
+        Schedule { clocks: ClockId::all(network.clocks()).map(clock).collect(), periodic }
+    }
+
+    /// In whole cycles of the network.
+    pub fn slowest_period(&self) -> u64 {
+        let longest = self.clocks.iter().map(|clock| clock.period.max(clock.wait)).max();
+        longest.unwrap_or(0).div_ceil(Rate::NETWORK.period.into())
+    }
+
+    /// The first cycle from `cycle` on in which a reset is high, or may be.
+    pub fn next_reset(&self, cycle: u64) -> Option<u64> {
+        let of_clock = |clock: &Clock| match clock.reset_until {
+            Some(end) if cycle < end => Some(cycle),
+            _ => clock.resets.last().map(|held| held.start.max(cycle)),
+        };
+        let periodic = self.periodic.filter(|&(next, _, end)| next < end).map(|own| own.0);
+        self.clocks.iter().filter_map(of_clock).chain(periodic).min()
+    }
+
+    /// The clocks that rise at the next instant, which is in `cycle`, and those that are reset.
+    #[inline]
+    pub fn next(&mut self, cycle: u64) -> (Clocks, Clocks) {
+        let (mut ticks, mut resets) = (Clocks::default(), Clocks::default());
+        let wait = self.clocks.iter().map(|clock| clock.wait).min().unwrap_or(0);
+        for (id, clock) in ClockId::all(self.clocks.len()).zip(&mut self.clocks) {
+            clock.wait -= wait;
+            if clock.wait == 0 {
+                clock.wait = clock.period;
+                ticks.add_if(id, true);
+                resets.add_if(id, clock.is_reset(cycle));
+            }
+        }
+        if let Some((next, period, end)) = &mut self.periodic
+            && cycle == *next
+            && cycle < *end
+            && ticks.has(ClockId::NETWORK)
+        {
+            *next += *period;
+            resets.add_if(ClockId::NETWORK, true);
+        }
+        (ticks, resets)
+    }
+}

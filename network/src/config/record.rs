@@ -1,0 +1,135 @@
+//! One table of a list, such as an `[[endpoint]]`.
+
+use std::{fmt, ops::Range};
+
+use serde::{Serialize, Serializer};
+use toml::{Spanned, de::DeValue};
+
+use super::{
+    ConfigError, Source, Value, choice_hint,
+    keys::{self, Key},
+    value::Reader,
+};
+
+#[derive(Clone, Debug)]
+struct Place {
+    source: Source,
+    span: Range<usize>,
+}
+
+/// The keys that a user wrote in a table, each with the place where it was written.
+#[derive(Clone, Debug)]
+pub struct Record {
+    keys: &'static [&'static Key],
+    fields: Vec<(&'static Key, Value, Place)>,
+    place: Place,
+}
+
+impl Record {
+    /// Reads an item of the list that `list` reads.
+    pub(super) fn read(
+        list: &Reader,
+        keys: &'static [&'static Key],
+        item: &Spanned<DeValue>,
+    ) -> Result<Self, ConfigError> {
+        let place = Place { source: list.source.clone(), span: list.span(item) };
+        let mut record = Record { keys, fields: Vec::new(), place };
+        for (name, value) in item.get_ref().as_table().ok_or_else(|| list.no_tables(item))? {
+            let key = record.key(list.source, name.get_ref(), list.span(name))?;
+            record.store(&Reader { key, ..*list }, key, value)?;
+        }
+        Ok(record)
+    }
+
+    /// The key that `source` names at `span`.
+    pub(super) fn key(
+        &self,
+        source: &Source,
+        name: &str,
+        span: Range<usize>,
+    ) -> Result<&'static Key, ConfigError> {
+        let is_named = |key: &&&'static Key| key.parts().1 == name;
+        self.keys.iter().find(is_named).copied().ok_or_else(|| {
+            let hint = match keys::ALL.iter().find(is_named).map(|key| key.parts().0) {
+                Some("") => "it belongs above the first table".into(),
+                Some(table) => format!("it belongs under [{table}]"),
+                None => {
+                    choice_hint(name, &Vec::from_iter(self.keys.iter().map(|key| key.parts().1)))
+                }
+            };
+            let cause = format!("unknown key `{}.{name}`", self.keys[0].parts().0);
+            source.error(Some(span), &cause, Some(&hint))
+        })
+    }
+
+    pub(super) fn store(
+        &mut self,
+        reader: &Reader,
+        key: &'static Key,
+        value: &Spanned<DeValue>,
+    ) -> Result<(), ConfigError> {
+        let place = Place { source: reader.source.clone(), span: reader.span(value) };
+        self.fields.retain(|field| field.0.name != key.name);
+        self.fields.push((key, reader.read(value)?, place));
+        self.fields.sort_by_key(|field| self.keys.iter().position(|key| key.name == field.0.name));
+        Ok(())
+    }
+
+    fn field(&self, key: &Key) -> Option<&(&'static Key, Value, Place)> {
+        self.fields.iter().find(|field| field.0.name == key.name)
+    }
+
+    pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
+        self.field(key).map(|field| &field.1)
+    }
+
+    pub(crate) fn number(&self, key: &Key) -> Option<u32> {
+        match self.get(key)? {
+            Value::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn text(&self, key: &Key) -> Option<&str> {
+        match self.get(key)? {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// An error at the value of `key`, or at the table when the key is not set.
+    pub(crate) fn error(&self, key: &Key, cause: &str, hint: Option<&str>) -> ConfigError {
+        let place = self.field(key).map_or(&self.place, |field| &field.2);
+        place.source.error(Some(place.span.clone()), cause, hint)
+    }
+
+    pub(crate) fn missing(&self, key: &Key) -> ConfigError {
+        let hint = format!("add `{} = {}` to this table", key.parts().1, key.example);
+        self.error(key, &format!("`{}` is missing", key.name), Some(&hint))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        self.fields.iter().map(|(key, value, _)| (key.parts().1, value))
+    }
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries().eq(other.entries())
+    }
+}
+
+impl Eq for Record {}
+
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.entries())
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let entries = self.entries().map(|(name, value)| format!("{name} = {}", value.literal()));
+        write!(f, "{{ {} }}", Vec::from_iter(entries).join(", "))
+    }
+}

@@ -1,0 +1,44 @@
+//! The extra registers on long links.
+
+use crate::{
+    ConfigError, Direction, RouterId,
+    config::{Resolver, Value, keys},
+    topology::Topology,
+};
+
+/// The stages of each channel.
+pub(crate) fn read(resolver: &mut Resolver, topology: &Topology) -> Result<Vec<u8>, ConfigError> {
+    let mut stages = vec![resolver.count(keys::LINK_STAGES, 0) as u8; topology.channels.len()];
+    let mut is_listed = vec![false; stages.len()];
+    resolver.option(keys::LINKS, Value::Tables(Vec::new()));
+    for record in resolver.config.records(keys::LINKS) {
+        let refuse = |cause: String| Err(record.error(keys::link::ROUTERS, &cause, None));
+        let (a, b) = match record.get(keys::link::ROUTERS) {
+            Some(Value::Numbers(ends)) if ends.len() == 2 => (ends[0], ends[1]),
+            Some(_) => return refuse("`link.routers` takes the two ends of a link".into()),
+            None => return Err(record.missing(keys::link::ROUTERS)),
+        };
+        let own = record.number(keys::link::STAGES);
+        let own = own.ok_or_else(|| record.missing(keys::link::STAGES))?;
+        let last = topology.routers() as u32 - 1;
+        if a.max(b) > last {
+            return refuse(format!("there is no router {}; they are 0 to {last}", a.max(b)));
+        }
+        let joining = |(from, to): (u32, u32)| {
+            let leaving = Direction::all(topology.directions())
+                .filter_map(move |way| topology.leaving(RouterId(from as u16), way));
+            leaving.filter(move |channel| u32::from(topology.channels[channel.index()].to.0) == to)
+        };
+        let channels = Vec::from_iter([(a, b), (b, a)].into_iter().flat_map(joining));
+        if channels.is_empty() {
+            return refuse(format!("no link joins routers {a} and {b}"));
+        }
+        for channel in channels {
+            if std::mem::replace(&mut is_listed[channel.index()], true) {
+                return refuse(format!("the link of routers {a} and {b} is listed twice"));
+            }
+            stages[channel.index()] = own as u8;
+        }
+    }
+    Ok(stages)
+}

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Counts things that are under way, from none to MOST. Its user keeps it within that range.
+module flitwise_tally #(
+    parameter MOST = 4
+) (
+    input  wire clk,
+    input  wire rst,
+    input  wire up_i,
+    input  wire down_i,
+    output wire none_o,
+    output wire all_o
+);
+
+  localparam BITS = $clog2(MOST + 1);
+  localparam integer ALL = MOST;
+
+  reg  [BITS-1:0] count_q;
+  wire [BITS-1:0] toggles;
+
+  // Gates in place of an adder: a carry chain costs more than a few bits are worth.
+  assign toggles[0] = 1'b1;
+
+  genvar b;
+  generate
+    for (b = 1; b < BITS; b = b + 1) begin : carry
+      assign toggles[b] = count_q[b-1:0] == {b{up_i}};
+    end
+  endgenerate
+
+  always @(posedge clk) begin
+    if (rst) count_q <= {BITS{1'b0}};
+    else if (up_i != down_i) count_q <= count_q ^ toggles;
+  end
+
+  assign none_o = count_q == {BITS{1'b0}};
+  assign all_o  = count_q == ALL[BITS-1:0];
+
+endmodule
