@@ -5,7 +5,7 @@ VERILATOR = "$$(PATH="$(TOOLS_FIRST)" command -v verilator)"
 FLITWISE := cargo run --locked --release --quiet --bin flitwise --
 SEED ?= 1
 
-.PHONY: demo test test-tools lint test-wide test-install test-slurm nightly mutate dist bench figures boards
+.PHONY: demo soc test test-tools lint test-wide test-install test-slurm nightly mutate dist bench figures boards
 
 # The binary finds .tools by itself, unless Cargo builds somewhere else.
 export FLITWISE_TOOLS ?= $(CURDIR)/.tools/bin
@@ -16,6 +16,13 @@ demo:
 	cargo build --locked --release
 	$(FLITWISE) generate examples/mesh.toml -o build/demo
 	$(FLITWISE) cosim examples/mesh.toml --rtl build/demo
+
+# Eight RISC-V cores, a memory and a UART: runs a program under Verilator, and builds a bitstream.
+soc:
+	@scripts/install-tools soc
+	cargo build --locked --release
+	PATH="$(TOOLS_FIRST)" $(MAKE) -C examples/soc BUILD=../../build/soc PYTHON=../../.tools/bin/python \
+	    FLITWISE='$(FLITWISE)' $(SOC)
 
 test: lint
 	cargo test --locked
@@ -29,6 +36,9 @@ lint: test-tools
 	cargo clippy --locked --all-targets -- --deny warnings
 	cd testbenches/linked && cargo fmt --check && PATH="$(TOOLS_FIRST)" cargo clippy --locked --all-targets -- --deny warnings
 	RUSTDOCFLAGS="--deny warnings" cargo doc --locked --no-deps --workspace
+	cargo run --locked --quiet --bin flitwise -- generate examples/litex/noc.toml -o target/litex --force >/dev/null
+	.tools/bin/ruff check --quiet examples testbenches target/litex/noc_litex.py
+	.tools/bin/mypy examples/litex/demo.py target/litex/noc_litex.py
 	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-install scripts/test-slurm
 	for block in rtl/*.v rtl/board/*.v; do $(VERILATOR) --lint-only -Wall -y rtl $$block || exit 1; done
 

@@ -31,11 +31,14 @@ module flitwise_wb_target #(
     output wire [  BUS_WIDTH-1:0] reply_data_o
 );
 
+  // On Wishbone an address names a word, and `sel` alone picks its bytes.
+  localparam [31:0] BYTE_IN_WORD = BUS_WIDTH / 8 - 1;
+
   wire unused = &{clk, rst, prot_i};
 
   assign cyc_o = valid_i || owes_i;
   assign stb_o = valid_i;
-  assign {we_o, adr_o, sel_o, dat_w_o} = {write_i, address_i, strobes_i, data_i};
+  assign {we_o, adr_o, sel_o, dat_w_o} = {write_i, address_i & ~BYTE_IN_WORD, strobes_i, data_i};
 
   assign ready_o        = !stall_i;
   assign reply_o        = ack_i || err_i;

@@ -15,7 +15,8 @@ const TOPS: &[(&str, &str)] = embed!["": "queued_buffer.v", "mesh.v"];
 const INCLUDES: &[(&str, &str)] = embed!["blocks/":
     "arbiter.vh", "block_ram_queue.vh", "buffer.vh", "column.vh", "credit_counter.vh", "egress.vh",
     "front_buffer.vh", "ingress.vh", "input_buffer.vh", "link_driver.vh", "memory.vh",
-    "pool_arbiter.vh", "queue.vh", "register_ingress.vh", "register_queue.vh", "slot_counter.vh",
+    "pool_arbiter.vh", "priority_turn.vh",
+    "queue.vh", "register_ingress.vh", "register_queue.vh", "slot_counter.vh",
     "stream_input.vh", "vc_turn.vh",
 ];
 

@@ -9,7 +9,7 @@ use flitwise_network::{BufferMemory, Network};
 use crate::{Error, Limits, router::Router, sources};
 
 /// The blocks that routers and allocators are made of. Smaller ones are proved inside them.
-const BLOCKS: [&str; 11] = [
+const BLOCKS: [&str; 12] = [
     "input_buffer",
     "front_buffer",
     "ingress",
@@ -17,6 +17,7 @@ const BLOCKS: [&str; 11] = [
     "arbiter",
     "pool_arbiter",
     "vc_turn",
+    "priority_turn",
     "crossbar_column",
     "mux_column",
     "link_driver",
@@ -72,7 +73,7 @@ impl Subject {
             let file = subject.design.files.iter_mut().find(|file| file.module() == module);
             file.and_then(|file| include(file, "router.vh", true))
                 .ok_or_else(|| Error::NoModule(module.clone()))?;
-            subject.bound = Some(limits.bound(network, shape));
+            subject.bound = (!network.has_priority()).then(|| limits.bound(network, shape));
             subjects
                 .push(subject.named(format!("router {} ({module})", shape.routers[0]), &module));
         }
@@ -161,5 +162,7 @@ fn defines(network: &Network, limits: &Limits) -> String {
         ("CREDIT_DELAY", limits.credit_delay.to_string()),
         ("TIME_BITS", ((longest.unwrap_or(0) + limits.packet_flits).ilog2() + 2).to_string()),
     ];
-    defines.map(|(name, value)| format!("`define {name} {value}\n")).concat()
+    let all =
+        defines.into_iter().chain(network.has_priority().then(|| ("PRIORITY", String::new())));
+    all.map(|(name, value)| format!("`define {name} {value}\n")).collect()
 }

@@ -5,6 +5,22 @@ use serde_json::{Map, Value, json};
 
 use crate::family::{Flow, Pins};
 
+/// Runs the endpoints' own clocks from `clk`, so that one figure covers every path.
+fn join_clocks(module: &mut Value) -> Option<()> {
+    let (ports, mut others) = (module["ports"].as_object_mut()?, Vec::new());
+    let clock = ports.get("clk")?["bits"][0].clone();
+    ports.retain(|name, port| {
+        others.extend(name.starts_with("clk_").then(|| port["bits"][0].clone()));
+        !name.starts_with("clk_")
+    });
+    let cells = module["cells"].as_object_mut()?.values_mut();
+    let connections =
+        cells.filter_map(|cell| cell["connections"].as_object_mut()).flat_map(Map::values_mut);
+    let bits = connections.filter_map(Value::as_array_mut).flatten();
+    bits.filter(|bit| others.contains(bit)).for_each(|bit| *bit = clock.clone());
+    Some(())
+}
+
 /// Edits a module of a Yosys JSON netlist. Returns the flip-flops added, or `None` if it is not
 /// one, or has no `clk`.
 ///
@@ -20,6 +36,7 @@ pub(crate) fn register_ports(module: &mut Value, flow: &Flow) -> Option<u64> {
         json!(last_net)
     };
 
+    join_clocks(module)?;
     let old_ports = module["ports"].as_object()?.clone();
     let clock_port = old_ports.get("clk")?;
     let mut ports = Map::from_iter([("clk".into(), clock_port.clone())]);

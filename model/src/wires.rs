@@ -81,6 +81,13 @@ pub(crate) struct Request {
     pub data: u64,
 }
 
+impl Request {
+    /// As a Wishbone target with words of `bytes` sees it.
+    pub fn on_wishbone(self, bytes: u32) -> Self {
+        Request { address: self.address & !(bytes - 1), prot: 0, ..self }
+    }
+}
+
 /// Its answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reply {

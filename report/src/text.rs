@@ -42,6 +42,11 @@ pub fn settings(f: &mut Formatter, settings: &Settings) -> Result {
     settings.iter().try_for_each(|(key, value)| match value {
         Value::Numbers(list) => row(f, key.name, format!("[{}]", shortened(list))),
         Value::Names(list) => row(f, key.name, format!("[{}]", shortened(list))),
+        Value::Tables(all) => {
+            all.iter().take(LONGEST_LIST).try_for_each(|table| row(f, key.name, table))?;
+            let more = all.len().saturating_sub(LONGEST_LIST);
+            if more > 0 { row(f, key.name, format!("and {more} more")) } else { Ok(()) }
+        }
         _ => row(f, key.name, value),
     })
 }

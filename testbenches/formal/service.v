@@ -138,7 +138,9 @@ module formal_service #(
   always @(posedge clk) waited_q <= waits ? waited_q + 1 : 0;
 
   `LEGAL($onehot(watched))
+`ifndef PRIORITY  // with which a lower class may wait for ever
   `HOLDS(served_within_bound, waited_q <= BOUND)
+`endif
   assign served_o = |(watched & moves_i) && (waited_q != 0 || LANES == 1);
 
 `ifdef LEMMAS
@@ -163,6 +165,8 @@ module formal_service #(
           {holds_o, holder_o} = {1'b1, lane_until_i[l*`TIME_BITS+:`TIME_BITS]};
   end
 
+`ifndef PRIORITY
   `LEMMA(waited_q == 0 || (|(watched & request_i) && left <= BOUND - waited_q))
+`endif
 `endif
 endmodule

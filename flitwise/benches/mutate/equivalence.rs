@@ -10,7 +10,7 @@ use std::{
 use askama::Template;
 use flitwise_generator::{Verilog, names};
 use flitwise_host::{Terms, tools::Found};
-use flitwise_network::{ChannelId, EndpointId, LinkFieldKind, Network};
+use flitwise_network::{ChannelId, EndpointId, LinkFieldKind, Network, StreamId};
 
 use crate::mutants::{Mutants, NETLIST, yosys};
 
@@ -53,7 +53,8 @@ fn link(network: &Network, channel: ChannelId) -> Link {
             };
             Some(u64::from(value) << (field.offset - network.data_width()))
         });
-        let (tag, mut path) = (fields.sum(), network.path(source, destination).into_iter());
+        let (tag, mut path) =
+            (fields.sum(), network.path(StreamId(source.0), destination).into_iter());
         let hop = path.find(|(router, hop)| {
             (*router, hop.port.direction()) == (ends.from, Some(ends.direction))
         });

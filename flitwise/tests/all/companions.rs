@@ -3,14 +3,9 @@
 use flitwise_host::tools::{VERILATOR, YOSYS};
 
 use crate::{
-    support::{MESH_3X3, MESH_4X4, Outcome, Project},
+    support::{MESH_3X3, MESH_4X4, Project},
     verilog::lints_clean_with,
 };
-
-fn run_testbench(project: &Project, flags: &str) -> Outcome {
-    project.report("generate", &format!("-o rtl {flags}"), 0);
-    project.simulate("rtl", &["-g2005", "-Wall", "-c", "files.f"], &["noc_tb.v".into()])
-}
 
 #[test]
 fn the_testbench_passes_right_networks() {
@@ -20,7 +15,7 @@ fn the_testbench_passes_right_networks() {
         ("ring nodes=5 virtual_channels=4 in_order=false data_width=65", 25),
         ("mesh size=[7,5] data_width=8 buffer_depth=1", 35 * 16),
     ] {
-        let printed = run_testbench(&Project::new(description), "").exits(0).stdout;
+        let printed = Project::new(description).run_testbench("").exits(0).stdout;
         assert!(printed.starts_with(&format!("PASS: {packets} packets")), "{printed}");
     }
 }
@@ -34,7 +29,7 @@ fn the_testbench_fails_wrong_ones() {
     ] {
         let project = Project::new(MESH_3X3);
         project.edit_block(block, old, new);
-        let printed = run_testbench(&project, "--blocks blocks").exits(1).stdout;
+        let printed = project.run_testbench("--blocks blocks").exits(1).stdout;
         assert!(printed.starts_with("FAIL") && printed.contains(cause), "{printed}");
     }
 }

@@ -13,7 +13,7 @@ fn page(name: &str) -> String {
 #[test]
 fn every_key_and_flag_is_documented() {
     let config = page("docs/config.md");
-    for key in keys::ALL {
+    for key in [keys::ALL, keys::endpoint::ALL, keys::link::ALL].concat() {
         assert!(config.contains(&format!("`{}`", key.name)), "{}", key.name);
     }
     let commands = page("docs/commands.md");
@@ -73,6 +73,13 @@ fn the_commands_in_the_readme_work() {
 #[test]
 fn the_suite_in_the_manual_runs() {
     assert!(run_page("docs/regression.md").ends_with("18 passed, 0 failed\n"));
+}
+
+#[test]
+fn the_pages_on_systems_work() {
+    for name in ["endpoints", "buses", "clocks"] {
+        assert!(run_page(&format!("docs/{name}.md")).contains("verdict: pass"), "{name}");
+    }
 }
 
 #[test]

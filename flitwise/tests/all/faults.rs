@@ -6,7 +6,7 @@ use crate::support::{MESH_2X2, Project};
 
 /// The report of a run with the project's `blocks/`, which must fail with `verdict`.
 #[track_caller]
-fn caught(project: &Project, flags: &str, verdict: &str) -> Value {
+pub fn caught(project: &Project, flags: &str, verdict: &str) -> Value {
     fails(project, &format!("--blocks blocks {flags}"), verdict)
 }
 

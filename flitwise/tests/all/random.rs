@@ -11,7 +11,7 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 
-use crate::{support::Project, verilog::assert_lints_clean};
+use crate::{support::Project, verilog::lint_and_run_testbench};
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -54,9 +54,11 @@ fn lint_and_pass(seeds: Range<u64>) {
         config.set("name=noc").unwrap();
         project.write("noc.toml", config.text());
         println!("{}", config.label());
-        assert_lints_clean(&project);
+        lint_and_run_testbench(&project);
         project.passes(&format!("--seed {seed} --cycles 1500 --load 0.9 --reset-at 700"));
-        project.passes(&format!("--seed {seed} --cycles 500 --load 1 --check promises"));
+        project.passes(&format!(
+            "--seed {seed} --cycles 500 --load 1 --hold-reset 200..220 --check promises"
+        ));
     }
 }
 

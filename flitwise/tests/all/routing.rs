@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use flitwise_network::{EndpointId, Error, Network, Port, RouterId, Vc, proof::Safety};
+use flitwise_network::{EndpointId, Error, Network, Port, RouterId, StreamId, Vc, proof::Safety};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -59,7 +59,7 @@ fn routes_are_the_textbook_ones() {
 #[test]
 fn ties_round_a_ring_are_split_evenly() {
     let ring = network("ring nodes=8");
-    let first_port = |from: u16| ring.path(EndpointId(from), EndpointId((from + 4) % 8))[0].1.port;
+    let first_port = |from: u16| ring.path(StreamId(from), EndpointId((from + 4) % 8))[0].1.port;
     assert_eq!((0..8).filter(|&from| first_port(from) == first_port(0)).count(), 4);
 }
 
@@ -119,7 +119,7 @@ fn breadth_first_distance(network: &Network, from: RouterId, to: RouterId) -> us
 fn has_cycle_by_brute_force(network: &Network) -> bool {
     let mut edges = BTreeSet::new();
     for (from, to) in pairs(network) {
-        for step in network.path(from, to).windows(2) {
+        for step in network.path(StreamId(from.0), to).windows(2) {
             let [(a, held), (b, wanted)] = step else { unreachable!() };
             for (x, y) in held.vcs.clone().flat_map(|x| wanted.vcs.clone().map(move |y| (x, y))) {
                 edges.insert(((*a, held.port, x), (*b, wanted.port, y)));
@@ -146,10 +146,10 @@ proptest! {
         let coordinate = |at: RouterId, d: usize| u32::from(at.0) / sides[..d].iter().product::<u32>() % sides[d];
         let mut distances = Vec::new();
         for (from, to) in pairs(&network) {
-            let path = network.path(from, to);
+            let path = network.path(StreamId(from.0), to);
             let (last, exit) = path.last().unwrap();
             prop_assert_eq!(path[0].0, router(from));
-            let Port::Local(rank) = exit.port else { panic!("a path ends at an endpoint") };
+            let Port::Local(rank, _) = exit.port else { panic!("a path ends at an endpoint") };
             prop_assert_eq!(network.topology().endpoints_at(*last)[usize::from(rank)], to);
             prop_assert_eq!(path.len() - 1, breadth_first_distance(&network, router(from), router(to)));
             let moved = |step: &[(RouterId, _)]| order.iter().position(|&d| coordinate(step[0].0, d) != coordinate(step[1].0, d));
@@ -185,8 +185,8 @@ proptest! {
         }
         let mut used = BTreeSet::new();
         for (from, to) in pairs(&network) {
-            let (mut input, mut lanes) = (Port::Local(network.topology().attachments[from.index()].rank), 0..1);
-            for (router, hop) in network.path(from, to) {
+            let (mut input, mut lanes) = (network.port_of(StreamId(from.0)).1, 0..1);
+            for (router, hop) in network.path(StreamId(from.0), to) {
                 used.extend(lanes.map(|lane| (router, input, hop.port, Vc(lane), hop.vcs.start)));
                 (input, lanes) = (hop.port, hop.vcs);
             }

@@ -102,14 +102,19 @@ fn the_draw_has_every_value_of_every_key_and_depends_on_the_seed_alone() {
     let kinds = flitwise_network::topology::KINDS.iter().map(|kind| format!(" {} ", kind.name));
     let values = keys::ALL.iter().flat_map(|key| {
         let values = match key.accepts {
-            Accepts::Kind | Accepts::Word([_]) | Accepts::Number(0, 0) => &[][..],
+            Accepts::Kind | Accepts::Word([_]) => &[][..],
             Accepts::Word(words) => words,
             Accepts::Flag => &["true", "false"],
             _ => &[""],
         };
         values.iter().map(|value| format!(" {}={value}", key.parts().1))
     });
-    let missing = Vec::from_iter(kinds.chain(values).filter(|word| !many.contains(word)));
+    let inner = keys::endpoint::ALL.iter().chain(keys::link::ALL).flat_map(|key| {
+        let values = if let Accepts::Word(words) = key.accepts { words } else { &[""] };
+        values.iter().map(|value| format!("{}={value}", key.parts().1))
+    });
+    let missing =
+        Vec::from_iter(kinds.chain(values).chain(inner).filter(|word| !many.contains(word)));
     assert_eq!(missing, [" deadlock=allow"]);
 }
 

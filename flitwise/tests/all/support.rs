@@ -88,6 +88,16 @@ impl Project {
         project
     }
 
+    /// The same with `[[endpoint]]` tables, each given as the inside of an inline table.
+    pub fn with_endpoints(description: &str, endpoints: &[&str]) -> Self {
+        let project = Project::empty();
+        project.write(
+            "noc.toml",
+            format!("{}endpoint = [\n{{ {} }},\n]\n", toml(description), endpoints.join(" },\n{ ")),
+        );
+        project
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -195,6 +205,13 @@ impl Project {
         found
             .run(&self.path(folder), "tool.log", arguments)
             .unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// What the generated testbench prints under Icarus.
+    #[track_caller]
+    pub fn run_testbench(&self, flags: &str) -> Outcome {
+        self.report("generate", &format!("-o rtl {flags}"), 0);
+        self.simulate("rtl", &["-g2005", "-Wall", "-c", "files.f"], &["noc_tb.v".into()])
     }
 
     /// Compiles `sources` with Icarus in one of the project's folders, and runs them.

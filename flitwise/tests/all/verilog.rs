@@ -31,6 +31,14 @@ pub fn assert_lints_clean(project: &Project) {
     lints_clean_with(project, report["top"].as_str().unwrap(), &[]);
 }
 
+/// The design and its wrapper lint clean, and its testbench passes. Gives what that printed.
+pub fn lint_and_run_testbench(project: &Project) -> String {
+    let printed = project.run_testbench("").exits(0).stdout;
+    assert!(printed.starts_with("PASS"), "{printed}");
+    lints_clean_with(project, "noc_ports", &["noc_ports.v"]);
+    printed
+}
+
 #[test]
 fn every_design_lints_clean() {
     DESIGNS.iter().for_each(|description| assert_lints_clean(&Project::new(description)));

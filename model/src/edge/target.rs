@@ -100,7 +100,8 @@ impl<'a> Target<'a> {
                 _ => request.is_write && !self.state.taken_parts[place],
             };
             match shown.filter(is_its_own) {
-                Some(request) => own.show(valid, &request),
+                Some(request) if is_axi => own.show(valid, &request),
+                Some(request) => own.show(valid, &request.on_wishbone(self.buses.width / 8)),
                 None => own.set(valid, false),
             }
         }

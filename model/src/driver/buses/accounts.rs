@@ -11,7 +11,7 @@ use crate::{
 
 /// What a target answers. It follows from the address, so the initiator can check it.
 pub fn answer(request: &Request, bytes: u32) -> Reply {
-    let word = mix(request.address.into());
+    let word = mix((request.address / bytes).into());
     let status = if word.is_multiple_of(16) { Reply::TARGET_ERROR } else { Reply::OKAY };
     let data = if request.is_write { 0 } else { mix(word) >> (u64::BITS - 8 * bytes) };
     Reply { is_write: request.is_write, status, data }
@@ -82,12 +82,12 @@ impl<'a> Accounts<'a> {
             may_fail: false,
         });
         let Some(target) = target else { return };
-        // Wishbone has no `prot`, and an AXI read no strobes.
+        // An AXI read has no strobes.
         let all = (u64::MAX >> (u64::BITS - self.network.buses().width / 8)) as u8;
         let request = match self.protocol(target) {
             Some(Protocol::Axi4Lite) if request.is_write => request,
             Some(Protocol::Axi4Lite) => Request { strobes: all, ..request },
-            _ => Request { prot: 0, ..request },
+            _ => request.on_wishbone(self.network.buses().width / 8),
         };
         let coming = Coming { serial, initiator, request, may_be_lost: false, is_doomed: false };
         self.coming[target.index()].push_back(coming);

@@ -1,0 +1,78 @@
+//! Long links, and the links' counters.
+
+use serde_json::json;
+
+use crate::{
+    support::{MESH_2X2, Project, number},
+    verilog::lint_and_run_testbench,
+};
+
+const MIXED: &str = "mesh size=[3,2] virtual_channels=2 link_stages=1 counter_bits=20 data_width=8 \
+                     link=[{routers=[1,0],stages=3},{routers=[2,5],stages=0}]";
+
+#[test]
+fn a_stage_costs_one_cycle_and_the_default_depth_keeps_full_rate() {
+    let project = Project::new("line nodes=3");
+    let plain = number(&project.report("route", "0 2", 0)["latency"]);
+    project.write_trace([[0, 0, 2, 1000]]);
+    for (flags, stages, depth) in
+        [("--set router.link_stages=2", 4.0, 8), ("--set link=[{routers=[1,2],stages=5}]", 5.0, 14)]
+    {
+        assert_eq!(project.report("analyze", flags, 0)["buffer_depth"], depth);
+        assert_eq!(
+            number(&project.report("route", &format!("0 2 {flags}"), 0)["latency"]),
+            plain + stages
+        );
+        let latency = |more: &str| {
+            number(
+                &project.report("simulate", &format!("--replay trace.csv {flags} {more}"), 0)["mean_latency"],
+            )
+        };
+        assert_eq!(latency(""), plain + stages + 999.0);
+        let shallow = format!("--set router.buffer_depth={}", depth - 1);
+        assert!(latency(&shallow) > 1050.0);
+        let gives_up =
+            project.report("analyze", &format!("{flags} {shallow}"), 0)["gives_up"][0].to_string();
+        assert!(
+            gives_up.contains(&format!("in {} of every {depth} cycles", depth - 1)),
+            "{gives_up}"
+        );
+    }
+}
+
+#[test]
+fn links_of_different_lengths_and_their_counters_equal_the_model() {
+    let project = Project::new(MIXED);
+    lint_and_run_testbench(&project);
+    project.passes("--cycles 2000 --load 1 --sink-stall 0.7 --reset-every 211");
+    project.passes("--cycles 1000 --load 1 --set router.counter_bits=20 --check promises");
+    let flags = "--cycles 2000 --load 0.7 --packet-flits 1..8 --source-stall 0.2 --sink-stall 0.2";
+    let counters = &project.passes(flags)["link_counters"];
+    assert_eq!(*counters, project.report("simulate", flags, 0)["link_counters"]);
+    assert!(
+        counters
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|link| number(&link["flits"]) > 0.0 && number(&link["stalls"]) > 0.0)
+    );
+    project.edit_block("link_counter", "stalled_i && !rst", "stalled_i && !rst && stalls_q != 9");
+    let report = project.report("cosim", "--blocks blocks --check ports", 1);
+    assert!(report["mismatch"]["field"].as_str().unwrap().starts_with("counter_value"), "{report}");
+}
+
+#[test]
+fn counters_count_what_they_say_and_wrap_round() {
+    let project = Project::new(&format!("{MESH_2X2} counter_bits=8 buffer_depth=1"));
+    project.write_trace([[0, 0, 1, 50], [0, 2, 3, 300]]);
+    let report = project.report("simulate", "--replay trace.csv", 0);
+    let link = |from: u16, to: u16| {
+        let mut all = report["link_counters"].as_array().unwrap().iter();
+        all.find(|link| link["from"] == from && link["to"] == to)
+            .map(|link| json!([link["flits"], link["stalls"]]))
+    };
+    // At a depth of 1, each flit but the first waits three cycles for its credit.
+    assert_eq!(link(0, 1), Some(json!([50, 49 * 3])));
+    assert_eq!(link(2, 3), Some(json!([300 % 256, 299 * 3 % 256])));
+    assert_eq!(link(1, 0), Some(json!([0, 0])));
+}
