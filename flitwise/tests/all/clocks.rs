@@ -190,7 +190,7 @@ fn only_the_constrained_registers_cross_between_clocks() {
     project.report("generate", "-o rtl", 0);
     let files = project.read("rtl/files.f").replace('\n', " ");
     let script = format!(
-        "read_verilog {files}; hierarchy -top noc; proc; flatten; memory -nodff; techmap; opt_clean; write_json flat.json"
+        "read_verilog {files}; hierarchy -top noc; proc; flatten; memory -nordff; techmap; opt_clean; write_json flat.json"
     );
     project.tool(&YOSYS, "rtl", &["-q", "-p", &script]);
     let design: Value = serde_json::from_str(&project.read("rtl/flat.json")).unwrap();
