@@ -21,9 +21,12 @@ module flitwise_reset_crossing (
   (* async_reg = "true" *)
   reg near_meta_q, near_rst_q, flush_meta_q, flush_q;
 
+  // The pulse covers for the time that `pending_q` takes to be set and seen, which is two paths.
+  wire is_pending = pulse_q || pending_q[3];
+
   always @(posedge clk) begin
     pulse_q <= rst;
-    {near_rst_q, near_meta_q} <= rst ? 2'b11 : {near_meta_q, pending_q[3]};
+    {near_rst_q, near_meta_q} <= rst ? 2'b11 : {near_meta_q, is_pending};
   end
 
   // Set at once, and cleared only after the far clock has had time to act on it.
@@ -33,7 +36,7 @@ module flitwise_reset_crossing (
   end
 
   always @(posedge far_clk) begin
-    {flush_q, flush_meta_q} <= {flush_meta_q, pending_q[3]};
+    {flush_q, flush_meta_q} <= {flush_meta_q, is_pending};
     lasting_q <= far_rst ? 2'b11 : lasting_q << 1;
     has_run_q <= !flush_q && (has_run_q || !far_rst_o);
   end

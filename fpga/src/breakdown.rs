@@ -17,7 +17,13 @@ const KINDS: &[(&str, &[&str])] = &[
     ("crossbars", &["_crossbar_column", "_mux_column"]),
     ("credit counters", &["_link_driver"]),
     ("endpoint stages", &["_ingress", "_egress"]),
+    ("link stages", &["_link_stages"]),
+    ("link counters", &["_link_counter"]),
+    ("clock crossings", &["_async_fifo", "_reset_crossing", "_packet_guard", "_stream_register"]),
+    ("bus bridges", &["_bridge", "_initiator", "_target", "_address_map"]),
 ];
+/// Every network has the kinds before this one. The others are listed where there are any.
+const FIRST_OPTION: usize = 5;
 const REST: &str = "route units";
 const REMAINDER: &str = "across blocks";
 
@@ -69,6 +75,7 @@ pub(crate) fn by_block(
         Vec::from_iter(KINDS.iter().map(|kind| kind.0).chain([REST]).map(BlockArea::named));
     let walk = Walk { statistics: &statistics, prefix, family: part.family };
     walk.count(&design.top, None, 1, &mut rows);
+    rows.extract_if(FIRST_OPTION..KINDS.len(), |row| row.luts + row.flip_flops == 0).for_each(drop);
     Ok(rows)
 }
 

@@ -101,7 +101,7 @@ impl Manifest {
     pub fn differences(&self, network: &Network) -> Vec<String> {
         let mut theirs = self.settings.clone();
         theirs.extend(FORM.map(|(key, _)| (key.name.into(), self.form(key.name).into())));
-        let ours = settings_of(network);
+        let (ours, theirs) = (flattened(settings_of(network)), flattened(theirs));
         let only_theirs = theirs.keys().filter(|key| !ours.contains_key(*key));
         let show = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
         (ours.keys().chain(only_theirs))
@@ -112,4 +112,23 @@ impl Manifest {
             })
             .collect()
     }
+}
+
+/// The same settings with each key of a list's tables on its own, such as `endpoint[2].size`.
+fn flattened(settings: Map<String, Value>) -> Map<String, Value> {
+    let entries = |(key, value): (String, Value)| match value
+        .as_array()
+        .filter(|all| all.iter().any(Value::is_object))
+    {
+        None => vec![(key, value)],
+        Some(tables) => {
+            let numbered = tables.iter().filter_map(Value::as_object).enumerate();
+            let fields =
+                numbered.flat_map(|(number, table)| table.iter().map(move |field| (number, field)));
+            fields
+                .map(|(number, (name, value))| (format!("{key}[{number}].{name}"), value.clone()))
+                .collect()
+        }
+    };
+    settings.into_iter().flat_map(entries).collect()
 }

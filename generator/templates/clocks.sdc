@@ -4,19 +4,24 @@
 # set_clock_groups or set_false_path, which would overrule these limits.
 #
 # Each crossing path gets half of the shortest period. So the bits of a Gray count arrive in
-# order, a word before its count, and a reset before the counts that it clears.
+# order, and a reset before the counts that it clears. A word, which is read two cycles after its
+# count has changed, gets more.
 
-set counts [get_registers {*_crossing|*|gray_q[*]}]
-set resets [get_registers {*_crossing|pulse_q *_crossing|pending_q[*]}]
-set words  [get_keepers {*_crossing|*crossing_words|*words_q*}]
-set firsts [get_registers {*_crossing|*meta_q*}]
+set counts [get_registers {*_<$ all.network.name() $>_crossing|*|gray_q[*]}]
+set resets [get_registers {*_<$ all.network.name() $>_crossing|pulse_q *_<$ all.network.name() $>_crossing|pending_q[*]}]
+set words  [get_keepers {*_<$ all.network.name() $>_crossing|*crossing_words|*words_q*}]
+set firsts [get_registers {*_<$ all.network.name() $>_crossing|*meta_q*}]
 
-set limit 1000
-foreach_in_collection clock [all_clocks] {
-  set limit [expr {min($limit, [get_clock_info -period $clock] / 2)}]
+# If your design has a faster clock that is none of the network's, set this to their shortest period first.
+if {![info exists crossing_period]} {
+  set crossing_period 1000.0
+  foreach_in_collection clock [all_clocks] {
+    set crossing_period [expr {min($crossing_period, [get_clock_info -period $clock])}]
+  }
 }
+set limit [expr {$crossing_period / 2.0}]
 
-foreach {from to periods} [list $counts $firsts 1 $resets $firsts 1 $resets $resets 1 $words [get_keepers *] 4] {
+foreach {from to periods} [list $counts $firsts 1 $resets $firsts 1 $resets $resets 1 $words [get_keepers *] 2] {
   set_max_delay -from $from -to $to [expr {$periods * $limit}]
   set_min_delay -from $from -to $to -1000
 }

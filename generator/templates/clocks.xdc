@@ -4,15 +4,16 @@
 # set_clock_groups or set_false_path, which would overrule these limits.
 #
 # Each crossing path gets half of the shortest period. So the bits of a Gray count arrive in
-# order, a word before its count, and a reset before the counts that it clears.
+# order, and a reset before the counts that it clears. A word, which is read two cycles after its
+# count has changed, gets more.
 
-set counts [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_crossing/*gray_q_reg* && NAME !~ *far_gray_q*}]
-set resets [get_cells -hierarchical -filter {IS_SEQUENTIAL && (NAME =~ *_crossing/pulse_q_reg* || NAME =~ *_crossing/pending_q_reg*)}]
-set words  [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_crossing/crossing_words/words_q_reg*}]
-set firsts [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_crossing/*meta_q_reg*}]
-set limit  [expr {[get_property -min PERIOD [get_clocks -of_objects $firsts]] / 2}]
+set counts [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_<$ all.network.name() $>_crossing/*gray_q_reg* && NAME !~ *far_gray_q*}]
+set resets [get_cells -hierarchical -filter {IS_SEQUENTIAL && (NAME =~ *_<$ all.network.name() $>_crossing/pulse_q_reg* || NAME =~ *_<$ all.network.name() $>_crossing/pending_q_reg*)}]
+set words  [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_<$ all.network.name() $>_crossing/crossing_words/words_q_reg*}]
+set firsts [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_<$ all.network.name() $>_crossing/*meta_q_reg*}]
+set limit  [expr {[get_property -min PERIOD [get_clocks -of_objects $firsts]] / 2.0}]
 
 set_max_delay -datapath_only -from $counts -to $firsts $limit
-set_max_delay -datapath_only -from $resets -to [list $firsts $resets] $limit
-set_max_delay -datapath_only -from $words [expr {4 * $limit}]
+set_max_delay -datapath_only -from $resets -to [concat $firsts $resets] $limit
+set_max_delay -datapath_only -from $words [expr {2 * $limit}]
 

@@ -26,7 +26,7 @@ class Network(LiteXModule):
 
     `sinks` and `sources` have each endpoint's streams into and out of the network, by its name
     and the class. `buses` has each bus by its endpoint's name. `domains` renames clock domains:
-    the network's own is "sys", and an endpoint's has its name in the config.
+    the network's own, "clk", is "sys", and an endpoint's has its name in the config.
     """
 
     # Each endpoint's `dest` and `id`.
@@ -48,10 +48,10 @@ class Network(LiteXModule):
         self.buses: dict[str, axi.AXILiteInterface | wishbone.Interface] = {}
         self.held: dict[str, Signal] = {}
         self._ports: dict[str, object] = {}
-        self._domains = domains or {}
+        self._domains = {"clk": "sys"} | (domains or {})
 <% for clock in ClockId::all(network.clocks()) %>
 <%- let [clk, rst] = network.clock_pins(*clock) %>
-<%- let domain = network.clock_name(*clock).unwrap_or("sys") %>
+<%- let domain = network.clock_name(*clock).unwrap_or("clk") %>
         self._ports["i_<$ clk.name $>"] = ClockSignal(self._domain(<$ domain|quoted $>))
         self._ports["i_<$ rst.name $>"] = ResetSignal(self._domain(<$ domain|quoted $>))
   <%- if let Some(held) = network.held_pin(*clock) %>
@@ -62,7 +62,7 @@ class Network(LiteXModule):
         self._ports["<% if pin.is_input %>i<% else %>o<% endif %>_<$ pin.name $>"] = self.<$ pin.name $> = Signal(<$ pin.width $>)
 <%- endfor %>
 <%- for end in all.endpoints %>
-<%- let domain = network.clock_name(*end.clock).unwrap_or("sys") %>
+<%- let domain = network.clock_name(*end.clock).unwrap_or("clk") %>
   <%- for own in end.streams %>
     <%- if own.is_input %>
         self.sinks[<$ end.name|quoted $>, <$ own.class $>] = self._sink(<$ own.stem|quoted $>)

@@ -55,7 +55,7 @@ module <$ prefix $> (
   wire domain_<$ id $>_near_rst, <$ domain.flush $>, <$ domain.reset $>, <$ domain.discard $>;
   wire unused_domain_<$ id $> = &{domain_<$ id $>_near_rst, <$ domain.discard $>};
 
-  <$ prefix $>_reset_crossing domain_<$ id $>_crossing (
+  <$ prefix $>_reset_crossing domain_<$ id $>_<$ prefix $>_crossing (
       .clk       (clk),
       .rst       (rst),
       .near_rst_o(domain_<$ id $>_near_rst),

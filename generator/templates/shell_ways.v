@@ -17,7 +17,7 @@
   <%- endif %>
 <%- else if let Some(id) = domain.own %>
 
-  <$ prefix $>_async_fifo #(.WIDTH(<$ word_width $>)) in_<$ n $>_crossing (
+  <$ prefix $>_async_fifo #(.WIDTH(<$ word_width $>)) in_<$ n $>_<$ prefix $>_crossing (
       .write_clk(<$ domain.clock $>),
       .write_rst(<$ domain.flush $>),
       .valid_i  (in_<$ n $>_valid),
@@ -39,7 +39,7 @@
   assign fabric_out_ready[<$ n $>] = 1'b1;
 <%- else if let Some(id) = domain.own %>
 
-  <$ prefix $>_async_fifo #(.WIDTH(<$ word_width $>)) out_<$ n $>_crossing (
+  <$ prefix $>_async_fifo #(.WIDTH(<$ word_width $>)) out_<$ n $>_<$ prefix $>_crossing (
       .write_clk(clk),
       .write_rst(domain_<$ id $>_near_rst),
       .valid_i  (fabric_out_valid[<$ n $>]),

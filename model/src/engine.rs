@@ -56,6 +56,9 @@ impl Beat {
     }
 }
 
+/// The edges of an endpoint's clock that the network's reset takes to get there, its own included.
+pub const UNAWARE_EDGES: u8 = 3;
+
 /// Some of a network's clocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clocks(u128);

@@ -13,7 +13,7 @@ pub mod traffic;
 mod wires;
 
 pub use driver::{BusViolation, Ending, Run, Stuck, crossing_cycles, drive};
-pub use engine::{Beat, Clocks, Engine, Inputs, Outputs};
+pub use engine::{Beat, Clocks, Engine, Inputs, Outputs, UNAWARE_EDGES};
 pub use fabric::{LinkCount, LinkCredit, LinkFlit, Wait};
 pub use model::Model;
 pub use statistics::{LogRow, Statistics};

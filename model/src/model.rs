@@ -2,11 +2,11 @@
 
 use std::convert::Infallible;
 
-use flitwise_network::{ChannelId, EndpointId, Network, StreamId};
+use flitwise_network::{ChannelId, ClockId, EndpointId, Network, StreamId};
 
 use crate::{
-    Beat, Engine, Inputs, LinkCount, LinkCredit, LinkFlit, Outputs, Wait, edge::Edge,
-    fabric::Fabric, streams::Streams,
+    Beat, Engine, Inputs, LinkCount, LinkCredit, LinkFlit, Outputs, Wait, Wires,
+    driver::CROSSING_EDGES, edge::Edge, fabric::Fabric, streams::Streams,
 };
 
 /// All that runs on the network's clock and has plain streams.
@@ -85,17 +85,26 @@ impl<'a> Model<'a> {
         self.core.fabric.waiting_cycle()
     }
 
-    /// The cycles that one flit takes through the fabric, straight after reset.
+    /// The cycles that one flit takes from stream to stream, straight after reset and with all
+    /// clocks alike. Between two bridges, it is those through the routers.
     pub fn idle_latency(network: &'a Network, sender: StreamId, destination: EndpointId) -> u64 {
-        let (mut core, (source, class)) = (Core::new(network), network.owner(sender));
+        let (mut model, (source, class)) = (Model::new(network), network.owner(sender));
+        model.edge.take_if(|_| network.endpoint(source).bridge.is_some());
+        let (ticks, buses) = (
+            ClockId::all(network.clocks()).collect(),
+            vec![Wires::IDLE; network.bridges().count()],
+        );
+        let start = if network.clocks() > 1 { CROSSING_EDGES } else { 0 };
         let beat = [Beat { source, destination, class, last: true, ..Beat::default() }];
         let mut outputs = Outputs::default();
         let mut arrives_in = |cycle: &u64| {
-            let offers = if *cycle == 0 { &beat[..] } else { &[] };
-            core.step(&Inputs::plain(*cycle, offers, &|_| true), &mut outputs);
+            let offers = if *cycle == start { &beat[..] } else { &[] };
+            let inputs =
+                Inputs { ticks, buses: &buses, ..Inputs::plain(*cycle, offers, &|_| true) };
+            let Ok(()) = model.step(&inputs, &mut outputs);
             !outputs.presented.is_empty()
         };
-        (0..u64::MAX).find(&mut arrives_in).unwrap_or(u64::MAX)
+        (0..u64::MAX).find(&mut arrives_in).map_or(u64::MAX, |cycle| cycle - start)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The levels on a bus, and what they mean.
 
+use std::fmt::{self, Display, Formatter};
+
 use flitwise_network::bus::Signal;
 
 /// What one side drives onto a bus. A wire that is not set may be anything.
@@ -108,5 +110,20 @@ impl Reply {
 
     pub fn is_error(&self) -> bool {
         self.status >= Reply::TARGET_ERROR
+    }
+}
+
+impl Display for Request {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Request { is_write, address, prot, strobes, data } = self;
+        let kind = if *is_write { format!("a write of {data:#x} to") } else { "a read of".into() };
+        write!(f, "{kind} {address:#010x} with strobes {strobes:#x} and prot {prot}")
+    }
+}
+
+impl Display for Reply {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(["OKAY", "EXOKAY", "SLVERR", "DECERR"][usize::from(self.status % 4)])?;
+        if self.is_write { Ok(()) } else { write!(f, " with {:#x}", self.data) }
     }
 }

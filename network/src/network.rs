@@ -102,9 +102,6 @@ impl Network {
         let topology = Topology::new(grid, classes, &mut resolver)?;
         let endpoints = Endpoints::read(&mut resolver, topology.attachments.len(), classes)?;
         let payload = read_payload(&mut resolver, data_width, &endpoints);
-        let stages = stages::read(&mut resolver, &topology)?;
-        let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(full_rate_depth(&stages)))?;
-        let form = Form::read(&mut resolver, buffer_depth)?;
         let fair = Value::Text("fair".into());
         let has_priority =
             resolver.option(keys::CLASS_ARBITER, fair.clone()) != fair && classes > 1;
@@ -113,6 +110,9 @@ impl Network {
         let route = |cyclic: &[_]| dimension_order::routing(&topology, &axes, cyclic);
         let mut routing = route(&[]);
         let mut trace = Trace::new(&topology, &routing, &endpoints.talks);
+        let stages = stages::read(&mut resolver, &topology, |channel| trace.uses(channel))?;
+        let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(full_rate_depth(&stages)))?;
+        let form = Form::read(&mut resolver, buffer_depth)?;
         let mut cycles = trace.cycles(&topology);
         let mended = route(&Vec::from_iter(cycles.iter().map(|cycle| cycle[0].direction)));
         let needed = mended.vcs_needed();
@@ -234,9 +234,8 @@ impl Network {
                 "with router.class_arbiter = \"priority\", a higher class can starve a lower";
             given_up.push(format!("fairness: {cause}"));
         }
-        let stages = Vec::from_iter(self.built_channels().map(|id| self.stages[id.index()]));
-        let (depth, needed) = (self.buffer_depth, full_rate_depth(&stages));
-        if depth < needed && !stages.is_empty() {
+        let (depth, needed) = (self.buffer_depth, full_rate_depth(&self.stages));
+        if depth < needed && self.built_channels().next().is_some() {
             given_up.push(format!(
                 "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
                  every {needed} cycles"

@@ -197,6 +197,13 @@ impl Trace {
         }
     }
 
+    /// Whether any packet takes a channel.
+    pub fn uses(&self, channel: usize) -> bool {
+        self.carried[channel * self.per_channel..][..self.per_channel]
+            .iter()
+            .any(|own| !own.is_empty())
+    }
+
     /// The proof, for a trace that has no cycle.
     pub fn acyclic(&self) -> Safety {
         Safety::Acyclic {

@@ -6,8 +6,12 @@ use crate::{
     topology::Topology,
 };
 
-/// The stages of each channel.
-pub(crate) fn read(resolver: &mut Resolver, topology: &Topology) -> Result<Vec<u8>, ConfigError> {
+/// The stages of each channel. One that is not built has none.
+pub(crate) fn read(
+    resolver: &mut Resolver,
+    topology: &Topology,
+    is_built: impl Fn(usize) -> bool,
+) -> Result<Vec<u8>, ConfigError> {
     let mut stages = vec![resolver.count(keys::LINK_STAGES, 0) as u8; topology.channels.len()];
     let mut is_listed = vec![false; stages.len()];
     resolver.option(keys::LINKS, Value::Tables(Vec::new()));
@@ -40,5 +44,9 @@ pub(crate) fn read(resolver: &mut Resolver, topology: &Topology) -> Result<Vec<u
             stages[channel.index()] = own as u8;
         }
     }
-    Ok(stages)
+    Ok(stages
+        .into_iter()
+        .enumerate()
+        .map(|(channel, own)| if is_built(channel) { own } else { 0 })
+        .collect())
 }

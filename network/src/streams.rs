@@ -3,7 +3,7 @@
 use crate::{
     ClockId, Endpoint, EndpointId, Network, Port, Reach, RouterId, StreamId, TrafficClass,
     bus::{Bridge, Buses},
-    config::choice_hint,
+    config::{choice_hint, nearest},
 };
 
 impl Network {
@@ -16,6 +16,23 @@ impl Network {
     /// The name that the config gives an endpoint.
     pub fn endpoint_name(&self, endpoint: EndpointId) -> Option<&str> {
         self.endpoint(endpoint).name.as_deref()
+    }
+
+    /// The endpoint of a number, or of a name in any letter case.
+    pub fn endpoint_called(&self, word: &str) -> Result<EndpointId, String> {
+        let (mut all, number) = (EndpointId::all(self.endpoints()), word.parse().ok());
+        let is_called = |id: &EndpointId| {
+            number == Some(id.0)
+                || self.endpoint_name(*id).is_some_and(|name| name.eq_ignore_ascii_case(word))
+        };
+        all.find(is_called).ok_or_else(|| {
+            let names = self.endpoints.each.iter().filter_map(|own| own.name.as_deref());
+            let hint = nearest(word, names).map(|name| format!("did you mean `{name}`?"));
+            format!(
+                "there is no endpoint {word}; {}",
+                hint.unwrap_or(format!("they are 0 to {}", self.endpoints() - 1))
+            )
+        })
     }
 
     /// The number of traffic classes.

@@ -4,14 +4,11 @@ mod packets;
 
 use std::collections::HashMap;
 
-use flitwise_model::{Beat, Inputs, Outputs};
+use flitwise_model::{Beat, Inputs, Outputs, UNAWARE_EDGES};
 use flitwise_network::{ClockId, EndpointId, Network, StreamId};
 
 use self::packets::{End, Packets, Risk, Sent};
 use crate::{Violation, bits, ports::Rtl};
-
-/// The edges of an endpoint's clock that the network's reset takes to get there, its own included.
-const UNAWARE_EDGES: u8 = 3;
 
 #[derive(Clone, Default)]
 struct Sender {

@@ -172,7 +172,7 @@ impl Display for File<'_> {
         };
         let clock = |id| format!("clock = \"{}\"", network.clock_name(id).unwrap_or("clk"));
         let class = |before: &str, class| {
-            (network.classes() > 1).then(|| format!("{before}class = {class}")).unwrap_or_default()
+            if network.classes() > 1 { format!("{before}class = {class}") } else { String::new() }
         };
         if network.clocks() > 1 || !self.stimulus.held_resets.is_empty() {
             let rates = ClockId::all(network.clocks()).skip(1).zip(&self.stimulus.rates);

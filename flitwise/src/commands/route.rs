@@ -1,5 +1,5 @@
 use flitwise_model::Model;
-use flitwise_network::{EndpointId, Network, TrafficClass};
+use flitwise_network::{Network, TrafficClass};
 use flitwise_report::{self as report, RouteHop};
 
 use crate::{Error, inputs::ConfigArgs};
@@ -11,26 +11,20 @@ pub struct Route {
     /// The network.
     #[command(flatten)]
     pub config: ConfigArgs,
-    /// The sending endpoint
+    /// The sending endpoint, by its number or its name
     #[arg(value_name = "SRC")]
-    pub source: u64,
-    /// The receiving endpoint
+    pub source: String,
+    /// The receiving endpoint, by its number or its name
     #[arg(value_name = "DST")]
-    pub destination: u64,
+    pub destination: String,
 }
 
 impl Route {
     /// Runs the command.
     pub fn run(&self) -> Result<report::Route, Error> {
         let network = Network::new(&self.config.read()?)?;
-        let last = network.endpoints() as u64 - 1;
-        let endpoint = |number: u64| match number <= last {
-            true => Ok(EndpointId(number as u16)),
-            false => {
-                Err(Error::Argument(format!("there is no endpoint {number}; they are 0 to {last}")))
-            }
-        };
-        let (source, destination) = (endpoint(self.source)?, endpoint(self.destination)?);
+        let endpoint = |word: &str| network.endpoint_called(word).map_err(Error::Argument);
+        let (source, destination) = (endpoint(&self.source)?, endpoint(&self.destination)?);
         let mut streams =
             TrafficClass::all(network.classes().into()).map(|class| network.stream(source, class));
         let unlisted = || {

@@ -66,6 +66,10 @@ impl<T: Display> ForClock<T> {
 
     fn clocks(&self, network: &Network, flag: &str) -> Result<Vec<ClockId>, Error> {
         let Some(name) = &self.name else {
+            if network.clocks() == 1 {
+                let cause = "no endpoint has its own clock; the network's is named `clk`";
+                return Err(Error::Argument(format!("{flag} {self}: {cause}")));
+            }
             return Ok(ClockId::all(network.clocks()).skip(1).collect());
         };
         Ok(vec![

@@ -84,7 +84,7 @@ pub fn settings<'t>(
     span: Range<usize>,
     written: Written<'t>,
 ) -> Result<Vec<Choice<'t>>, ConfigError> {
-    let key = table.source.key(name, span)?;
+    let key = table.source.setting(name, span)?;
     let choice = |written| {
         let text = table.source.value(key, written)?.spelling();
         Ok(Choice { key: name.into(), text, written, effect: Effect::Setting(key) })

@@ -272,9 +272,9 @@ impl<'t> Reader<'_, '_, 't> {
         group: &Table,
     ) -> Result<(usize, Network), Error> {
         let mut config = base.config.clone();
-        for Choice { effect, written, .. } in &setting.choices {
+        for Choice { effect, written, key: name, .. } in &setting.choices {
             if let Effect::Setting(key) = effect {
-                config.set_from(group.source, key, written)?;
+                config.set_from(group.source, (name, key), written)?;
             }
         }
         self.planner.design(config, label).map_err(|error| match error {

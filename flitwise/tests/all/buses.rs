@@ -176,3 +176,35 @@ fn the_network_of_the_example_soc_answers_its_buses() {
             > 1000.0
     );
 }
+
+#[test]
+fn a_request_may_reach_its_target_just_after_the_networks_reset() {
+    let endpoints = [
+        "name = 'cpu', role = 'initiator', bus = 'wishbone-pipelined'",
+        "name = 'ram', role = 'target', bus = 'axi4-lite', base = 0, size = 256, clock = 'q'",
+    ];
+    let project = Project::with_endpoints("line nodes=2", &endpoints);
+    for cycle in (370..440).step_by(3) {
+        project.report(
+            "simulate",
+            &format!("--load 1 --clock 17 --cycles 1000 --hold-reset 367..372 --reset-at {cycle}"),
+            0,
+        );
+    }
+}
+
+#[test]
+fn a_suite_varies_the_keys_of_an_endpoint() {
+    let project = all_protocols("line nodes=3", "");
+    project.write("suite.toml", "configs = 'noc.toml'\nsettings.endpoint.i0.outstanding = [1, 2]\nsettings.endpoint.i0.talks_to = ['t1_']");
+    let listed = project.run("regress suite.toml --list").exits(0).stdout;
+    assert!(listed.contains("outstanding=1") && listed.contains("outstanding=2"), "{listed}");
+    project.edit("suite.toml", "i0.talks_to", "i9.talks_to");
+    assert!(project.run("regress suite.toml --list").exits(2).stderr.contains("has the name `i9`"));
+    project.report("generate", "-o rtl", 0);
+    let error = project.run("cosim noc.toml --rtl rtl --set endpoint.t1_.size=8").exits(2).stderr;
+    assert!(
+        error.contains("`endpoint[3].size` is 8 in the config, but 56 in the manifest"),
+        "{error}"
+    );
+}

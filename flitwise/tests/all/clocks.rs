@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     faults::caught,
-    support::{Project, number},
+    support::{Project, number, repository},
     verilog::lint_and_run_testbench,
 };
 
@@ -47,6 +47,9 @@ fn nothing_is_lost_at_any_ratio_and_phase_or_order_of_resets() {
 #[test]
 fn a_crossing_carries_a_beat_in_each_cycle_of_the_slower_clock() {
     let project = project();
+    project.write_trace([[20, 0, 2, 1]]);
+    let replayed = project.report("simulate", "--replay trace.csv", 0)["mean_latency"].as_f64();
+    assert_eq!(project.report("route", "a c", 0)["latency"].as_f64(), replayed);
     project.write_trace([[0, 0, 2, 2000]]);
     for (rate, period) in [("1", 1.0), ("1@0.5", 1.0), ("0.4", 1.0), ("2.5", 2.5)] {
         let latency = number(
@@ -118,6 +121,9 @@ fn a_packet_that_is_left_open_is_caught_and_shrunk_with_its_reset() {
 
 #[test]
 fn wrong_clock_flags_are_named() {
+    let plain =
+        Project::new("line nodes=2").run("simulate noc.toml --hold-reset 3..5").exits(2).stderr;
+    assert!(plain.contains("no endpoint has its own clock"), "{plain}");
     let project = project();
     for (flags, cause) in [
         ("--clock onw=2", "did you mean `one`"),
@@ -146,7 +152,7 @@ fn crossings(module: &Value) -> BTreeSet<(String, String)> {
     let mut names = HashMap::new();
     for (name, net) in module["netnames"].as_object().unwrap() {
         let own = name.rsplit('.').next().unwrap().split('[').next().unwrap();
-        let own = name.contains("_crossing.").then_some(own).filter(|own| own.ends_with("_q"));
+        let own = name.contains("_noc_crossing.").then_some(own).filter(|own| own.ends_with("_q"));
         names.extend(
             own.into_iter()
                 .flat_map(|own| bits(&net["bits"]).into_iter().map(move |bit| (bit, own))),
@@ -197,7 +203,12 @@ fn only_the_constrained_registers_cross_between_clocks() {
     let found = crossings(&design["modules"]["noc"]);
     let controls =
         found.iter().filter(|(from, _)| from != "words_q").map(|(from, to)| format!("{from} {to}"));
-    let due = ["gray_q gray_meta_q", "pending_q near_meta_q", "pulse_q pending_q"];
+    let due = [
+        "gray_q gray_meta_q",
+        "pending_q near_meta_q",
+        "pulse_q flush_meta_q",
+        "pulse_q pending_q",
+    ];
     assert_eq!(Vec::from_iter(controls), due);
     for file in ["rtl/noc_clocks.xdc", "rtl/noc_clocks.sdc"] {
         let constraints = project.read(file);
@@ -207,4 +218,34 @@ fn only_the_constrained_registers_cross_between_clocks() {
             "{file}"
         );
     }
+}
+
+/// Gives each path of the reset nine tenths of a period, which is what the manual allows.
+#[test]
+fn a_reset_repeats_no_beat_when_its_wires_are_slow() {
+    let project = Project::with_endpoints(
+        "line nodes=2",
+        &["name = 'a', role = 'send'", "name = 'b', role = 'receive', clock = 'far'"],
+    );
+    project.report("generate", "-o rtl", 0);
+    let late = "reg late_pulse, late_pending;\n\
+                always @(pulse_q) late_pulse <= #90 pulse_q;\n\
+                always @(pending_q[3]) late_pending <= #90 pending_q[3];\n  wire is_pending";
+    for (old, new) in [
+        ("wire is_pending = pulse_q || pending_q[3];", &*format!("{late};")),
+        ("{near_meta_q, is_pending}", "{near_meta_q, pulse_q || late_pending}"),
+        ("{flush_meta_q, is_pending}", "{flush_meta_q, late_pulse || late_pending}"),
+        ("posedge pulse_q", "posedge late_pulse"),
+        ("if (pulse_q)", "if (late_pulse)"),
+    ] {
+        project.edit("rtl/noc_reset_crossing.v", old, new);
+    }
+    let sources = [
+        "noc_ports.v".into(),
+        repository().join("testbenches/crossing_tb.v").display().to_string(),
+    ];
+    let run = || project.simulate("rtl", &["-c", "files.f"], &sources).exits(0).stdout;
+    assert!(run().starts_with("2200 beats, 0 wrong"), "{}", run());
+    project.edit("rtl/noc_reset_crossing.v", "late_pulse || late_pending", "late_pending");
+    assert!(!run().contains(" 0 wrong"), "{}", run());
 }

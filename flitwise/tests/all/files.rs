@@ -80,7 +80,9 @@ fn generate_replaces_its_own_files_and_keeps_the_rest() {
     let smaller = project.report("generate", "-o out --set topology.size=[2]", 0);
     let mut expected: Vec<String> = serde_json::from_value(smaller["files"].clone()).unwrap();
     expected.extend(["noc_ports.v", "noc_endpoints.vh", "noc_tb.v", "noc.md"].map(String::from));
-    expected.extend(["files.f", "manifest.json", "notes.txt"].map(String::from));
+    expected.extend(
+        ["noc.core", "noc_litex.py", "files.f", "manifest.json", "notes.txt"].map(String::from),
+    );
     expected.sort();
     assert_eq!(project.list("out"), expected);
     assert_eq!(project.read("out/notes.txt"), "mine");

@@ -14,6 +14,8 @@ const MIXED: &str = "mesh size=[3,2] virtual_channels=2 link_stages=1 counter_bi
 fn a_stage_costs_one_cycle_and_the_default_depth_keeps_full_rate() {
     let project = Project::new("line nodes=3");
     let plain = number(&project.report("route", "0 2", 0)["latency"]);
+    let unused = "--set topology.endpoint_routers=[0,1] --set link=[{routers=[1,2],stages=5}]";
+    assert_eq!(project.report("analyze", unused, 0)["buffer_depth"], 4);
     project.write_trace([[0, 0, 2, 1000]]);
     for (flags, stages, depth) in
         [("--set router.link_stages=2", 4.0, 8), ("--set link=[{routers=[1,2],stages=5}]", 5.0, 14)]

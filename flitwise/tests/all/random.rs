@@ -57,7 +57,7 @@ fn lint_and_pass(seeds: Range<u64>) {
         lint_and_run_testbench(&project);
         project.passes(&format!("--seed {seed} --cycles 1500 --load 0.9 --reset-at 700"));
         project.passes(&format!(
-            "--seed {seed} --cycles 500 --load 1 --hold-reset 200..220 --check promises"
+            "--seed {seed} --cycles 500 --load 1 --hold-reset clk=200..220 --check promises"
         ));
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 /// Progress is reported after about this many beats and cycles together.
 const PROGRESS_EVERY: usize = 4096;
 /// More edges of the slower clock than a word or a reset takes to cross, there and back.
-const CROSSING_EDGES: u64 = 16;
+pub(crate) const CROSSING_EDGES: u64 = 16;
 
 /// What waits in a network in which nothing moves.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -69,8 +69,8 @@ impl Pattern {
             }
             ["tornado"] => Ok(fixed(&|from| tornado(from, &sides))),
             ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
-            ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), endpoints),
-            ["hotspot", spot, share] => hotspot(spot, share.parse().ok(), endpoints),
+            ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), network),
+            ["hotspot", spot, share] => hotspot(spot, share.parse().ok(), network),
             _ => Err(format!("no such pattern; {}", choice_hint(parts[0], &Self::NAMES))),
         }
         .map_err(|cause| PatternError { name: text.into(), cause })
@@ -116,10 +116,11 @@ fn tornado(from: u32, sides: &[u32]) -> u32 {
     sides.iter().map(term).sum()
 }
 
-fn hotspot(spot: &str, share: Option<f64>, endpoints: u32) -> Result<Pattern, String> {
-    let spot = spot.parse::<u16>().ok().filter(|&spot| u32::from(spot) < endpoints);
+fn hotspot(spot: &str, share: Option<f64>, network: &Network) -> Result<Pattern, String> {
+    let (spot, endpoints) =
+        (network.endpoint_called(&spot.replace('-', "_")).ok(), network.endpoints());
     match (spot, share.filter(|share| (0.0..=1.0).contains(share))) {
-        (Some(spot), Some(share)) => Ok(Pattern::Hotspot(EndpointId(spot), share)),
+        (Some(spot), Some(share)) => Ok(Pattern::Hotspot(spot, share)),
         _ => Err(format!(
             "write hotspot:ENDPOINT:SHARE, with an endpoint below {endpoints} and a share from 0 to 1"
         )),

@@ -87,38 +87,42 @@ impl Config {
             return Err(source.error(Some(0..assignment.len()), "expected KEY=VALUE", Some(hint)));
         };
         let (span, offset) = (0..name.len(), assignment.len() - text.trim_start().len());
-        let inner = name.trim().strip_prefix("endpoint.").and_then(|rest| rest.split_once('.'));
-        if let Some((endpoint, leaf)) = inner {
-            let record = self.endpoint_named(endpoint).ok_or_else(|| {
-                let cause = format!("no `[[endpoint]]` has the name `{endpoint}`");
-                source.error(Some(span.clone()), &cause, None)
-            })?;
-            let key = record.key(&source, leaf, span)?;
-            return record.store(&Reader { key, source: &source, offset }, key, &typed(key, text));
-        }
-        self.sources.push(source);
-        let key = self.key(name.trim(), span)?;
-        self.store(key, &typed(key, text), offset)
+        let key = source.setting(name.trim(), span)?;
+        self.apply(source, (name.trim(), key), &typed(key, text), offset)
     }
 
-    fn endpoint_named(&mut self, name: &str) -> Option<&mut Record> {
-        match &mut self.settings.get_mut(keys::ENDPOINTS.name)?.value {
-            Value::Tables(all) => {
-                all.iter_mut().find(|record| record.text(keys::endpoint::NAME) == Some(name))
-            }
-            _ => None,
-        }
-    }
-
-    /// Applies a value that stands in another file, such as a suite.
+    /// Applies a value that stands in another file, such as a suite. `key` is the
+    /// [setting](Source::setting) of that name.
     pub fn set_from(
         &mut self,
         source: &Source,
-        key: &'static Key,
+        (name, key): (&str, &'static Key),
         value: &Spanned<DeValue>,
     ) -> Result<(), ConfigError> {
-        self.sources.push(source.clone());
-        self.store(key, value, 0)
+        self.apply(source.clone(), (name, key), value, 0)
+    }
+
+    fn apply(
+        &mut self,
+        source: Source,
+        (name, key): (&str, &'static Key),
+        value: &Spanned<DeValue>,
+        offset: usize,
+    ) -> Result<(), ConfigError> {
+        let Some((endpoint, _)) = of_endpoint(name) else {
+            self.sources.push(source);
+            return self.store(key, value, offset);
+        };
+        let reader = Reader { key, source: &source, offset };
+        let all = match self.settings.get_mut(keys::ENDPOINTS.name).map(|own| &mut own.value) {
+            Some(Value::Tables(all)) => &mut all[..],
+            _ => &mut [],
+        };
+        let cause = format!("no `[[endpoint]]` has the name `{endpoint}`");
+        let record = all.iter_mut().find(|own| own.text(keys::endpoint::NAME) == Some(endpoint));
+        record
+            .ok_or_else(|| source.error(Some(reader.span(value)), &cause, None))?
+            .store(&reader, key, value)
     }
 
     /// The keys that are set, as the text of a config.
@@ -218,9 +222,22 @@ fn typed<'t>(key: &Key, text: &'t str) -> Spanned<DeValue<'t>> {
     parsed.unwrap_or_else(|| Spanned::new(0..text.len(), DeValue::String(text.into())))
 }
 
+/// The endpoint and the key of a name such as `endpoint.ram.size`.
+fn of_endpoint(name: &str) -> Option<(&str, &str)> {
+    name.strip_prefix("endpoint.")?.split_once('.')
+}
+
 impl Source {
+    /// The key that it names at `span`, which may be one of an endpoint.
+    pub fn setting(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
+        match of_endpoint(name) {
+            Some((_, leaf)) => record::key(keys::endpoint::ALL, self, leaf, span),
+            None => self.key(name, span),
+        }
+    }
+
     /// The config key that it names at `span`.
-    pub fn key(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
+    fn key(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
         let unknown =
             || self.error(Some(span), &format!("unknown key `{name}`"), Some(&key_hint(name)));
         keys::ALL.iter().copied().find(|key| key.name == name).ok_or_else(unknown)

@@ -5,11 +5,7 @@ use std::{fmt, ops::Range};
 use serde::{Serialize, Serializer};
 use toml::{Spanned, de::DeValue};
 
-use super::{
-    ConfigError, Source, Value, choice_hint,
-    keys::{self, Key},
-    value::Reader,
-};
+use super::{ConfigError, Source, Value, choice_hint, keys::Key, value::Reader};
 
 #[derive(Clone, Debug)]
 struct Place {
@@ -25,6 +21,25 @@ pub struct Record {
     place: Place,
 }
 
+/// The one of `keys` that `source` names at `span`.
+pub(super) fn key(
+    keys: &[&'static Key],
+    source: &Source,
+    name: &str,
+    span: Range<usize>,
+) -> Result<&'static Key, ConfigError> {
+    let is_named = |key: &&&'static Key| key.parts().1 == name;
+    keys.iter().find(is_named).copied().ok_or_else(|| {
+        let hint = match super::keys::ALL.iter().find(is_named).map(|key| key.parts().0) {
+            Some("") => "it belongs above the first table".into(),
+            Some(table) => format!("it belongs under [{table}]"),
+            None => choice_hint(name, &Vec::from_iter(keys.iter().map(|key| key.parts().1))),
+        };
+        let cause = format!("unknown key `{}.{name}`", keys[0].parts().0);
+        source.error(Some(span), &cause, Some(&hint))
+    })
+}
+
 impl Record {
     /// Reads an item of the list that `list` reads.
     pub(super) fn read(
@@ -35,31 +50,10 @@ impl Record {
         let place = Place { source: list.source.clone(), span: list.span(item) };
         let mut record = Record { keys, fields: Vec::new(), place };
         for (name, value) in item.get_ref().as_table().ok_or_else(|| list.no_tables(item))? {
-            let key = record.key(list.source, name.get_ref(), list.span(name))?;
+            let key = key(keys, list.source, name.get_ref(), list.span(name))?;
             record.store(&Reader { key, ..*list }, key, value)?;
         }
         Ok(record)
-    }
-
-    /// The key that `source` names at `span`.
-    pub(super) fn key(
-        &self,
-        source: &Source,
-        name: &str,
-        span: Range<usize>,
-    ) -> Result<&'static Key, ConfigError> {
-        let is_named = |key: &&&'static Key| key.parts().1 == name;
-        self.keys.iter().find(is_named).copied().ok_or_else(|| {
-            let hint = match keys::ALL.iter().find(is_named).map(|key| key.parts().0) {
-                Some("") => "it belongs above the first table".into(),
-                Some(table) => format!("it belongs under [{table}]"),
-                None => {
-                    choice_hint(name, &Vec::from_iter(self.keys.iter().map(|key| key.parts().1)))
-                }
-            };
-            let cause = format!("unknown key `{}.{name}`", self.keys[0].parts().0);
-            source.error(Some(span), &cause, Some(&hint))
-        })
     }
 
     pub(super) fn store(

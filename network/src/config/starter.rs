@@ -17,10 +17,11 @@ pub fn starter(kind: &str) -> Result<String, String> {
     let mut text = String::from("# A flitwise network. Only [topology] is required.\n");
     let mut table = "";
     for key in keys::ALL.iter().filter(|key| !is_key_of_other_kinds(key, kind)) {
+        // A table's keys do not all go together, so they are marked apart.
         if let Accepts::Tables(inner) = key.accepts {
-            text += &format!("\n{}", commented(&format!("# [[{}]]", key.name), key));
+            text += &format!("\n{}", commented(&format!("## [[{}]]", key.name), key));
             let line =
-                |key: &&Key| commented(&format!("# {} = {}", key.parts().1, key.example), key);
+                |key: &&Key| commented(&format!("## {} = {}", key.parts().1, key.example), key);
             text.extend(inner.iter().map(line));
             continue;
         }

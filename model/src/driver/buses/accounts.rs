@@ -111,7 +111,7 @@ impl<'a> Accounts<'a> {
         place
             .and_then(|place| coming.remove(place))
             .map(drop)
-            .ok_or_else(|| format!("{cause}: {request:x?}"))
+            .ok_or_else(|| format!("{cause}: {request}"))
     }
 
     /// Checks a reply that an initiator has taken. Wishbone's does not say of which kind it is.
@@ -142,11 +142,11 @@ impl<'a> Accounts<'a> {
             data: if request.is_write { 0 } else { data },
         };
         if got != due && !has_failed {
-            return Err(format!("a wrong reply: got {got:x?}, not {due:x?}, to {request:x?}"));
+            return Err(format!("a wrong reply: got {got}, not {due}, to {request}"));
         }
         let mut coming = target.iter().flat_map(|target| &self.coming[target.index()]);
         if request.is_write && !has_failed && coming.any(|own| own.serial == serial) {
-            return Err(format!("a write was answered before its target had it: {request:x?}"));
+            return Err(format!("a write was answered before its target had it: {request}"));
         }
         self.answered.push(made);
         Ok(())
@@ -161,8 +161,12 @@ impl<'a> Accounts<'a> {
         }
     }
 
+    /// The network's reset has reached an endpoint.
+    pub fn flush(&mut self, endpoint: EndpointId) {
+        self.coming[endpoint.index()].retain(|own| !own.is_doomed);
+    }
+
     pub fn target_reset(&mut self, target: EndpointId) {
-        self.coming[target.index()].retain(|own| !own.is_doomed);
         self.coming[target.index()].iter_mut().for_each(|own| own.may_be_lost = true);
         self.open.iter_mut().flatten().for_each(|own| own.may_fail |= own.target == Some(target));
     }

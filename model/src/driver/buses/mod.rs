@@ -16,7 +16,7 @@ use rand_xoshiro::{
 
 use self::{accounts::Accounts, initiator::Initiator, target::Target};
 use crate::{
-    Clocks, Outputs, Statistics, Wires,
+    Clocks, Outputs, Statistics, UNAWARE_EDGES, Wires,
     traffic::{Packets, Traffic, below, mix, threshold},
 };
 
@@ -104,6 +104,8 @@ struct Bus {
     /// What the bridge showed at the last edge, and the channels of it that were not taken.
     shown: Wires,
     waiting: [bool; CHANNELS.len()],
+    /// Its edges to come that may not know of the network's reset.
+    unaware: u8,
 }
 
 impl Bus {
@@ -154,7 +156,7 @@ impl<'a> Buses<'a> {
                 false => Agent::Initiator(Initiator::new(network, id, protocol, dice)),
             };
             let (clock, shown) = (network.endpoint(id).clock, Wires::default());
-            Bus { id, clock, protocol, agent, shown, waiting: Default::default() }
+            Bus { id, clock, protocol, agent, shown, waiting: Default::default(), unaware: 0 }
         }));
         Buses {
             wires: vec![Wires::IDLE; buses.len()],
@@ -209,6 +211,8 @@ impl<'a> Buses<'a> {
             return Ok(false);
         } else if resets.has(ClockId::NETWORK) {
             self.accounts.network_reset();
+            let far = self.buses.iter_mut().filter(|bus| bus.clock != ClockId::NETWORK);
+            far.for_each(|bus| bus.unaware = UNAWARE_EDGES);
         }
         let mut is_active = false;
         let all = self.buses.iter_mut().zip(self.wires.iter().zip(&outputs.buses));
@@ -216,6 +220,10 @@ impl<'a> Buses<'a> {
             let (is_held, endpoint) = (outputs.held.has(bus.clock), bus.id);
             let blame = |cause| BusViolation { cycle, endpoint, cause };
             bus.check_stillness(bridge, own, is_held).map_err(blame)?;
+            if is_held && bus.unaware == 0 {
+                self.accounts.flush(endpoint);
+            }
+            bus.unaware = bus.unaware.saturating_sub(1);
             match &mut bus.agent {
                 Agent::Initiator(agent) if is_held => agent.reset(&mut self.accounts),
                 Agent::Target(agent) if is_held => agent.reset(&mut self.accounts),
