@@ -14,7 +14,6 @@ pub mod proof;
 pub mod routing;
 pub mod shape;
 mod stages;
-mod streams;
 mod talks;
 pub mod topology;
 

@@ -2,14 +2,10 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_model::{LinkCount, Statistics, Stuck, Wait, traffic::Packet};
-use flitwise_network::{EndpointId, config::Settings, counted};
+use flitwise_network::config::Settings;
 use serde::Serialize;
 
-use crate::{
-    Report, Verdict,
-    text::{self, row},
-};
+use crate::{Extras, Lockup, Report, Verdict, text::row};
 
 /// The traffic flags as resolved.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -73,119 +69,6 @@ impl Display for TrafficSettings {
         self.hold_reset.iter().try_for_each(|held| write!(f, ", reset {held}"))?;
         self.reset_every.iter().try_for_each(|cycles| write!(f, ", reset every {cycles}"))?;
         self.reset_at.iter().try_for_each(|cycle| write!(f, ", reset at {cycle}"))
-    }
-}
-
-/// A network in which nothing moves any more.
-#[derive(Clone, Debug, Serialize)]
-pub struct Lockup {
-    /// The packets that entered and never arrived.
-    pub stuck: Vec<Packet>,
-    /// Of these, some of which each waits for the next; known only where the model runs.
-    pub waiting: Vec<Wait>,
-    /// The endpoints that take no packet until they have sent a reply.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub repliers: Vec<EndpointId>,
-    /// The bus initiators that wait.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub initiators: Vec<EndpointId>,
-}
-
-impl Lockup {
-    /// What the driver found stuck, with the waits that the model found.
-    pub fn new(Stuck { packets, repliers, initiators }: Stuck, waiting: Vec<Wait>) -> Self {
-        Lockup { stuck: packets, waiting, repliers, initiators }
-    }
-}
-
-/// The figures of a run that only some networks and some traffic have.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Extras {
-    /// Of the discarded packets, those whose receiver got a last beat with `abort` high.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub packets_aborted: Option<u64>,
-    /// Requests that got their reply, on buses or in a closed loop.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub requests_answered: Option<u64>,
-    /// The mean cycles from making a request to taking its reply.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mean_round_trip: Option<f64>,
-    /// What each link's counters show at the end.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub link_counters: Vec<LinkCount>,
-}
-
-impl Extras {
-    /// Those that a run has.
-    pub fn new(statistics: &Statistics, link_counters: Vec<LinkCount>) -> Self {
-        let any = |count: u64| (count > 0).then_some(count);
-        Extras {
-            packets_aborted: any(statistics.packets_aborted),
-            requests_answered: any(statistics.requests_answered),
-            mean_round_trip: statistics.mean_round_trip(),
-            link_counters,
-        }
-    }
-}
-
-impl Display for Extras {
-    fn fmt(&self, f: &mut Formatter) -> Result {
-        self.packets_aborted.iter().try_for_each(|packets| row(f, "aborted", packets))?;
-        if let Some(requests) = self.requests_answered {
-            let mean = self.mean_round_trip.map(|mean| format!(", in {mean:.2} cycles on average"));
-            row(f, "requests", format!("{requests} answered{}", mean.unwrap_or_default()))?;
-        }
-        let most_stalled = self.link_counters.iter().max_by_key(|link| (link.stalls, link.flits));
-        most_stalled.iter().try_for_each(|LinkCount { from, port, flits, stalls, .. }| {
-            row(
-                f,
-                "most stalled link",
-                format!("router {from}, {port}: {flits} flits, {stalls} stalled cycles"),
-            )
-        })
-    }
-}
-
-impl Display for Lockup {
-    fn fmt(&self, f: &mut Formatter) -> Result {
-        let stuck = counted(self.stuck.len(), "packet");
-        let list = |ids: &[EndpointId]| {
-            text::shortened(&Vec::from_iter(ids.iter().map(ToString::to_string)))
-        };
-        if !self.repliers.is_empty() && self.waiting.is_empty() {
-            return write!(
-                f,
-                "deadlock: nothing moves, with {stuck} stuck; endpoints {} each wait to send a reply \
-                 before they will receive\nhelp: requests and replies need a class each, as with router.classes = 2",
-                list(&self.repliers)
-            );
-        } else if self.stuck.is_empty() && !self.initiators.is_empty() {
-            return write!(
-                f,
-                "deadlock: nothing moves, and the buses of endpoints {} wait",
-                list(&self.initiators)
-            );
-        } else if self.stuck.is_empty() {
-            return write!(f, "deadlock: the network takes no beat, though it holds no packet");
-        } else if self.waiting.is_empty() {
-            let name = |packet: &Packet| {
-                format!("{} ({} -> {})", packet.number, packet.source, packet.destination)
-            };
-            let names: Vec<_> = self.stuck.iter().map(name).collect();
-            return write!(
-                f,
-                "deadlock: nothing moves, with {stuck} stuck or lost: {}",
-                text::shortened(&names)
-            );
-        }
-        write!(f, "deadlock: nothing moves, with {stuck} stuck; these wait for each other:")?;
-        self.waiting.iter().try_for_each(|Wait { packet, source, destination, router, port, waits_for }| {
-            write!(
-                f,
-                "\n  packet {packet} (endpoint {source} -> {destination}) waits at router {router}, \
-                 port {port}, for packet {waits_for}"
-            )
-        })
     }
 }
 

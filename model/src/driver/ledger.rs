@@ -80,6 +80,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Says whether the beat's packet was under way.
+    #[cold]
     pub fn discard(&mut self, beat: &Beat) -> bool {
         self.discard_ticket(beat.ticket, beat.packet)
     }

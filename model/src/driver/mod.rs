@@ -278,20 +278,23 @@ impl<'a> Driver<'a> {
                 }
             }
         }
-        self.give_up(&outputs.discarded);
+        if !outputs.discarded.is_empty() {
+            self.give_up(&outputs.discarded);
+        }
         if !resets.is_empty() {
             self.reset(resets);
         }
     }
 
     /// Says whether any of the packets was still awaited.
-    #[inline]
+    #[cold]
     fn give_up(&mut self, beats: &[Beat]) -> bool {
         beats.iter().filter(|beat| self.ledger.discard(beat)).count() > 0
     }
 
     /// The network's reset discards all that is under way, and senders give up the packets that
     /// they had begun when their own reset comes.
+    #[cold]
     fn reset(&mut self, resets: Clocks) {
         if resets.has(ClockId::NETWORK) {
             self.ledger.discard_all();

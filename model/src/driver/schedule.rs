@@ -33,6 +33,8 @@ pub struct Schedule {
     clocks: Vec<Clock>,
     /// The network's next periodic reset, its period, and the cycle at which they end.
     periodic: Option<(u64, u64, u64)>,
+    /// Before this cycle, nothing happens but the edges of the network's clock.
+    plain_until: u64,
 }
 
 impl Schedule {
@@ -50,7 +52,11 @@ impl Schedule {
         };
         let periodic =
             traffic.reset_every.map(|period| (period, period, traffic.injection_cycles()));
-        Schedule { clocks: ClockId::all(network.clocks()).map(clock).collect(), periodic }
+        Schedule {
+            clocks: ClockId::all(network.clocks()).map(clock).collect(),
+            periodic,
+            plain_until: 0,
+        }
     }
 
     /// In whole cycles of the network.
@@ -72,6 +78,17 @@ impl Schedule {
     /// The clocks that rise at the next instant, which is in `cycle`, and those that are reset.
     #[inline]
     pub fn next(&mut self, cycle: u64) -> (Clocks, Clocks) {
+        if cycle < self.plain_until {
+            return (Clocks::NETWORK, Clocks::default());
+        }
+        let instant = self.advance(cycle);
+        if self.clocks.len() == 1 {
+            self.plain_until = self.next_reset(cycle + 1).unwrap_or(u64::MAX);
+        }
+        instant
+    }
+
+    fn advance(&mut self, cycle: u64) -> (Clocks, Clocks) {
         let (mut ticks, mut resets) = (Clocks::default(), Clocks::default());
         let wait = self.clocks.iter().map(|clock| clock.wait).min().unwrap_or(0);
         for (id, clock) in ClockId::all(self.clocks.len()).zip(&mut self.clocks) {

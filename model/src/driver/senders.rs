@@ -139,6 +139,9 @@ impl<'a> Senders<'a> {
             self.queue_oldest(stream, now, ledger);
         }
         let has_one_clock = self.network.clocks() == 1;
+        if has_one_clock && self.stalls.is_never() {
+            return self.offers.append(&mut self.held_back);
+        }
         self.held_back.retain(|beat| {
             let stream = beat.sender(self.network);
             let is_awake = has_one_clock || ticks.has(self.senders[stream.index()].clock);

@@ -57,6 +57,7 @@ impl Counters {
         self.busy.is_empty()
     }
 
+    #[inline(never)]
     pub fn note_filled(&mut self, lane: LaneId) {
         if !replace(&mut self.is_listed[lane as usize], true) {
             self.filled.push(lane);
@@ -81,6 +82,7 @@ impl Counters {
 
 impl Fabric<'_> {
     /// Notes this cycle's events, once its senders are chosen.
+    #[inline(never)]
     pub(super) fn count(&mut self) {
         let Some(mut counters) = self.counters.take() else { return };
         while let Some(channel) = counters.busy.pop() {

@@ -23,6 +23,7 @@ impl Priority {
     }
 
     /// Begins a cycle's decisions, given the lanes that sent and where their flits go.
+    #[cold]
     pub fn note_senders(&mut self, senders: &[LaneId], sent: &[(LaneId, FlitId)], layout: &Layout) {
         self.cycle += 1;
         let inputs = senders.iter().map(|&lane| (lane, End::Input));
@@ -33,6 +34,7 @@ impl Priority {
 
     /// The VCs among which the turn goes round; only `turn` itself if it stays. `ready` are the
     /// other VCs that could use it, and `others` are the candidates when none could.
+    #[cold]
     pub fn candidates(
         &self,
         (channel, end): (u32, End),

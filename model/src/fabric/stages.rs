@@ -31,6 +31,7 @@ impl Stages {
     }
 
     /// Swaps what has just been put on the links for what comes off them in the next cycle.
+    #[inline(never)]
     pub fn delay(
         &mut self,
         arriving: &mut List<(LaneId, FlitId)>,

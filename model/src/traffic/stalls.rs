@@ -59,6 +59,11 @@ impl Staller {
     }
 
     #[inline]
+    pub fn is_never(&self) -> bool {
+        self.threshold == 0 && self.listed.is_empty()
+    }
+
+    #[inline]
     pub fn at(&self, stream: StreamId, cycle: u64) -> bool {
         if self.threshold > 0 {
             return mix(self.key ^ (cycle << 16 | u64::from(stream.0))) < self.threshold;

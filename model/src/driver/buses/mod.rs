@@ -209,7 +209,19 @@ impl<'a> Buses<'a> {
     ) -> Result<bool, BusViolation> {
         if self.buses.is_empty() {
             return Ok(false);
-        } else if resets.has(ClockId::NETWORK) {
+        }
+        self.observe_all(outputs, cycle, [ticks, resets], statistics)
+    }
+
+    #[inline(never)]
+    fn observe_all(
+        &mut self,
+        outputs: &Outputs,
+        cycle: u64,
+        [ticks, resets]: [Clocks; 2],
+        statistics: &mut Statistics,
+    ) -> Result<bool, BusViolation> {
+        if resets.has(ClockId::NETWORK) {
             self.accounts.network_reset();
             let far = self.buses.iter_mut().filter(|bus| bus.clock != ClockId::NETWORK);
             far.for_each(|bus| bus.unaware = UNAWARE_EDGES);

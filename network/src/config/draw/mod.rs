@@ -1,5 +1,7 @@
 //! Random configs. They are drawn from the table of keys, so a new key joins by being declared.
 
+mod tables;
+
 use super::{
     Config, Resolver, Settings, Value,
     keys::{self, Accepts, Key},
@@ -98,61 +100,6 @@ impl Dice<'_> {
             Accepts::Kind => Value::Text(self.pick(KINDS).name.into()),
         };
         value.literal()
-    }
-
-    /// Few pairs of routers are neighbours, so most of these are refused and drawn again.
-    fn links(&mut self, routers: u32) -> String {
-        let link = |_| {
-            let (from, to) = (self.below(routers), self.below(routers));
-            format!("{{ routers = [{from}, {to}], stages = {} }}", self.below(5))
-        };
-        let count = 1 + routers % 2;
-        format!("[{}]", Vec::from_iter((0..count).map(link)).join(", "))
-    }
-
-    fn endpoints(&mut self, routers: u32) -> String {
-        let roles: &[&str] = match self.below(3) {
-            0 => &["both", "both", "send", "receive"],
-            1 => &["initiator", "target"],
-            _ => &["both", "send", "receive", "initiator", "target"],
-        };
-        let roles = Vec::from_iter((0..2 + self.below(7)).map(|_| *self.pick(roles)));
-        let (has_lists, has_clocks) = (self.below(2) == 0, self.below(2) == 0);
-        let mut free_address = self.number(0, 1 << 28) * 8;
-        let table = |(number, &role): (usize, &&str)| {
-            let mut text = format!("name = 'e{number}', router = {}", self.below(routers));
-            text += &format!(", role = '{role}'");
-            if ["initiator", "target"].contains(&role) {
-                let bus = self.value(keys::endpoint::BUS, routers);
-                let is_single = bus == "\"wishbone\"" || self.below(2) == 0;
-                text += &format!(", bus = {bus}");
-                text.extend((!is_single).then(|| format!(", outstanding = {}", self.number(1, 9))));
-            }
-            if role == "target" {
-                // Half of the ranges are aligned powers of two, which decode in another way.
-                let (size, is_aligned) = (8 * self.number(1, 1 << 20), self.below(2) == 0);
-                let size = if is_aligned { size.next_power_of_two() } else { size };
-                let base = free_address.next_multiple_of(if is_aligned { size } else { 8 });
-                free_address = base + size;
-                text += &format!(", base = {base}, size = {size}");
-            }
-            let peers: &[&str] = match role {
-                "initiator" => &["target"],
-                "both" | "send" => &["both", "receive"],
-                _ => &[],
-            };
-            let listed = (0..roles.len()).filter(|&to| peers.contains(&roles[to]));
-            let listed =
-                Vec::from_iter(listed.filter(|_| self.below(3) > 0).map(|n| format!("e{n}")));
-            if has_lists && !listed.is_empty() {
-                text += &format!(", talks_to = {listed:?}");
-            }
-            if has_clocks && self.below(2) == 0 {
-                text += &format!(", clock = '{}'", self.pick(&["a", "b", "c"]));
-            }
-            format!("{{ {text} }}")
-        };
-        format!("[{}]", Vec::from_iter(roles.iter().enumerate().map(table)).join(", "))
     }
 
     /// Draws a value, and keeps it if the config then gives a small network.

@@ -1,0 +1,244 @@
+//! The checked description that the generator and the model share.
+
+mod build;
+mod streams;
+
+use std::ops::Range;
+
+use crate::{
+    ChannelId, ConfigError, EndpointId, Form, PayloadField, Port, RouterId, StreamId, Vc,
+    config::{Settings, keys::FULL_RATE_DEPTH},
+    counted,
+    endpoints::Endpoints,
+    index_width,
+    proof::{Deadlock, Safety},
+    routing::{Routing, VcPolicy},
+    shape::{Fields, Shape},
+    topology::Topology,
+};
+
+/// Why a config gives no network.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// The config is wrong.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// The network can deadlock.
+    #[error(transparent)]
+    Deadlock(Box<Deadlock>),
+}
+
+/// Where a packet goes from a router.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Hop {
+    /// The output port.
+    pub port: Port,
+    /// The VCs of that port that it may take.
+    pub vcs: Range<u8>,
+}
+
+/// A network that has passed its checks. Nothing downstream validates it again.
+#[derive(Clone, Debug)]
+pub struct Network {
+    settings: Settings,
+    name: String,
+    payload: Vec<PayloadField>,
+    buffer_depth: u32,
+    form: Form,
+    vcs: u8,
+    has_priority: bool,
+    counter_bits: u32,
+    /// The extra registers on each channel.
+    stages: Vec<u8>,
+    endpoints: Endpoints,
+    topology: Topology,
+    routing: Routing,
+    policy: VcPolicy,
+    shapes: Vec<Shape>,
+    shape_of: Vec<Option<u32>>,
+    /// The header fields on the links of each direction.
+    pub(crate) carried: Vec<Fields>,
+    safety: Safety,
+}
+
+impl Network {
+    /// Every setting as resolved.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The network in one line, such as `4x4 mesh, 16 endpoints, 32 data bits, 1 VC of 4 flits`.
+    pub fn summary(&self) -> String {
+        let classes = match self.classes() {
+            1 => String::new(),
+            classes => format!("{classes} classes of "),
+        };
+        format!(
+            "{}, {}, {}, {classes}{} of {}",
+            self.topology.grid.title(),
+            counted(self.endpoints(), "endpoint"),
+            counted(self.data_width(), "data bit"),
+            counted(self.policy.vcs_per_class(), "VC"),
+            counted(self.buffer_depth, "flit")
+        )
+    }
+
+    /// The top module's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The default promises that the settings give up, each with its cause.
+    pub fn gives_up(&self) -> Vec<String> {
+        let mut given_up = Vec::new();
+        if self.policy.allows_overtaking() {
+            let cause = "with routing.in_order = false, packets between two endpoints can overtake each other";
+            given_up.push(format!("order: {cause}"));
+        }
+        if self.has_priority {
+            let cause =
+                "with router.class_arbiter = \"priority\", a higher class can starve a lower";
+            given_up.push(format!("fairness: {cause}"));
+        }
+        let (depth, needed) = (self.buffer_depth, full_rate_depth(&self.stages));
+        if depth < needed && self.built_channels().next().is_some() {
+            given_up.push(format!(
+                "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
+                 every {needed} cycles"
+            ));
+        }
+        given_up
+    }
+
+    /// The bits of `tdata`.
+    pub fn data_width(&self) -> u32 {
+        self.payload[0].width
+    }
+
+    /// What a flit carries for its sender, lowest bits first.
+    pub fn payload(&self) -> &[PayloadField] {
+        &self.payload
+    }
+
+    /// The bits of all of that.
+    pub fn payload_width(&self) -> u32 {
+        self.payload.iter().map(|field| field.width).sum()
+    }
+
+    /// Whether a higher traffic class goes before a lower one.
+    pub fn has_priority(&self) -> bool {
+        self.has_priority
+    }
+
+    /// The width of the links' counters; 0 if there are none.
+    pub fn counter_bits(&self) -> u32 {
+        self.counter_bits
+    }
+
+    /// The extra registers on a channel, and as many on its credits' way back.
+    #[inline]
+    pub fn stages(&self, channel: ChannelId) -> u8 {
+        self.stages[channel.index()]
+    }
+
+    /// The most that any channel has.
+    pub fn most_stages(&self) -> u8 {
+        self.stages.iter().copied().max().unwrap_or(0)
+    }
+
+    /// Flits in each VC of each link.
+    pub fn buffer_depth(&self) -> u32 {
+        self.buffer_depth
+    }
+
+    /// What the hardware is built from.
+    pub fn form(&self) -> Form {
+        self.form
+    }
+
+    /// VCs on each link, those of all traffic classes together.
+    pub fn vcs(&self) -> u8 {
+        self.vcs
+    }
+
+    /// The number of endpoints.
+    pub fn endpoints(&self) -> usize {
+        self.topology.attachments.len()
+    }
+
+    /// The bits of `tdest` and `tid`.
+    pub fn id_width(&self) -> u32 {
+        index_width(self.endpoints())
+    }
+
+    /// The graph.
+    pub fn topology(&self) -> &Topology {
+        &self.topology
+    }
+
+    /// The routing rules.
+    pub fn routing(&self) -> &Routing {
+        &self.routing
+    }
+
+    /// How VCs are chosen.
+    pub fn policy(&self) -> &VcPolicy {
+        &self.policy
+    }
+
+    /// The outcome of the deadlock proof.
+    pub fn safety(&self) -> &Safety {
+        &self.safety
+    }
+
+    /// The different kinds of router.
+    pub fn shapes(&self) -> &[Shape] {
+        &self.shapes
+    }
+
+    /// Each router that some packet visits, with its place in [`Network::shapes`].
+    pub fn built_routers(&self) -> impl Iterator<Item = (RouterId, usize)> {
+        let numbered = RouterId::all(self.shape_of.len()).zip(&self.shape_of);
+        numbered.filter_map(|(router, shape)| Some((router, (*shape)? as usize)))
+    }
+
+    /// The channels that carry packets, in order of their sending router.
+    pub fn built_channels(&self) -> impl Iterator<Item = ChannelId> {
+        self.built_routers().flat_map(move |(router, shape)| {
+            let outputs = self.shapes[shape].outputs.iter();
+            outputs
+                .filter_map(move |output| self.topology.leaving(router, output.port.direction()?))
+        })
+    }
+
+    /// Where a packet goes that came into a router by a port and a VC.
+    #[inline]
+    pub fn hop(&self, router: RouterId, input: Port, vc: Vc, destination: EndpointId) -> Hop {
+        let rule = self.routing.decide(router, input, self.routing.addresses[destination.index()]);
+        let exit = self.routing.rules(input)[rule].exit;
+        let arrived = match input {
+            Port::Link(_) => vc,
+            Port::Local(_, class) => self.policy.vc(class, self.policy.plane(destination).0),
+        };
+        self.policy.hop(exit, arrived)
+    }
+
+    /// The routers that a packet visits, both ends included, each with the way out of it.
+    pub fn path(&self, source: StreamId, destination: EndpointId) -> Vec<(RouterId, Hop)> {
+        let ((mut router, mut input), mut vc) = (self.port_of(source), Vc(0));
+        let mut path = Vec::new();
+        loop {
+            let hop = self.hop(router, input, vc, destination);
+            (input, vc) = (hop.port, Vc(hop.vcs.start));
+            path.push((router, hop));
+            let Port::Link(direction) = input else { return path };
+            let channel = self.topology.leaving(router, direction).expect("rules follow channels");
+            router = self.topology.channels[channel.index()].to;
+        }
+    }
+}
+
+/// A stage adds a cycle to a flit's way, and another to its credit's.
+fn full_rate_depth(stages: &[u8]) -> u32 {
+    FULL_RATE_DEPTH + 2 * u32::from(stages.iter().copied().max().unwrap_or(0))
+}
