@@ -3,7 +3,7 @@
 TOOLS_FIRST = $$FLITWISE_TOOLS:$(CURDIR)/.tools/bin:$$PATH
 VERILATOR = "$$(PATH="$(TOOLS_FIRST)" command -v verilator)"
 FLITWISE := cargo run --locked --release --quiet --bin flitwise --
-IN_SOC = PATH="$(TOOLS_FIRST)" $(MAKE) -C examples/soc BUILD=../../build/soc PYTHON=../../.tools/bin/python
+IN_SOC = PATH="$(TOOLS_FIRST)" $(MAKE) -C examples/soc PYTHON=../../.tools/bin/python
 SEED ?= 1
 
 .PHONY: demo soc test test-tools lint test-wide test-install test-slurm nightly mutate dist bench figures boards
@@ -22,12 +22,14 @@ demo:
 soc:
 	@scripts/install-tools soc
 	cargo build --locked --release
-	$(IN_SOC) FLITWISE='$(FLITWISE)' $(SOC)
+	$(IN_SOC) BUILD=../../build/soc FLITWISE='$(FLITWISE)' $(SOC)
 
 test: lint
 	cargo test --locked
 	cd testbenches/linked && PATH="$(TOOLS_FIRST)" cargo test --locked
-	$(IN_SOC) check FLITWISE='cargo run --locked --quiet --bin flitwise --'
+	@# Verilator's makefiles fail in a path with a space, which the checkout's may have.
+	build=$$(mktemp -d) && trap 'rm -r "$$build"' EXIT && \
+	    $(IN_SOC) check BUILD="$$build" FLITWISE='cargo run --locked --quiet --bin flitwise --'
 
 test-tools:
 	@scripts/install-tools test soc

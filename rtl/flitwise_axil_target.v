@@ -41,17 +41,18 @@ module flitwise_axil_target #(
 );
 
   reg  address_taken_q, data_taken_q;
-  wire address_taken = address_taken_q || (awvalid_o && awready_i);
-  wire data_taken    = data_taken_q || (wvalid_o && wready_i);
+  wire writes        = valid_i && write_i;
+  wire address_taken = address_taken_q || awready_i;  // both hold only while it writes
+  wire data_taken    = data_taken_q || wready_i;
   wire unused        = owes_i;
 
   always @(posedge clk) begin
-    address_taken_q <= !rst && address_taken && !data_taken;
-    data_taken_q    <= !rst && data_taken && !address_taken;
+    address_taken_q <= !rst && writes && address_taken && !data_taken;
+    data_taken_q    <= !rst && writes && data_taken && !address_taken;
   end
 
-  assign awvalid_o = valid_i && write_i && !address_taken_q;
-  assign wvalid_o  = valid_i && write_i && !data_taken_q;
+  assign awvalid_o = writes && !address_taken_q;
+  assign wvalid_o  = writes && !data_taken_q;
   assign arvalid_o = valid_i && !write_i;
   assign {awaddr_o, awprot_o, wdata_o, wstrb_o} = {address_i, prot_i, data_i, strobes_i};
   assign {araddr_o, arprot_o}                   = {address_i, prot_i};

@@ -7,7 +7,7 @@ module flitwise_tally #(
     input  wire rst,
     input  wire up_i,
     input  wire down_i,
-    output wire none_o,
+    output wire none_o,  // straight from a flip-flop
     output wire all_o
 );
 
@@ -15,6 +15,7 @@ module flitwise_tally #(
   localparam integer ALL = MOST;
 
   reg  [BITS-1:0] count_q;
+  reg             none_q;
   wire [BITS-1:0] toggles;
 
   // Gates in place of an adder: a carry chain costs more than a few bits are worth.
@@ -28,11 +29,11 @@ module flitwise_tally #(
   endgenerate
 
   always @(posedge clk) begin
-    if (rst) count_q <= {BITS{1'b0}};
-    else if (up_i != down_i) count_q <= count_q ^ toggles;
+    if (rst) {none_q, count_q} <= {1'b1, {BITS{1'b0}}};
+    else if (up_i != down_i) {none_q, count_q} <= {down_i && count_q == 1, count_q ^ toggles};
   end
 
-  assign none_o = count_q == {BITS{1'b0}};
+  assign none_o = none_q;
   assign all_o  = count_q == ALL[BITS-1:0];
 
 endmodule

@@ -25,7 +25,7 @@ impl Property {
         Property { name: "axi-stream", meaning: "the AXI4-Stream rules hold" },
         Property {
             name: "served",
-            meaning: "a waiting head is served in turn, and within a bound",
+            meaning: "a waiting head is served in turn, and within the bound where one is given",
         },
         Property {
             name: "delivery",

@@ -103,7 +103,9 @@ impl Display for Cosimulation {
         let Outcome { cycles, packets_sent, packets_delivered, packets_discarded, .. } =
             self.outcome;
         row(f, "cycles", cycles)?;
-        row(f, "packets", packet_counts(packets_sent, packets_delivered, packets_discarded))?;
+        if packets_sent + packets_discarded > 0 || self.outcome.extras.requests_answered.is_none() {
+            row(f, "packets", packet_counts(packets_sent, packets_delivered, packets_discarded))?;
+        }
         row(f, "flits compared", self.outcome.flits_compared)?;
         self.outcome.extras.fmt(f)?;
         if let Some(failure) = self.failure() {

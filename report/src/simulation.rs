@@ -125,6 +125,18 @@ impl Display for Simulation {
         writeln!(f, "{}", self.network)?;
         row(f, "traffic", &self.traffic)?;
         row(f, "cycles", self.cycles)?;
+        if self.packets_sent + self.packets_discarded > 0 || self.extras.requests_answered.is_none()
+        {
+            self.packet_rows(f)?;
+        }
+        self.extras.fmt(f)?;
+        self.failure().map_or(Ok(()), |failure| writeln!(f, "{failure}"))
+    }
+}
+
+impl Simulation {
+    /// The figures of the streams, which a run of buses alone does without.
+    fn packet_rows(&self, f: &mut Formatter) -> Result {
         row(
             f,
             "packets",
@@ -139,9 +151,6 @@ impl Display for Simulation {
             None => "not measured".into(),
         };
         row(f, "latency", latency)?;
-        self.mean_routers
-            .map_or(Ok(()), |routers| row(f, "mean routers", format!("{routers:.3}")))?;
-        self.extras.fmt(f)?;
-        self.failure().map_or(Ok(()), |failure| writeln!(f, "{failure}"))
+        self.mean_routers.map_or(Ok(()), |routers| row(f, "mean routers", format!("{routers:.3}")))
     }
 }

@@ -28,6 +28,8 @@ fn right_networks_pass_again_and_again() {
         "mesh size=[3,2] data_width=9 virtual_channels=2 in_order=false",
         "ring nodes=3 one_way=true data_width=70 buffer_depth=1 buffer_memory='registers'",
         "line nodes=2 endpoint_routers=[0,0,1] data_width=4 buffer_depth=37",
+        "line nodes=2 data_width=3 classes=2 keep=true link_stages=1 counter_bits=4 \
+         endpoint=[{name='a',role='send'},{name='b'}]",
     ] {
         let (seen, line) = watch(&Project::new(description), description, "", 2);
         assert_eq!(seen, ["leds 11", &line, &line, "leds 01"], "{description}");

@@ -3,6 +3,21 @@
 use crate::support::{MESH_4X4, Project, number};
 
 #[test]
+fn a_network_with_more_clocks_is_timed_as_one_and_lists_its_stages() {
+    let endpoints = ["name = 'a', role = 'send'", "name = 'b', role = 'receive', clock = 'far'"];
+    let project = Project::with_endpoints("line nodes=2 data_width=2", &endpoints);
+    let report = project.report("synth", "--family ecp5", 0);
+    assert!(number(&report["fmax_mhz"]) > 50.0);
+    let row =
+        |name: &str| report["blocks"].as_array().unwrap().iter().find(|row| row["block"] == name);
+    assert!(
+        number(&row("clock crossings").unwrap()["flip_flops"]) > 32.0
+            && row("bus bridges").is_none()
+    );
+    project.passes("--netlist ecp5 --cycles 500 --hold-reset 100..120");
+}
+
+#[test]
 fn the_router_meets_its_targets_on_ecp5() {
     for (vcs, most_cells, least_mhz) in [(1, 850.0, 180.0), (2, 1350.0, 135.0)] {
         let project = Project::new(&format!("{MESH_4X4} virtual_channels={vcs}"));
