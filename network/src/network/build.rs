@@ -10,8 +10,7 @@ use crate::{
     endpoints::{self, Endpoints},
     proof::{CycleStep, Deadlock, Safety, Trace},
     routing::{VcPolicy, dimension_order},
-    shape::{self},
-    stages,
+    shape, stages,
     topology::{Channel, Grid, Topology},
 };
 
