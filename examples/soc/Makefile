@@ -20,7 +20,7 @@ all: check
 	$(FLITWISE) synth noc.toml --family ecp5 --json > $(BUILD)/network.json
 	@whole=$$($(LUTS) < $(BUILD)/bitstream.json) && own=$$($(LUTS) < $(BUILD)/network.json) && \
 	    echo "the network has $$own of the $$whole LUTs: $$((100 * own / whole))%"
-	@echo "the bitstream is $(BUILD)/board/noc.bit"
+	@echo "the bitstream is $(abspath $(BUILD))/board/noc.bit"
 
 network:
 	$(FLITWISE) generate noc.toml -o $(BUILD)/noc > /dev/null

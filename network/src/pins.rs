@@ -76,7 +76,7 @@ impl Network {
         })
     }
 
-    /// The output that is high while either reset holds the ports of an endpoints' domain.
+    /// The output that is high while either reset holds the ports of an endpoint's domain.
     pub fn held_pin(&self, clock: ClockId) -> Option<Pin> {
         self.clock_name(clock).map(|name| Pin::new(format!("held_{name}"), false, 1))
     }

@@ -77,7 +77,7 @@ pub struct TrafficArgs {
     /// Reset it every so many cycles, while packets are created
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=MAX_CYCLES))]
     pub reset_every: Option<u64>,
-    /// An endpoints' clock, in the network's cycles; without a name, all [default: 1@0; cosim: drawn]
+    /// An endpoint's clock, in the network's cycles; without a name, all [default: 1; cosim: drawn]
     #[arg(long, value_name = "[NAME=]PERIOD[@PHASE]")]
     pub clock: Vec<ForClock<Rate>>,
     /// Hold a clock's reset in these cycles: clk is the network's; without a name, all the others
