@@ -51,7 +51,7 @@ class Network(LiteXModule):
         self._domains = {"clk": "sys"} | (domains or {})
 <% for clock in ClockId::all(network.clocks()) %>
 <%- let [clk, rst] = network.clock_pins(*clock) %>
-<%- let domain = network.clock_name(*clock).unwrap_or("clk") %>
+<%- let domain = network.clock_name(*clock) %>
         self._ports["i_<$ clk.name $>"] = ClockSignal(self._domain(<$ domain|quoted $>))
         self._ports["i_<$ rst.name $>"] = ResetSignal(self._domain(<$ domain|quoted $>))
   <%- if let Some(held) = network.held_pin(*clock) %>
@@ -62,7 +62,7 @@ class Network(LiteXModule):
         self._ports["<% if pin.is_input %>i<% else %>o<% endif %>_<$ pin.name $>"] = self.<$ pin.name $> = Signal(<$ pin.width $>)
 <%- endfor %>
 <%- for end in all.endpoints %>
-<%- let domain = network.clock_name(*end.clock).unwrap_or("clk") %>
+<%- let domain = network.clock_name(*end.clock) %>
   <%- for own in end.streams %>
     <%- if own.is_input %>
         self.sinks[<$ end.name|quoted $>, <$ own.class $>] = self._sink(<$ own.stem|quoted $>)

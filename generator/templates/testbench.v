@@ -174,7 +174,7 @@ module <$ network.name() $>_tb;
       $fatal;
     end
   end
-<%- if network.bridges().next().is_some() %>
+<%- if network.has_buses() %>
 
 <% include "testbench_buses.v" %>
 <%- endif %>

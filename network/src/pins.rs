@@ -70,15 +70,16 @@ impl Network {
 
     /// The clock and the reset of a domain.
     pub fn clock_pins(&self, clock: ClockId) -> [Pin; 2] {
-        ["clk", "rst"].map(|stem| match self.clock_name(clock) {
-            Some(name) => Pin::new(format!("{stem}_{name}"), true, 1),
-            None => Pin::new(stem, true, 1),
+        ["clk", "rst"].map(|stem| match clock {
+            ClockId::NETWORK => Pin::new(stem, true, 1),
+            _ => Pin::new(format!("{stem}_{}", self.clock_name(clock)), true, 1),
         })
     }
 
     /// The output that is high while either reset holds the ports of an endpoint's domain.
     pub fn held_pin(&self, clock: ClockId) -> Option<Pin> {
-        self.clock_name(clock).map(|name| Pin::new(format!("held_{name}"), false, 1))
+        let pin = || Pin::new(format!("held_{}", self.clock_name(clock)), false, 1);
+        (clock != ClockId::NETWORK).then(pin)
     }
 
     /// What the names of the ports of an endpoint's bus start with, such as `s_cpu_axil`.

@@ -170,7 +170,7 @@ impl Display for File<'_> {
         let stretch = |own: &std::ops::Range<u64>| {
             format!("from = {}, cycles = {}", own.start, own.end - own.start)
         };
-        let clock = |id| format!("clock = \"{}\"", network.clock_name(id).unwrap_or("clk"));
+        let clock = |id| format!("clock = \"{}\"", network.clock_name(id));
         let class = |before: &str, class| {
             if network.classes() > 1 { format!("{before}class = {class}") } else { String::new() }
         };

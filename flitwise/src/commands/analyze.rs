@@ -5,8 +5,7 @@ use crate::{Error, inputs::ConfigArgs};
 
 /// What the proof takes for granted of the endpoints.
 fn assumptions(network: &Network) -> Vec<&'static str> {
-    let (has_streams, has_buses) =
-        (network.open_streams().next().is_some(), network.bridges().next().is_some());
+    let (has_streams, has_buses) = (network.open_streams().next().is_some(), network.has_buses());
     let waits = match network.classes() {
         1 => {
             "no receiver waits to send before it will receive: request and reply need two virtual networks"

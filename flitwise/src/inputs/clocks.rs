@@ -60,8 +60,7 @@ impl Display for Cycles {
 
 impl<T: Display> ForClock<T> {
     fn of(network: &Network, clock: ClockId, value: T) -> String {
-        ForClock { name: Some(network.clock_name(clock).unwrap_or("clk").into()), value }
-            .to_string()
+        ForClock { name: Some(network.clock_name(clock).into()), value }.to_string()
     }
 
     fn clocks(&self, network: &Network, flag: &str) -> Result<Vec<ClockId>, Error> {

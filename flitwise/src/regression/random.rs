@@ -46,7 +46,7 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
             .extend((random() % 5 == 0).then(|| format!("--reset-every={}", 100 + random() % 200)));
         for clock in ClockId::all(network.clocks()).filter(|_| network.clocks() > 1) {
             // The first stretch has the resets end in any order after power-on.
-            let (name, later) = (network.clock_name(clock).unwrap_or("clk"), random() % 6);
+            let (name, later) = (network.clock_name(clock), random() % 6);
             for start in (0..=later).map(|number| number * CYCLES / 6) {
                 let last = start + random() % (1 << (random() % 8));
                 flags.push(format!("--hold-reset={name}={start}..{last}"));

@@ -85,7 +85,7 @@ impl Companions {
             File::from_template(name(".md"), &DataSheet { all, figures }),
             File::from_template(name("_litex.py"), &Litex { all }),
         ];
-        if network.bridges().next().is_some() {
+        if network.has_buses() {
             others.push(File::from_template(name(".h"), &CHeader { all }));
         }
         if has_clocks {

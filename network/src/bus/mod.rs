@@ -155,9 +155,4 @@ impl Buses {
     pub fn request_bits(&self) -> u32 {
         KIND_BITS + PROT_BITS + self.width / 8 + self.address_bits
     }
-
-    /// The bits of a write's reply: kind and status. A read's data follows them.
-    pub fn reply_bits(&self) -> u32 {
-        KIND_BITS + STATUS_BITS
-    }
 }

@@ -117,15 +117,15 @@ impl Network {
         1 + self.endpoints.clocks.len()
     }
 
-    /// The name that the config gives a clock. The network's has none.
-    pub fn clock_name(&self, clock: ClockId) -> Option<&str> {
-        Some(&self.endpoints.clocks[clock.index().checked_sub(1)?])
+    /// The name that the config gives a clock. The network's is `clk`.
+    pub fn clock_name(&self, clock: ClockId) -> &str {
+        clock.index().checked_sub(1).map_or("clk", |place| &self.endpoints.clocks[place])
     }
 
     /// The clock of a name; `clk` is the network's. The error names those that there are.
     pub fn clock_named(&self, name: &str) -> Result<ClockId, String> {
         let all = ClockId::all(self.clocks());
-        let names = Vec::from_iter(all.map(|id| self.clock_name(id).unwrap_or("clk")));
+        let names = Vec::from_iter(all.map(|id| self.clock_name(id)));
         let place = names.iter().position(|known| *known == name);
         let unknown = || format!("no clock is named `{name}`; {}", choice_hint(name, &names));
         place.map(|place| ClockId(place as u8)).ok_or_else(unknown)
@@ -140,6 +140,11 @@ impl Network {
     pub fn bridges(&self) -> impl Iterator<Item = (EndpointId, &Bridge)> {
         let numbered = EndpointId::all(self.endpoints()).zip(&self.endpoints.each);
         numbered.filter_map(|(id, endpoint)| Some((id, endpoint.bridge.as_ref()?)))
+    }
+
+    /// Whether any endpoint has a bus.
+    pub fn has_buses(&self) -> bool {
+        self.bridges().next().is_some()
     }
 
     /// What all buses have in common.
@@ -161,6 +166,6 @@ impl Network {
 
     /// Whether any endpoint has a bridge or a clock of its own between its ports and its router.
     pub fn has_edge(&self) -> bool {
-        self.clocks() > 1 || self.bridges().next().is_some()
+        self.clocks() > 1 || self.has_buses()
     }
 }
