@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Shares a pool of output VCs among the input lanes: a packet takes any free VC.
-// One lane gets a VC in each cycle, and keeps it after its tail until another lane needs it.
+// One lane gets a VC in each cycle, and keeps it after its tail until another lane needs it. A head
+// that finds its VC full moves to an idle one, and so passes the packets that wait there.
 // The ports mean what they do on the plain arbiter. Costs a flip-flop for each lane and VC.
 module flitwise_pool_arbiter #(
     parameter LANES = 4,
@@ -29,10 +30,15 @@ module flitwise_pool_arbiter #(
   reg  [      VCS-1:0] vc_pointer_q;
   wire [VCS*LANES-1:0] owners;
   wire [      VCS-1:0] free;
+  wire [      VCS-1:0] idle;     // free without sending, and with a credit
+  wire [      VCS-1:0] blocked;  // its owner has a head for it, and it has no credit
   wire [    LANES-1:0] next_lane;
   wire [      VCS-1:0] next_vc;
-  reg  [    LANES-1:0] owning, connected, credited;
+  reg  [      VCS-1:0] first_idle, first_blocked;
+  reg  [    LANES-1:0] owning, connected, credited, mover;
   wire [    LANES-1:0] waiting = wants_i & ~owning;
+  // A move takes no part in the round, so that it stays off that long path.
+  wire                 moves   = !(|waiting) && |idle && |blocked;
   integer i;
 
   always @* begin
@@ -41,6 +47,14 @@ module flitwise_pool_arbiter #(
       owning    = owning | owners[i*LANES+:LANES];
       connected = connected | (owners[i*LANES+:LANES] & {LANES{vc_turn_i[i]}});
       credited  = credited | (owners[i*LANES+:LANES] & {LANES{vc_turn_i[i] && credit_i[i]}});
+    end
+  end
+
+  always @* begin
+    {first_idle, first_blocked, mover} = 0;
+    for (i = VCS - 1; i >= 0; i = i - 1) begin
+      if (idle[i]) first_idle = FIRST_VC << i;
+      if (blocked[i]) {first_blocked, mover} = {FIRST_VC << i, owners[i*LANES+:LANES]};
     end
   end
 
@@ -75,22 +89,27 @@ module flitwise_pool_arbiter #(
       reg [LANES-1:0] owner_q;  // one-hot; zero until the VC is first given out
       reg             closed_q;
 
-      wire owner_asks = |(request_i & owner_q);
-      wire owner_last = |(last_i & owner_q);
-      wire may_send   = vc_turn_i[v] && credit_i[v];
-      wire tail       = send_o[v] && owner_last;
-      wire given      = next_vc[v] && |waiting;
+      wire owner_asks  = |(request_i & owner_q);
+      wire owner_last  = |(last_i & owner_q);
+      wire may_send    = vc_turn_i[v] && credit_i[v];
+      wire tail        = send_o[v] && owner_last;
+      wire given       = next_vc[v] && |waiting;
+      wire joined      = first_idle[v] && moves;
+      wire left        = first_blocked[v] && moves;
+      wire takes_mover = !(|waiting) && !blocked[v];
 
       assign owners[v*LANES+:LANES] = owner_q;
       assign free[v]     = tail || (closed_q && !owner_asks);
+      assign idle[v]     = closed_q && !owner_asks && credit_i[v];
+      assign blocked[v]  = closed_q && owner_asks && !credit_i[v];
       assign send_o[v]   = may_send && |(owner_q & request_i & lane_turn_i);
       assign hold_o[v]   = may_send && owner_asks && !tail;
-      assign wanted_o[v] = |(wants_i & owner_q) || given;
+      assign wanted_o[v] = (|(wants_i & owner_q) && !left) || given || joined;
       assign closed_o[v] = closed_q;
 
       always @(posedge clk) begin
         if (rst) owner_q <= {LANES{1'b0}};
-        else if (given) owner_q <= next_lane;
+        else if (given || joined || left) owner_q <= next_lane | (mover & {LANES{takes_mover}});
 
         if (rst) closed_q <= 1'b1;
         else if (send_o[v]) closed_q <= owner_last;

@@ -40,7 +40,9 @@ impl Limits {
         let flit = self.gap + self.credit_delay * credit + turns + 1;
         // The lane that a plain arbiter points at owns the VC, and so has no round to wait for.
         let packets = pool.turns.len() as u64 - u64::from(pool.vcs.len() == 1);
-        Wait { turns, credit, flit, bound: packets * self.packet_flits * flit + flit - 1 }
+        // In a larger pool, a head may move to another VC, and wait there once more.
+        let own_waits = 1 + u64::from(pool.vcs.len() > 1);
+        Wait { turns, credit, flit, bound: (packets * self.packet_flits + own_waits) * flit - 1 }
     }
 
     /// The longest wait at any output of a shape.

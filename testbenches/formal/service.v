@@ -144,6 +144,8 @@ module formal_service #(
   assign served_o = |(watched & moves_i) && (waited_q != 0 || LANES == 1);
 
 `ifdef LEMMAS
+  localparam MOVE = VCS > 1 ? FLIT : 0;  // a head may leave a full VC once, and wait anew
+
   wire [`COUNT-1:0] distance;
   reg  `TIME        left;
 
@@ -152,9 +154,10 @@ module formal_service #(
   always @* begin
     // Each grant brings the pointer nearer, and one is made when the first VC is free, if not before.
     left = (distance - 1) * (`PACKET_FLITS * FLIT) + flits_i[0+:`TIME_BITS] * FLIT +
-           next_flit[0+:`TIME_BITS] + FLIT;
+           next_flit[0+:`TIME_BITS] + FLIT + MOVE;
     for (integer n = 0; n < VCS; n++)
-      if (|(watched & owners_i[n*LANES+:LANES])) left = next_flit[n*`TIME_BITS+:`TIME_BITS];
+      if (|(watched & owners_i[n*LANES+:LANES]))
+        left = next_flit[n*`TIME_BITS+:`TIME_BITS] + (closed_i[n] && !credit_i[n] ? MOVE : 0);
   end
 
   always @* begin

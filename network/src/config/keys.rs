@@ -8,6 +8,8 @@ pub const MAX_ENDPOINTS: usize = 16_384;
 pub const MAX_STREAMS: usize = 65_536;
 /// The most VCs on a link, those of all traffic classes together.
 pub const MAX_VCS: u32 = 16;
+/// The most flits in a VC's buffer.
+pub const MAX_DEPTH: u32 = 1024;
 /// The most clocks beside the network's own.
 pub const MAX_CLOCKS: usize = 127;
 /// The most ports on a router, links and endpoints together.
@@ -123,7 +125,7 @@ keys! {
     DATA_WIDTH: "router.data_width", Number(1, 4096), "32", "payload bits in a flit";
     KEEP: "router.keep", Flag, "false", "carry tkeep, a bit for each byte, with each beat";
     USER_WIDTH: "router.user_width", Number(0, 1024), "0", "bits of tuser that go with each beat";
-    BUFFER_DEPTH: "router.buffer_depth", Number(1, 1024), "4",
+    BUFFER_DEPTH: "router.buffer_depth", Number(1, MAX_DEPTH), "4",
         "flits in each VC of each link; default: what full rate needs";
     BUFFER_MEMORY: "router.buffer_memory", Word(&["auto", "registers", "lut-ram", "block-ram"]),
         "\"auto\"", "what buffers are made of: auto, registers, lut-ram or block-ram";

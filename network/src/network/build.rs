@@ -49,7 +49,7 @@ impl Network {
             given(keys::BUFFER_DEPTH, FULL_RATE_DEPTH) * given(keys::VIRTUAL_CHANNELS, 1);
         check_buffer_bits(config, &grid, u64::from(data_width * least_flits))?;
 
-        let axes = dimension_order::read_order(&grid, &mut resolver)?;
+        let axes = dimension_order::read_order(&grid, in_order, &mut resolver)?;
         let topology = Topology::new(grid, classes, &mut resolver)?;
         let endpoints = Endpoints::read(&mut resolver, topology.attachments.len(), classes)?;
         let payload = read_payload(&mut resolver, data_width, &endpoints);

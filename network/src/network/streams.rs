@@ -20,12 +20,11 @@ impl Network {
 
     /// The endpoint of a number, or of a name in any letter case.
     pub fn endpoint_called(&self, word: &str) -> Result<EndpointId, String> {
-        let (mut all, number) = (EndpointId::all(self.endpoints()), word.parse().ok());
+        let numbered = word.parse().ok().map(EndpointId).filter(|id| id.index() < self.endpoints());
         let is_called = |id: &EndpointId| {
-            number == Some(id.0)
-                || self.endpoint_name(*id).is_some_and(|name| name.eq_ignore_ascii_case(word))
+            self.endpoint_name(*id).is_some_and(|name| name.eq_ignore_ascii_case(word))
         };
-        all.find(is_called).ok_or_else(|| {
+        numbered.or_else(|| EndpointId::all(self.endpoints()).find(is_called)).ok_or_else(|| {
             let names = self.endpoints.each.iter().filter_map(|own| own.name.as_deref());
             let hint = nearest(word, names).map(|name| format!("did you mean `{name}`?"));
             format!(
@@ -49,6 +48,12 @@ impl Network {
     #[inline]
     pub fn stream(&self, endpoint: EndpointId, class: TrafficClass) -> StreamId {
         self.topology().stream(endpoint, class)
+    }
+
+    /// The same as a function that reads no memory, for a loop that must be fast.
+    #[inline]
+    pub fn numbering(&self) -> impl Fn(EndpointId, TrafficClass) -> StreamId + use<> {
+        self.topology().numbering()
     }
 
     /// Whose a stream is, and its class.

@@ -13,7 +13,11 @@ use crate::{
 };
 
 /// Reads `routing.dimension_order`, and gives the axes in that order.
-pub(crate) fn read_order(grid: &Grid, resolver: &mut Resolver) -> Result<Vec<Axis>, ConfigError> {
+pub(crate) fn read_order(
+    grid: &Grid,
+    in_order: bool,
+    resolver: &mut Resolver,
+) -> Result<Vec<Axis>, ConfigError> {
     let dimensions = grid.sides.len();
     let lowest_first = Vec::from_iter(0..dimensions as u32);
     let order = resolver.numbers(keys::DIMENSION_ORDER, Some(lowest_first.clone()))?;
@@ -28,6 +32,9 @@ pub(crate) fn read_order(grid: &Grid, resolver: &mut Resolver) -> Result<Vec<Axi
     }
     let mut axes = grid.axes.clone();
     axes.sort_by_cached_key(|axis| order.iter().position(|&d| d as usize == axis.dimension));
+    // Under traffic that mirrors the axes, a packet that ties in both then stays with the packets
+    // that it came with, and does not cross those that came the other way.
+    axes.iter_mut().skip(1).step_by(2).for_each(|axis| axis.swaps_ties = !in_order);
     Ok(axes)
 }
 

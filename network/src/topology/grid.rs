@@ -87,6 +87,8 @@ pub struct Axis {
     pub wrap: Wrap,
     /// The direction towards higher coordinates.
     pub forward: Direction,
+    /// Ties halfway round a ring go forward from even coordinates, and not from odd ones.
+    pub(crate) swaps_ties: bool,
     /// The difference between the numbers of neighbours along it.
     pub(super) stride: u32,
 }
@@ -110,11 +112,11 @@ impl Axis {
     }
 
     /// The most steps that a shortest route from `here` takes forward, and backward.
-    /// Ties halfway round a ring go forward from odd coordinates, which splits them evenly.
+    /// Ties halfway round a ring go forward from every other coordinate, which splits them evenly.
     pub(crate) fn reach(&self, here: u32) -> (u32, u32) {
         let forward = match self.wrap {
             Wrap::None => self.side - 1 - here,
-            Wrap::TwoWay => (self.side - 1 + here % 2) / 2,
+            Wrap::TwoWay => (self.side - 1 + (here + u32::from(self.swaps_ties)) % 2) / 2,
             Wrap::OneWay => self.side - 1,
         };
         (forward, self.side - 1 - forward)
@@ -145,7 +147,8 @@ impl Grid {
             };
             // With one port across each side of 2, all routers of a hypercube have one shape.
             let wrap = if side == 2 { Wrap::OneWay } else { wrap };
-            axes.push(Axis { dimension, name, side, wrap, forward: Direction(directions), stride });
+            let forward = Direction(directions);
+            axes.push(Axis { dimension, name, side, wrap, forward, swaps_ties: false, stride });
             stride *= side;
             directions += if wrap == Wrap::OneWay { 1 } else { 2 };
         }

@@ -253,7 +253,13 @@ impl Topology {
     /// The streams of an endpoint in a class. Those of class 0 come first.
     #[inline]
     pub fn stream(&self, endpoint: EndpointId, class: TrafficClass) -> StreamId {
-        StreamId((class.index() * self.attachments.len() + endpoint.index()) as u16)
+        self.numbering()(endpoint, class)
+    }
+
+    #[inline]
+    pub(crate) fn numbering(&self) -> impl Fn(EndpointId, TrafficClass) -> StreamId + use<> {
+        let endpoints = self.attachments.len();
+        move |endpoint, class| StreamId((class.index() * endpoints + endpoint.index()) as u16)
     }
 
     /// The streams behind a port of a router, unless that is a link's.
