@@ -2,7 +2,7 @@
 
 use flitwise_network::{ClockId, EndpointId, Network, StreamId, TrafficClass};
 
-use crate::{Wires, traffic::mix};
+use crate::{Model, Wires, traffic::mix};
 
 /// One beat of a stream, which is one flit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Beat {
     pub source: EndpointId,
     /// The packet's `tdest`, which need not be an endpoint.
     pub destination: EndpointId,
-    /// The routers that it has crossed, where the engine counts them.
+    /// For a last beat, the routers that it has crossed, where the engine counts them.
     pub routers: u16,
     /// Whether it ends its packet.
     pub last: bool,
@@ -101,7 +101,8 @@ pub struct Inputs<'a> {
     pub ticks: Clocks,
     /// Those of them whose reset is high.
     pub resets: Clocks,
-    /// The beats on the streams that have `s_axis_tvalid` high, one at most from each sender.
+    /// The beats on the streams that have `s_axis_tvalid` high, one at most from each sender. Those
+    /// of a packet differ only in `index`, which counts up, and `last`.
     pub offers: &'a [Beat],
     /// `m_axis_tready`.
     pub is_ready: &'a dyn Fn(StreamId) -> bool,
@@ -169,6 +170,11 @@ pub trait Engine {
     /// Once nothing moves: the packets that a reset may have discarded without its knowing.
     fn give_up(&mut self) -> Vec<Beat> {
         Vec::new()
+    }
+
+    /// The model that runs in it, which knows what is on the links.
+    fn model(&self) -> Option<&Model<'_>> {
+        None
     }
 
     /// Whether cycles without offers are known to change nothing, so that they can be skipped.

@@ -14,23 +14,31 @@ pub(crate) struct Core<'a> {
     network: &'a Network,
     pub fabric: Fabric<'a>,
     pub streams: Streams<'a>,
+    /// The flits that each channel carried before the last reset.
+    carried: Vec<u64>,
 }
 
 impl<'a> Core<'a> {
     fn new(network: &'a Network) -> Self {
-        Core { network, fabric: Fabric::new(network), streams: Streams::new(network) }
+        let carried = vec![0; network.topology().channels.len()];
+        Core { network, fabric: Fabric::new(network), streams: Streams::new(network), carried }
+    }
+
+    /// The flits that each channel has been sent so far.
+    pub fn carried(&self) -> Vec<u64> {
+        self.carried.iter().zip(self.fabric.carried()).map(|(a, b)| a + b).collect()
     }
 
     #[inline]
     pub fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) {
         outputs.clear();
         if inputs.is_reset() {
-            *self = Core::new(self.network);
+            *self = Core { carried: self.carried(), ..Core::new(self.network) };
             outputs.taken.resize(inputs.offers.len(), false);
             return;
         }
-        self.streams.present(inputs, outputs);
-        self.fabric.cycle(|beat| self.streams.receive(beat));
+        self.fabric.cycle();
+        self.streams.present(inputs, outputs, &mut self.fabric);
         self.streams.take(inputs, outputs, &mut self.fabric);
     }
 }
@@ -111,6 +119,7 @@ impl<'a> Model<'a> {
 impl Engine for Model<'_> {
     type Fault = Infallible;
 
+    #[inline]
     fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) -> Result<(), Infallible> {
         match &mut self.edge {
             None => self.core.step(inputs, outputs),
@@ -119,6 +128,11 @@ impl Engine for Model<'_> {
         Ok(())
     }
 
+    fn model(&self) -> Option<&Model<'_>> {
+        Some(self)
+    }
+
+    #[inline]
     fn is_at_rest(&self) -> bool {
         self.edge.is_none() && self.core.fabric.is_at_rest() && self.core.streams.is_at_rest()
     }

@@ -87,7 +87,7 @@ impl<'a> Sampler<'a> {
                 }
             }
         }
-        for (router, port) in model.core.streams.stalled().map(|own| self.network.port_of(own)) {
+        for (router, port) in fabric.stalled().map(|own| self.network.port_of(own)) {
             hit(Point::NoCredit(router, port, Vc(0)));
         }
         if is_reset && model.core.streams.has_open_packet() {

@@ -6,7 +6,7 @@ use flitwise_network::{EndpointId, Network, StreamId, TrafficClass};
 use super::{ledger::Ledger, senders::Senders};
 use crate::{
     Beat, Statistics,
-    traffic::{Packet, Packets, Traffic},
+    traffic::{Packet, Traffic},
 };
 
 /// A reply has its request's number with this bit set.
@@ -39,9 +39,7 @@ pub struct Exchange {
 
 impl Exchange {
     pub fn new(network: &Network, traffic: &Traffic) -> Option<Self> {
-        let Packets::Random { outstanding: Some(outstanding), .. } = traffic.packets else {
-            return None;
-        };
+        let outstanding = traffic.random()?.outstanding?;
         Some(Exchange {
             parties: vec![Party::default(); network.endpoints()],
             outstanding: outstanding as usize,

@@ -2,37 +2,43 @@
 
 use flitwise_network::Network;
 
-use crate::{Beat, LogRow, Statistics, traffic::Packet};
+use crate::{
+    Beat, Latencies, LogRow, Statistics,
+    traffic::{Packet, Traffic},
+};
 
 pub struct Ledger<'a> {
     network: &'a Network,
     /// By ticket. A beat may outlive its packet's ticket, so its number is checked too.
     tickets: Vec<Option<Packet>>,
     spare_tickets: Vec<u32>,
-    log: Option<Vec<LogRow>>,
+    log: Option<&'a mut dyn FnMut(LogRow)>,
     /// The packets that were discarded, for whoever has asked for them by making this a list.
     pub discarded: Option<Vec<Packet>>,
     pub statistics: Statistics,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(network: &'a Network, keeps_log: bool) -> Self {
+    pub fn new(
+        network: &'a Network,
+        traffic: &Traffic,
+        log: Option<&'a mut dyn FnMut(LogRow)>,
+    ) -> Self {
+        let latencies = Latencies::new(traffic.warmup, traffic.injection_cycles());
         Ledger {
             network,
             tickets: Vec::new(),
             spare_tickets: Vec::new(),
-            log: keeps_log.then(Vec::new),
+            log,
             discarded: None,
-            statistics: Statistics::default(),
+            statistics: Statistics::new(network.endpoints(), latencies),
         }
     }
 
-    /// The figures, and the log in order of creation.
-    pub fn close(mut self) -> (Statistics, Vec<LogRow>) {
+    /// Logs the packets that are left, and gives the figures.
+    pub fn close(mut self) -> Statistics {
         Vec::from_iter(self.in_flight()).into_iter().for_each(|packet| self.note(packet, None));
-        let mut log = self.log.unwrap_or_default();
-        log.sort_unstable_by_key(|row| (row.packet.cycle, row.packet.number));
-        (self.statistics, log)
+        self.statistics
     }
 
     #[inline]
@@ -112,7 +118,7 @@ impl<'a> Ledger<'a> {
     #[inline]
     fn note(&mut self, packet: Packet, delivered: Option<u64>) {
         if let Some(log) = &mut self.log {
-            log.push(LogRow { packet, delivered });
+            log(LogRow { packet, delivered });
         }
     }
 }

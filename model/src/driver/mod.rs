@@ -5,17 +5,25 @@ mod exchange;
 mod ledger;
 mod schedule;
 mod senders;
+mod window;
 
 use flitwise_network::{ClockId, EndpointId, Network, StreamId};
 
 pub use self::buses::BusViolation;
 use self::{
-    buses::Buses, exchange::Exchange, ledger::Ledger, schedule::Schedule, senders::Senders,
+    buses::Buses,
+    exchange::Exchange,
+    ledger::Ledger,
+    schedule::Schedule,
+    senders::Senders,
+    window::{Totals, Window},
 };
 use crate::{
-    Beat, Clocks, Engine, Inputs, LogRow, Outputs, Statistics,
-    statistics::queues_grow,
-    traffic::{Packet, Packets, Staller, Traffic},
+    Beat, Clocks, Engine, Frame, Inputs, LogRow, Outputs, Statistics,
+    film::Camera,
+    list::List,
+    statistics::Backlog,
+    traffic::{Packet, Staller, Traffic},
 };
 
 /// Progress is reported after about this many beats and cycles together.
@@ -56,27 +64,39 @@ pub struct Run<Fault> {
     pub cycles: u64,
     /// Its figures.
     pub statistics: Statistics,
-    /// If asked for, the packets that entered, in order of creation.
-    pub log: Vec<LogRow>,
+    /// If asked for, its first cycles after the warm-up.
+    pub film: Vec<Frame>,
 }
 
-/// Runs `traffic` through an engine. `progress` hears now and then how many more cycles are done.
-pub fn drive<E: Engine>(
+/// Who is told of a run while it goes on.
+#[derive(Default)]
+pub struct Watch<'w> {
+    /// Gets each packet that entered, once its fate is known.
+    pub log: Option<&'w mut dyn FnMut(LogRow)>,
+    /// Hears now and then how many more cycles are done.
+    pub progress: Option<&'w dyn Fn(u64)>,
+    /// Whether to keep a film.
+    pub films: bool,
+}
+
+/// Runs `traffic` through an engine.
+pub fn drive<'a, E: Engine>(
     engine: &mut E,
-    network: &Network,
-    traffic: &Traffic,
-    keeps_log: bool,
-    progress: &dyn Fn(u64),
+    network: &'a Network,
+    traffic: &'a Traffic,
+    watch: Watch<'a>,
 ) -> Run<E::Fault> {
-    let mut driver = Driver::new(network, traffic, keeps_log);
+    let progress = watch.progress.unwrap_or(&|_| ());
+    let mut driver = Driver::new(network, traffic, watch);
     let ending = driver.run(engine, progress).unwrap_or_else(Ending::Fault);
-    let Driver { cycle, ledger, measured_flits, window_end, .. } = driver;
-    let (mut statistics, log) = ledger.close();
-    let measured_cycles = cycle.min(window_end).saturating_sub(traffic.warmup).max(1);
-    statistics.accepted_load =
-        measured_flits as f64 / (measured_cycles as f64 * network.endpoints() as f64);
-    statistics.saturated &= matches!(ending, Ending::Drained);
-    Run { ending, cycles: cycle, statistics, log }
+    while !driver.window.is_over() {
+        driver.window.pass_edge(driver.totals(engine));
+    }
+    let Driver { cycle, ledger, window, camera, .. } = driver;
+    let mut statistics = ledger.close();
+    window.close(&mut statistics, traffic, network);
+    statistics.conclude(matches!(ending, Ending::Drained));
+    Run { ending, cycles: cycle, statistics, film: camera.frames }
 }
 
 /// More cycles than any flit takes through an idle network, with all clocks alike.
@@ -96,16 +116,18 @@ struct Driver<'a> {
     buses: Buses<'a>,
     cycle: u64,
     crossing: u64,
-    /// Where the measurement ends; a trace is measured to its end.
-    window_end: u64,
-    backlog_at_start: Vec<(u64, u64)>,
-    measured_flits: u64,
+    window: Window,
+    camera: Camera,
+    /// The flits of each sender that have been taken.
+    taken: Vec<u64>,
+    /// The places among the presented beats of the last ones that are taken.
+    tails: List<u32>,
 }
 
 impl<'a> Driver<'a> {
-    fn new(network: &'a Network, traffic: &'a Traffic, keeps_log: bool) -> Self {
+    fn new(network: &'a Network, traffic: &'a Traffic, watch: Watch<'a>) -> Self {
         let (exchange, mut ledger) =
-            (Exchange::new(network, traffic), Ledger::new(network, keeps_log));
+            (Exchange::new(network, traffic), Ledger::new(network, traffic, watch.log));
         Driver {
             network,
             traffic,
@@ -116,12 +138,10 @@ impl<'a> Driver<'a> {
             buses: Buses::new(network, traffic),
             cycle: 0,
             crossing: crossing_cycles(network),
-            window_end: match traffic.packets {
-                Packets::Random { .. } => traffic.warmup + traffic.cycles,
-                Packets::Trace(_) => u64::MAX,
-            },
-            backlog_at_start: Vec::new(),
-            measured_flits: 0,
+            window: Window::new(traffic),
+            camera: Camera::new(watch.films.then_some(traffic.warmup)),
+            taken: vec![0; network.endpoints()],
+            tails: List::new(network.streams()),
         }
     }
 
@@ -142,13 +162,19 @@ impl<'a> Driver<'a> {
         progress: &dyn Fn(u64),
     ) -> Result<Ending<E::Fault>, E::Fault> {
         let sink_stalls = Staller::new(&self.traffic.sink_stalls, self.traffic.seed, 2);
+        let can_stall = !sink_stalls.is_never() || self.exchange.is_some();
         let (patience, mut outputs) = (self.patience(), Outputs::default());
         let (mut active_in, mut work, mut reported) = (0, 0, 0);
         loop {
             if self.is_idle() && self.exchange.is_none() && engine.is_at_rest() {
                 self.cycle = self.next_event().unwrap_or(self.cycle);
             }
-            self.watch_queues();
+            while self.cycle >= self.window.next_edge {
+                self.pass_edge(engine);
+            }
+            if self.cycle >= self.camera.next {
+                self.camera.take(engine.model(), self.cycle);
+            }
             if self.is_idle() && self.next_event().is_none() {
                 break;
             }
@@ -162,11 +188,9 @@ impl<'a> Driver<'a> {
             let is_refusing =
                 |stream| self.exchange.as_ref().is_some_and(|own| own.refuses(stream));
             let is_ready = |stream| !sink_stalls.at(stream, cycle) && !is_refusing(stream);
+            let is_ready: &dyn Fn(_) -> _ = if can_stall { &is_ready } else { &|_| true };
             let (offers, buses) = (&self.senders.offers[..], &self.buses.wires[..]);
-            engine.step(
-                &Inputs { cycle, ticks, resets, offers, is_ready: &is_ready, buses },
-                &mut outputs,
-            )?;
+            engine.step(&Inputs { cycle, ticks, resets, offers, is_ready, buses }, &mut outputs)?;
             let is_wanted = |(beat, _): &(Beat, bool)| !is_refusing(beat.receiver(self.network));
             let is_active = outputs.presented.iter().any(is_wanted)
                 || self.senders.is_holding_back()
@@ -226,28 +250,27 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// For each sender, the packets that it has created, and those of them that are queued. Deep
-    /// buffers hide a queue for long, so packets that are overdue inside the network count too.
-    fn backlog(&self) -> Vec<(u64, u64)> {
+    /// Deep buffers hide a queue for long, so packets that are overdue inside the network count too.
+    fn backlog(&self) -> Vec<Backlog> {
         let mut backlog = self.senders.backlog(self.cycle);
         for packet in self.ledger.in_flight() {
             let is_overdue = self.cycle > packet.cycle + self.crossing + u64::from(packet.flits);
-            backlog[self.network.stream(packet.source, packet.class).index()].1 +=
+            backlog[self.network.stream(packet.source, packet.class).index()].queued +=
                 u64::from(is_overdue);
         }
         backlog
     }
 
-    /// Measures the queues at both ends of the window. A saturated run's are then dropped.
-    #[inline]
-    fn watch_queues(&mut self) {
-        if self.exchange.is_some() {
-            return;
-        }
-        if self.cycle == self.traffic.warmup {
-            self.backlog_at_start = self.backlog();
-        }
-        if self.cycle == self.window_end && queues_grow(&self.backlog_at_start, &self.backlog()) {
+    fn totals(&self, engine: &impl Engine) -> Totals {
+        let carried = engine.model().map(|model| model.core.carried()).unwrap_or_default();
+        Totals { cycle: self.cycle, taken: self.taken.clone(), carried, backlog: Vec::new() }
+    }
+
+    /// Counts all at an end of the measurement. A saturated run's queues are then dropped.
+    #[cold]
+    fn pass_edge(&mut self, engine: &impl Engine) {
+        let backlog = if self.exchange.is_none() { self.backlog() } else { Vec::new() };
+        if self.window.pass_edge(Totals { backlog, ..self.totals(engine) }) {
             self.ledger.statistics.saturated = true;
             self.senders.drop_queues(&mut self.ledger);
         }
@@ -261,17 +284,19 @@ impl<'a> Driver<'a> {
             taken.for_each(|(beat, _)| exchange.sent(beat));
         }
         self.senders.advance(&outputs.taken, self.cycle, &mut self.ledger);
-        let is_measured = (self.traffic.warmup..self.window_end).contains(&cycle);
-        for (beat, _) in outputs.presented.iter().filter(|(_, is_taken)| *is_taken) {
-            self.measured_flits += u64::from(is_measured);
-            if beat.is_abort() {
+        let (taken, mut tails) = (&mut self.taken[..], self.tails.refill());
+        for (place, (beat, is_taken)) in outputs.presented.iter().enumerate() {
+            taken[beat.source.index()] += u64::from(*is_taken);
+            tails.push_if(place as u32, is_taken & beat.last);
+        }
+        drop(tails);
+        for tail in self.tails.iter().map(|&place| &outputs.presented[place as usize].0) {
+            if tail.is_abort() {
                 self.ledger.statistics.packets_aborted += 1;
-                self.ledger.discard(beat);
-            } else if beat.last
-                && let Some(packet) = self.ledger.deliver(beat, cycle)
-            {
+                self.ledger.discard(tail);
+            } else if let Some(packet) = self.ledger.deliver(tail, cycle) {
                 if packet.cycle >= self.traffic.warmup {
-                    self.ledger.statistics.measure(cycle - packet.cycle, beat.routers);
+                    self.ledger.statistics.measure(&packet, cycle, tail.routers);
                 }
                 if let Some(exchange) = &mut self.exchange {
                     exchange.delivered(packet, cycle, &mut self.ledger.statistics);

@@ -7,6 +7,8 @@ use flitwise_network::{ClockId, Network, StreamId};
 use super::ledger::Ledger;
 use crate::{
     Beat, Clocks,
+    list::List,
+    statistics::Backlog,
     traffic::{Feed, Packet, Staller, Traffic},
 };
 
@@ -14,8 +16,8 @@ use crate::{
 struct Sender {
     /// Its oldest packet of which no beat has been taken.
     oldest: Option<Packet>,
-    /// Of the packet that it has begun: its length, and whether it can arrive.
-    begun: Option<(u32, bool)>,
+    /// Whether the packet that it has begun can arrive.
+    can_arrive: Option<bool>,
     clock: ClockId,
 }
 
@@ -25,12 +27,19 @@ pub struct Senders<'a> {
     /// Whether each takes its packets from the feed by itself.
     is_open_loop: bool,
     stalls: Staller,
+    /// Whether each offers the next beat of a packet straight after the one before.
+    is_steady: bool,
     senders: Vec<Sender>,
-    /// The senders whose next packet is not created yet.
-    sleeping: BinaryHeap<Reverse<(u64, StreamId)>>,
+    /// The flits of the packet that each ticket is for.
+    lengths: Vec<u32>,
+    /// The senders whose next packet is not created yet: that cycle above their 16 bits.
+    sleeping: BinaryHeap<Reverse<u64>>,
     /// Beats that their senders could offer, and those that they do.
     held_back: Vec<Beat>,
     pub offers: Vec<Beat>,
+    /// The places among those of the heads that are taken, and of the senders that stop offering.
+    heads: List<u32>,
+    leaving: List<u32>,
     has_dropped_queues: bool,
 }
 
@@ -43,15 +52,20 @@ impl<'a> Senders<'a> {
     ) -> Self {
         let streams = StreamId::all(network.streams());
         let sender = |stream| Sender { clock: network.clock_of(stream), ..Sender::default() };
+        let stalls = Staller::new(&traffic.source_stalls, traffic.seed, 1);
         let mut senders = Senders {
             network,
             feed: Feed::new(traffic, network),
             is_open_loop,
-            stalls: Staller::new(&traffic.source_stalls, traffic.seed, 1),
+            is_steady: network.clocks() == 1 && stalls.is_never(),
+            stalls,
             senders: streams.clone().map(sender).collect(),
+            lengths: Vec::new(),
             sleeping: BinaryHeap::new(),
             held_back: Vec::new(),
             offers: Vec::new(),
+            heads: List::new(network.streams()),
+            leaving: List::new(network.streams()),
             has_dropped_queues: false,
         };
         for stream in streams.filter(|_| is_open_loop) {
@@ -73,13 +87,13 @@ impl<'a> Senders<'a> {
 
     /// When the next packet of an idle sender is created.
     pub fn next_packet(&self) -> Option<u64> {
-        self.sleeping.peek().map(|Reverse((cycle, _))| *cycle)
+        self.sleeping.peek().map(|Reverse(key)| key >> u16::BITS)
     }
 
     /// Whether a sender has no packet.
     pub fn is_free(&self, stream: StreamId) -> bool {
         let sender = &self.senders[stream.index()];
-        sender.oldest.is_none() && sender.begun.is_none()
+        sender.oldest.is_none() && sender.can_arrive.is_none()
     }
 
     /// Gives such a sender one.
@@ -94,8 +108,8 @@ impl<'a> Senders<'a> {
         self.queue_oldest(stream, cycle, ledger);
     }
 
-    /// For each sender, the packets that it has created before `cycle`, and those of them that are queued.
-    pub fn backlog(&self, cycle: u64) -> Vec<(u64, u64)> {
+    /// Each sender's, before `cycle`.
+    pub fn backlog(&self, cycle: u64) -> Vec<Backlog> {
         let senders = StreamId::all(self.senders.len()).zip(&self.senders);
         senders.map(|(at, own)| self.feed.backlog(at, own.oldest.as_ref(), cycle)).collect()
     }
@@ -111,20 +125,26 @@ impl<'a> Senders<'a> {
     /// Lines up the head of a sender's next packet, for the cycle in which that is created.
     #[inline]
     fn queue_oldest(&mut self, stream: StreamId, cycle: u64, ledger: &mut Ledger) {
-        match &self.senders[stream.index()].oldest {
+        match self.senders[stream.index()].oldest.as_ref() {
             Some(_) if self.has_dropped_queues => {}
             Some(packet) if packet.cycle > cycle => {
-                self.sleeping.push(Reverse((packet.cycle, stream)))
+                self.sleeping.push(Reverse(packet.cycle << u16::BITS | u64::from(stream.0)))
             }
-            Some(packet) => self.held_back.push(Beat {
-                packet: packet.number,
-                ticket: ledger.reserve(),
-                source: packet.source,
-                destination: packet.destination,
-                class: packet.class,
-                last: packet.flits == 1,
-                ..Beat::default()
-            }),
+            Some(&Packet { number, source, destination, class, flits, .. }) => {
+                let (ticket, last) = (ledger.reserve(), flits == 1);
+                self.lengths.resize(self.lengths.len().max(ticket as usize + 1), 0);
+                self.lengths[ticket as usize] = flits;
+                let head = Beat {
+                    packet: number,
+                    ticket,
+                    source,
+                    destination,
+                    class,
+                    last,
+                    ..Beat::default()
+                };
+                self.held_back.push(head);
+            }
             None => {}
         }
     }
@@ -132,16 +152,18 @@ impl<'a> Senders<'a> {
     /// Has the senders whose clocks rise offer their next beats, unless they stall.
     #[inline]
     pub fn offer(&mut self, now: u64, ticks: Clocks, ledger: &mut Ledger) {
-        while let Some(&Reverse((cycle, stream))) = self.sleeping.peek()
-            && cycle <= now
+        while self.next_packet().is_some_and(|cycle| cycle <= now)
+            && let Some(Reverse(key)) = self.sleeping.pop()
         {
-            self.sleeping.pop();
-            self.queue_oldest(stream, now, ledger);
+            self.queue_oldest(StreamId(key as u16), now, ledger);
+        }
+        if self.is_steady {
+            while let Some(beat) = self.held_back.pop() {
+                self.offers.push(beat);
+            }
+            return;
         }
         let has_one_clock = self.network.clocks() == 1;
-        if has_one_clock && self.stalls.is_never() {
-            return self.offers.append(&mut self.held_back);
-        }
         self.held_back.retain(|beat| {
             let stream = beat.sender(self.network);
             let is_awake = has_one_clock || ticks.has(self.senders[stream.index()].clock);
@@ -156,21 +178,27 @@ impl<'a> Senders<'a> {
     /// Moves the senders on whose beats were taken, before `cycle`.
     #[inline]
     pub fn advance(&mut self, taken: &[bool], cycle: u64, ledger: &mut Ledger) {
-        for at in (0..taken.len()).rev().filter(|&at| taken[at]) {
-            let beat = self.offers.swap_remove(at);
-            let stream = beat.sender(self.network);
+        let (mut heads, mut leaving) = (self.heads.refill(), self.leaving.refill());
+        let (lengths, may_rest) = (&self.lengths[..], !self.is_steady);
+        for (place, (beat, &is_taken)) in self.offers.iter_mut().zip(taken).enumerate() {
+            heads.push_if(place as u32, is_taken & (beat.index == 0));
+            leaving.push_if(place as u32, is_taken & (beat.last | may_rest));
+            beat.index += u32::from(is_taken);
+            beat.last = beat.index + 1 == lengths[beat.ticket as usize];
+        }
+        drop((heads, leaving));
+        for head in self.heads.iter().map(|&place| &self.offers[place as usize]) {
+            let stream = head.sender(self.network);
             let sender = &mut self.senders[stream.index()];
-            if beat.index == 0 {
-                let next = if self.is_open_loop { self.feed.next(stream) } else { None };
-                let packet = std::mem::replace(&mut sender.oldest, next);
-                sender.begun =
-                    packet.map(|packet| (packet.flits, ledger.enter(beat.ticket, packet)));
-            }
-            if beat.last {
+            sender.can_arrive = sender.oldest.map(|packet| ledger.enter(head.ticket, packet));
+            sender.oldest = if self.is_open_loop { self.feed.next(stream) } else { None };
+        }
+        while let Some(place) = self.leaving.pop() {
+            let beat = self.offers.swap_remove(place as usize);
+            if beat.index == self.lengths[beat.ticket as usize] {
                 self.end(&beat, cycle, ledger);
             } else {
-                let last = sender.begun.is_some_and(|(flits, _)| flits == beat.index + 2);
-                self.held_back.push(Beat { index: beat.index + 1, last, ..beat });
+                self.held_back.push(beat);
             }
         }
     }
@@ -179,7 +207,7 @@ impl<'a> Senders<'a> {
     #[inline]
     fn end(&mut self, beat: &Beat, cycle: u64, ledger: &mut Ledger) {
         let stream = beat.sender(self.network);
-        if let Some((_, false)) = self.senders[stream.index()].begun.take() {
+        if self.senders[stream.index()].can_arrive.take() == Some(false) {
             ledger.discard(beat);
         }
         self.queue_oldest(stream, cycle, ledger);

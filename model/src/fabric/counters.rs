@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use flitwise_network::{ChannelId, Port, RouterId};
 use serde::Serialize;
 
-use super::{Fabric, LaneId, NO_FLIT, NO_LANE, layout::Layout};
+use super::{Fabric, LaneId, NO_LANE, NO_PACKET, layout::Layout};
 
 /// What the two counters of a link show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -81,7 +81,7 @@ impl Counters {
 }
 
 impl Fabric<'_> {
-    /// Notes this cycle's events, once its senders are chosen.
+    /// Notes this cycle's events, once its flits are sent.
     #[inline(never)]
     pub(super) fn count(&mut self) {
         let Some(mut counters) = self.counters.take() else { return };
@@ -90,14 +90,14 @@ impl Fabric<'_> {
             let count = &mut counters.counts[channel.index()][usize::from(is_stall)];
             *count = count.wrapping_add(1);
         }
-        for &lane in self.sending.iter() {
-            counters.note(self.lanes[lane as usize].next, Event::Flit, &self.layout);
+        for sent in self.moving.iter() {
+            counters.note(sent.to, Event::Flit, &self.layout);
         }
         let mut filled = take(&mut counters.filled);
         filled.retain(|&id| {
             let lane = &self.lanes[id as usize];
-            let has_front = lane.front != NO_FLIT;
-            if has_front {
+            let has_front = lane.front != NO_PACKET;
+            if lane.flits != 0 {
                 let output = if lane.next == NO_LANE { self.wanted(id) } else { lane.next };
                 counters.note(output, Event::Stall, &self.layout);
             }
@@ -105,7 +105,7 @@ impl Fabric<'_> {
             has_front
         });
         counters.filled = filled;
-        self.arriving.iter().for_each(|&(lane, _)| counters.note_filled(lane));
+        self.arriving().for_each(|lane| counters.note_filled(lane));
         self.counters = Some(counters);
     }
 

@@ -1,41 +1,58 @@
 //! Gives output VCs to the heads that want them. Only heads and tails come here.
 
-use std::{hint::select_unpredictable as select, ops::Range};
+use std::{mem::replace, ops::Range};
 
-use super::{Fabric, Lane, LaneId, NO_CREDIT, NO_LANE, NO_VC, layout::Layout, list::List};
-
-/// Routes are remembered while a table of all lanes and destinations has at most this many entries.
-const MOST_REMEMBERED_ROUTES: usize = 1 << 20;
+use super::{
+    Fabric, Lane, LaneId, NO_LANE,
+    layout::Layout,
+    turns::{bits, next_after},
+};
+use crate::list::List;
 
 /// A pool of output VCs, filed under its first.
-#[derive(Clone, Default)]
-struct Pool {
-    /// The lanes that want the pool and own none of its VCs.
-    waiting: Vec<LaneId>,
+#[derive(Clone, Copy)]
+pub(super) struct Pool {
+    /// The lanes that want the pool and hold none of its VCs, as a list through [`Lane::rival`].
+    waiting: LaneId,
     /// The place in lane order that was last granted to, and the VC within the pool.
     last_order: u16,
     last_vc: u8,
     vcs: u8,
+    /// Whether it is among the larger pools that may make a grant; and while it is, a bit for each
+    /// VC that sends a last flit in this cycle.
     is_listed: bool,
+    ending: u16,
+}
+
+impl Pool {
+    pub const UNUSED: Pool =
+        Pool { waiting: NO_LANE, last_order: 0, last_vc: 0, vcs: 0, ending: 0, is_listed: false };
+
+    /// The VCs, given the first.
+    #[inline]
+    pub fn vcs(&self, first: LaneId) -> Range<LaneId> {
+        first..first + LaneId::from(self.vcs)
+    }
+
+    /// How long after the last one granted a lane comes, going round.
+    #[inline]
+    fn distance(&self, lane: &Lane) -> u16 {
+        lane.order.wrapping_sub(self.last_order + 1)
+    }
 }
 
 pub(super) struct Grants {
-    pools: Vec<Pool>,
-    /// For each output VC, the first of its pool.
-    pool_of: Vec<LaneId>,
-    /// The pools that may have both a free VC and a waiting lane.
-    listed: List<LaneId>,
-    /// Lanes with an arriving head, and the VC that each owns unless this cycle grants it away.
-    hopeful: List<(LaneId, LaneId)>,
-    /// By lane and destination, the pool that the rules gave; empty in a large network.
-    routes: Vec<LaneId>,
+    /// The pools that may make a grant: those of one VC, and the larger ones.
+    single: List<LaneId>,
+    shared: Vec<LaneId>,
+    /// Lanes with an arriving head, and the VC of a larger pool that each owns unless this cycle
+    /// grants it away.
+    hopeful: Vec<(LaneId, LaneId)>,
 }
 
 impl Grants {
     /// Sets up the pools, and the owners that they have after reset.
     pub fn new(layout: &Layout, lanes: &mut [Lane]) -> Self {
-        let mut pools = vec![Pool::default(); lanes.len()];
-        let mut pool_of = vec![NO_LANE; lanes.len()];
         for (router, shape) in layout.network.built_routers() {
             let shape = &layout.network.shapes()[shape];
             for output in &shape.outputs {
@@ -44,143 +61,222 @@ impl Grants {
                     let turn = pool.turns[0];
                     let lane = layout.input(router, shape.inputs[turn.input].port);
                     let lane = lane + LaneId::from(turn.lane.0);
-                    let vcs = pool.vcs.len();
-                    pool_of[first as usize..][..vcs].fill(first);
-                    pools[first as usize] =
-                        Pool { last_order: layout.order(lane), vcs: vcs as u8, ..Pool::default() };
-                    if vcs == 1 {
-                        lanes[first as usize].owner = lane;
+                    let vcs = &mut lanes[first as usize..][..pool.vcs.len()];
+                    vcs.iter_mut().for_each(|vc| vc.first_vc = first);
+                    let last_order = layout.order(lane);
+                    vcs[0].pool = Pool { last_order, vcs: vcs.len() as u8, ..Pool::UNUSED };
+                    if let [only] = vcs {
+                        only.owner = lane;
                     }
                 }
             }
         }
-        let routes = Some(lanes.len() * layout.network.endpoints());
-        let routes =
-            vec![NO_LANE; routes.filter(|&all| all <= MOST_REMEMBERED_ROUTES).unwrap_or(0)];
-        Grants {
-            pools,
-            pool_of,
-            listed: List::new(lanes.len()),
-            hopeful: List::new(lanes.len()),
-            routes,
-        }
+        Grants { single: List::new(2 * lanes.len()), shared: Vec::new(), hopeful: Vec::new() }
     }
 
     /// Notes an output VC that has sent a last flit.
     #[inline]
-    pub fn note_free(&mut self, vc: LaneId) {
-        self.list(self.pool_of[vc as usize]);
+    pub fn note_tail(&mut self, vc: LaneId, lanes: &mut [Lane]) {
+        let Lane { pool, first_vc, .. } = lanes[vc as usize];
+        if pool.vcs == 1 {
+            return self.single.push_if(vc, pool.waiting != NO_LANE);
+        }
+        let pool = &mut lanes[first_vc as usize].pool;
+        if pool.waiting != NO_LANE {
+            self.list_shared(first_vc, pool);
+        }
+        pool.ending |= u16::from(pool.is_listed) << (vc - first_vc);
+    }
+
+    #[inline(always)]
+    fn wait(&mut self, lane: LaneId, first: LaneId, lanes: &mut [Lane]) {
+        let vc = &mut lanes[first as usize];
+        let rival = replace(&mut vc.pool.waiting, lane);
+        if vc.pool.vcs == 1 {
+            self.single.push_if(first, !vc.is_claimed & (rival == NO_LANE));
+        } else {
+            self.list_shared(first, &mut vc.pool);
+        }
+        lanes[lane as usize].rival = rival;
     }
 
     #[inline]
-    fn wait(&mut self, lane: LaneId, pool: LaneId) {
-        self.pools[pool as usize].waiting.push(lane);
-        self.list(pool);
-    }
-
-    #[inline]
-    fn list(&mut self, first: LaneId) {
-        let pool = &mut self.pools[first as usize];
-        let is_new = !pool.is_listed & !pool.waiting.is_empty();
-        pool.is_listed |= is_new;
-        self.listed.push_if(first, is_new);
-    }
-
-    /// The VCs of a pool.
-    #[inline]
-    pub fn vcs(&self, first: LaneId) -> Range<LaneId> {
-        first..first + LaneId::from(self.pools[first as usize].vcs)
+    fn list_shared(&mut self, first: LaneId, pool: &mut Pool) {
+        if !replace(&mut pool.is_listed, true) {
+            self.shared.push(first);
+        }
     }
 }
 
-/// Makes `vc` the lane's for its front packet, and says whether the lane is then ready.
+/// The first of a pool's waiting lanes, going round, and the lane before it in their list.
 #[inline]
-fn claim(lanes: &mut [Lane], layout: &Layout, lane: LaneId, vc: LaneId) -> bool {
-    let output = &mut lanes[vc as usize];
-    (output.owner, output.is_claimed) = (lane, true);
-    let lacks_credit = (output.credits == 0) & layout.is_link(vc);
-    let lane = &mut lanes[lane as usize];
-    lane.next = vc;
-    lane.blocked |= select(lacks_credit, NO_CREDIT, 0);
-    lane.unblock(NO_VC)
+fn first_waiting(pool: &Pool, lanes: &[Lane]) -> (LaneId, LaneId) {
+    let (mut best, mut at) = ((pool.waiting, NO_LANE), pool.waiting);
+    while let rival = lanes[at as usize].rival
+        && rival != NO_LANE
+    {
+        if pool.distance(&lanes[rival as usize]) < pool.distance(&lanes[best.0 as usize]) {
+            best = (rival, at);
+        }
+        at = rival;
+    }
+    best
+}
+
+#[inline]
+fn stop_waiting((lane, before): (LaneId, LaneId), first: LaneId, lanes: &mut [Lane]) {
+    let rest = lanes[lane as usize].rival;
+    match before {
+        NO_LANE => lanes[first as usize].pool.waiting = rest,
+        _ => lanes[before as usize].rival = rest,
+    }
+}
+
+/// The VC of a pool that a lane owns.
+#[inline]
+fn owned(lane: LaneId, first: LaneId, lanes: &[Lane]) -> Option<LaneId> {
+    lanes[first as usize].pool.vcs(first).find(|&vc| lanes[vc as usize].owner == lane)
 }
 
 impl Fabric<'_> {
-    /// The pool that the routing rules give the packet at the front of a lane.
-    pub(super) fn route(&self, lane: LaneId) -> LaneId {
-        let beat = &self.flits[self.lanes[lane as usize].front as usize].beat;
-        let (router, port) = self.layout.input_of(lane);
-        let hop = self.layout.network.hop(router, port, self.layout.vc(lane), beat.destination);
-        self.layout.output(router, hop.port) + LaneId::from(hop.vcs.start)
+    /// Makes `vc` the lane's for its front packet.
+    #[inline(always)]
+    fn assign(&mut self, lane: LaneId, vc: LaneId) {
+        let lanes = &mut self.lanes[..];
+        let input = &mut lanes[lane as usize];
+        (input.next, input.length) = (vc, self.packets.front(input).flits);
+        let packet = input.front;
+        let output = &mut lanes[vc as usize];
+        (output.owner, output.is_claimed) = (lane, true);
+        self.packets.enqueue(output, packet);
+        self.passed_over.push_if(vc, !output.has_output_turn & self.layout.is_link(vc));
     }
 
-    /// The same, from memory where there is room for that.
+    /// The same for a lane that held none.
+    #[inline(always)]
+    fn claim(&mut self, lane: LaneId, vc: LaneId) {
+        self.assign(lane, vc);
+        self.holders.push(lane);
+    }
+
+    /// The same in a larger pool, which a head that finds its VC full may move in.
     #[inline]
-    pub(super) fn wanted(&mut self, lane: LaneId) -> LaneId {
-        let to = self.flits[self.lanes[lane as usize].front as usize].beat.destination;
-        let entry = lane as usize * self.layout.network.endpoints() + to.index();
-        match self.grants.routes.get(entry) {
-            None => self.route(lane),
-            Some(&NO_LANE) => {
-                self.grants.routes[entry] = self.route(lane);
-                self.grants.routes[entry]
-            }
-            Some(&pool) => pool,
+    fn claim_shared(&mut self, lane: LaneId, vc: LaneId) {
+        self.claim(lane, vc);
+        let Lane { first_vc, credits, .. } = self.lanes[vc as usize];
+        if credits == 0 {
+            self.grants.list_shared(first_vc, &mut self.lanes[first_vc as usize].pool);
         }
     }
 
-    /// That pool, and the VC of it that the lane still owns.
-    #[inline]
-    fn wanted_and_owned(&mut self, lane: LaneId) -> (LaneId, Option<LaneId>) {
-        let pool = self.wanted(lane);
-        (pool, self.grants.vcs(pool).find(|&vc| self.lanes[vc as usize].owner == lane))
+    /// Makes the new heads known: one goes on if its lane still owns a VC, and else waits.
+    #[inline(never)]
+    pub(super) fn announce_heads(&mut self) {
+        while let Some(lane) = self.heads.pop() {
+            if self.layout.is_egress(lane) {
+                self.receivers.push(lane);
+            } else {
+                self.announce_head(lane);
+            }
+        }
     }
 
-    /// Makes a lane's new head known: it goes on if the lane still owns a VC, and else waits.
     #[inline]
     pub(super) fn announce_head(&mut self, lane: LaneId) {
-        match self.wanted_and_owned(lane) {
-            (_, Some(vc)) => {
-                self.ready.push_if(lane, claim(&mut self.lanes, &self.layout, lane, vc))
-            }
-            (pool, None) => self.grants.wait(lane, pool),
+        let first = self.wanted(lane);
+        let Lane { owner, pool, .. } = self.lanes[first as usize];
+        if pool.vcs == 1 && owner == lane {
+            self.claim(lane, first);
+        } else if pool.vcs > 1
+            && let Some(vc) = owned(lane, first, &self.lanes)
+        {
+            self.claim_shared(lane, vc);
+        } else {
+            self.grants.wait(lane, first, &mut self.lanes);
         }
     }
 
-    /// The same for a head that is only arriving, which does not yet keep a VC from being free.
-    #[inline]
-    pub(super) fn announce_arrival(&mut self, lane: LaneId) {
-        match self.wanted_and_owned(lane) {
-            (_, Some(vc)) => self.grants.hopeful.push((lane, vc)),
-            (pool, None) => self.grants.wait(lane, pool),
+    /// The same for heads that are only arriving, which do not yet keep a VC from being free. The
+    /// owner of a pool's only VC may as well wait, since it comes last in the round.
+    #[inline(never)]
+    pub(super) fn announce_arrivals(&mut self) {
+        let lanes = &mut self.lanes[..];
+        for &lane in self.heads.drain() {
+            if self.layout.is_egress(lane) {
+                self.receivers.push(lane);
+                continue;
+            }
+            let to = self.packets.front(&lanes[lane as usize]).head.destination;
+            let first = self.routes.pool(lane, to, &self.layout);
+            if lanes[first as usize].pool.vcs > 1
+                && let Some(vc) = owned(lane, first, lanes)
+            {
+                self.grants.hopeful.push((lane, vc));
+            } else {
+                self.grants.wait(lane, first, lanes);
+            }
         }
     }
 
     /// Makes this cycle's grants, one for each pool at most.
-    #[inline]
+    #[inline(never)]
     pub(super) fn grant(&mut self) {
-        let Fabric { grants, lanes, layout, ready, .. } = self;
-        grants.listed.retain(|first| {
-            let pool = &mut grants.pools[first as usize];
-            let mut round = (pool.last_vc + 1..pool.vcs).chain(0..pool.last_vc + 1);
-            let free = round.find(|&vc| !lanes[first as usize + usize::from(vc)].is_claimed);
-            if let Some(vc) = free {
-                let distance =
-                    |&at: &usize| layout.order(pool.waiting[at]).wrapping_sub(pool.last_order + 1);
-                let winner = (0..pool.waiting.len()).min_by_key(distance);
-                let lane = pool.waiting.swap_remove(winner.expect("only wanted pools are listed"));
-                (pool.last_order, pool.last_vc) = (layout.order(lane), vc);
-                ready.push_if(lane, claim(lanes, layout, lane, first + LaneId::from(vc)));
+        while let Some(vc) = self.grants.single.pop() {
+            let lanes = &mut self.lanes[..];
+            if lanes[vc as usize].is_claimed {
+                continue;
             }
-            pool.is_listed = free.is_some() & (pool.vcs > 1) & !pool.waiting.is_empty();
-            pool.is_listed
-        });
-        while let Some((lane, vc)) = grants.hopeful.pop() {
-            if lanes[vc as usize].owner == lane {
-                ready.push_if(lane, claim(lanes, layout, lane, vc));
-            } else {
-                grants.wait(lane, grants.pool_of[vc as usize]);
+            let winner = first_waiting(&lanes[vc as usize].pool, lanes);
+            stop_waiting(winner, vc, lanes);
+            lanes[vc as usize].pool.last_order = lanes[winner.0 as usize].order;
+            self.claim(winner.0, vc);
+        }
+        for place in (0..self.grants.shared.len()).rev() {
+            let first = self.grants.shared[place];
+            let stays = self.grant_shared(first);
+            let pool = &mut self.lanes[first as usize].pool;
+            (pool.ending, pool.is_listed) = (0, stays);
+            if !stays {
+                self.grants.shared.swap_remove(place);
             }
         }
+        while let Some((lane, vc)) = self.grants.hopeful.pop() {
+            match self.lanes[vc as usize] {
+                Lane { owner, .. } if owner == lane => self.claim_shared(lane, vc),
+                Lane { first_vc, .. } => self.grants.wait(lane, first_vc, &mut self.lanes),
+            }
+        }
+    }
+
+    /// Makes the grant or the move of a pool of several VCs, and says whether it may make one in
+    /// the next cycle.
+    #[inline]
+    fn grant_shared(&mut self, first: LaneId) -> bool {
+        let (pool, lanes) = (self.lanes[first as usize].pool, &mut self.lanes[..]);
+        let (mut free, mut full) = (0u16, 0u16);
+        for vc in lanes[first as usize..][..pool.vcs.into()].iter().rev() {
+            free = free << 1 | u16::from(!vc.is_claimed);
+            full = full << 1 | u16::from(vc.credits == 0);
+        }
+        if pool.waiting != NO_LANE && free != 0 {
+            let (winner, last_vc) = (first_waiting(&pool, lanes), next_after(pool.last_vc, free));
+            let last_order = lanes[winner.0 as usize].order;
+            lanes[first as usize].pool = Pool { last_order, last_vc, ..pool };
+            stop_waiting(winner, first, lanes);
+            self.claim(winner.0, first + LaneId::from(last_vc));
+            return full != 0 || self.lanes[first as usize].pool.waiting != NO_LANE;
+        }
+        let is_blocked = |vc: &LaneId| lanes[lanes[*vc as usize].owner as usize].sent == 0;
+        let Some(blocked) = bits(full & !free).map(|vc| first + vc).find(is_blocked) else {
+            return false;
+        };
+        if let Some(idle) = bits(free & !full & !pool.ending).next() {
+            let left = &mut lanes[blocked as usize];
+            let mover = replace(&mut left.owner, blocked);
+            left.is_claimed = false;
+            self.packets.withdraw(left);
+            self.assign(mover, first + idle);
+        }
+        true
     }
 }

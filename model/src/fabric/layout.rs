@@ -35,7 +35,7 @@ impl<'a> Layout<'a> {
         (self.inputs.len() + self.network.streams()) << self.vc_bits
     }
 
-    /// The lanes that have a FIFO, which come first.
+    /// The lanes at the routers' inputs, which come first.
     pub fn input_lanes(&self) -> usize {
         self.first_egress as usize
     }
@@ -43,6 +43,17 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn is_link(&self, lane: LaneId) -> bool {
         lane < self.first_ingress
+    }
+
+    #[inline]
+    pub fn is_egress(&self, lane: LaneId) -> bool {
+        lane >= self.first_egress
+    }
+
+    /// The stream of an output to an endpoint.
+    #[inline]
+    pub fn receiver(&self, lane: LaneId) -> StreamId {
+        StreamId(((lane - self.first_egress) >> self.vc_bits) as u16)
     }
 
     #[inline]
@@ -61,6 +72,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The channel of a link's lane.
+    #[inline]
     pub fn channel(&self, lane: LaneId) -> ChannelId {
         ChannelId(lane >> self.vc_bits)
     }

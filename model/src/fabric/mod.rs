@@ -1,16 +1,19 @@
-//! The routers and links, as lanes that wake each other.
+//! The routers and links, as lanes that pass packets on.
 //!
 //! There is no loop over routers. A lane is one VC of one channel: the output VC at its near end
-//! and the FIFO at its far end. It is on the ready list exactly while nothing blocks it, and a
-//! cycle visits only that list and the flits and credits that are on links. Each phase is a
-//! loop without branches, which sorts its lanes into the lists of the later phases.
+//! and the FIFO at its far end. A FIFO is a queue of packets and a count of flits, so a flit's hop
+//! only changes counts. A cycle visits the lanes that hold a VC for a packet, and what is on the
+//! links. Those loops have no branches, and sort out the lanes that heads, tails and turns concern.
 
 mod counters;
+mod ends;
+mod flow;
 mod grants;
 mod layout;
-mod list;
+mod packets;
 mod priority;
 mod probes;
+mod routes;
 mod stages;
 mod turns;
 
@@ -20,292 +23,245 @@ use std::{
 };
 
 pub use counters::LinkCount;
-use flitwise_network::{Network, StreamId};
+use flitwise_network::Network;
+pub(crate) use flow::{Flow, Outlet};
 pub(crate) use probes::LaneView;
 pub use probes::{LinkCredit, LinkFlit, Wait};
 
 use self::{
-    counters::Counters, grants::Grants, layout::Layout, list::List, stages::Stages, turns::Turns,
+    counters::Counters,
+    grants::{Grants, Pool},
+    layout::Layout,
+    packets::{NO_PACKET, PacketId, Packets, UNKNOWN_LENGTH},
+    routes::Routes,
+    stages::Stages,
+    turns::Turns,
 };
-use crate::Beat;
+use crate::list::List;
 
 type LaneId = u32;
 const NO_LANE: LaneId = LaneId::MAX;
-type FlitId = u32;
-/// A real slot that holds no flit, so that linking behind it needs no branch.
-const NO_FLIT: FlitId = 0;
+/// More flits than are ever on their way to one receiver, whose stalls take its turn away instead.
+const RECEIVER_CREDITS: u16 = 4;
 
-/// The reasons that keep a lane off the ready list.
-const EMPTY: u8 = 1;
-const NO_VC: u8 = 2;
-const NO_CREDIT: u8 = 4;
-
+/// One line of the processor's cache.
 #[derive(Clone)]
+#[repr(align(64))]
 struct Lane {
-    /// The FIFO, as a list through [`Flit::behind`], so that memory follows flits, not depth.
-    front: FlitId,
-    back: FlitId,
+    /// The packets that have been granted this lane, and have not left it whole.
+    front: PacketId,
+    back: PacketId,
+    /// The flits of the front packet that have left, and all that it has, once that is known here.
+    sent: u32,
+    length: u32,
+    /// The flits that are here.
+    flits: u16,
     /// The output VC that the front packet holds.
     next: LaneId,
+    /// The next flit to come is a head that the arbiters must hear of.
+    expects_head: bool,
+    has_input_turn: bool,
+    /// In this cycle it is ready and its VC has the output's turn, and it sends no last flit.
+    is_favoured: bool,
+    /// Its place in its router's lane order, and the next lane that waits for the same pool.
+    order: u16,
+    rival: LaneId,
+
     /// As an output VC: the lane that it was last granted to, and its credits.
     owner: LaneId,
     credits: u16,
     /// The owner holds it for a packet, or has a head that is about to take it.
     is_claimed: bool,
-    blocked: u8,
-    has_input_turn: bool,
     /// An endpoint's output counts as having no turn while it has no credit.
     has_output_turn: bool,
-    /// The last cycle in which it was due to keep, or at an input to get, the turn.
-    input_favoured_in: u32,
-    output_held_in: u32,
+    /// The first VC of its pool, and that pool if this is the one.
+    first_vc: LaneId,
+    pool: Pool,
+    /// The flits of the packets that it has been sent whole.
+    carried: u64,
 }
 
-impl Lane {
-    /// Clears a reason, and says whether that makes the lane ready.
-    #[inline]
-    fn unblock(&mut self, reason: u8) -> bool {
-        let before = self.blocked;
-        self.blocked &= !reason;
-        (before != 0) & (self.blocked == 0)
-    }
-}
+const _: () = assert!(size_of::<Lane>() == 64);
 
+/// A flit's way through one router.
 #[derive(Clone, Copy, Default)]
-struct Flit {
-    beat: Beat,
-    behind: FlitId,
+struct Move {
+    from: LaneId,
+    to: LaneId,
 }
 
 pub(crate) struct Fabric<'a> {
     layout: Layout<'a>,
     lanes: Vec<Lane>,
-    flits: Vec<Flit>,
-    spare_flits: Vec<FlitId>,
+    packets: Packets,
+    routes: Routes,
     grants: Grants,
     /// None with one VC.
     turns: Option<Turns>,
     /// None unless the network has them.
     stages: Option<Stages>,
     counters: Option<Counters>,
-    /// The cycle, for the lanes' stamps. It is never 0.
-    now: u32,
 
-    /// What the next cycle starts with: the ready lanes, and the flits and credits on links.
-    /// The refunds are the last cycle's senders; an endpoint's has no effect.
-    ready: List<LaneId>,
-    arriving: List<(LaneId, FlitId)>,
-    refunds: List<LaneId>,
+    /// What the next cycle starts with: the lanes that hold a VC, the last cycle's moves, and the
+    /// outputs to endpoints that have a packet.
+    holders: List<LaneId>,
+    moved: List<Move>,
+    receivers: List<LaneId>,
 
     /// What one phase of a cycle leaves for a later one.
-    sending: List<LaneId>,
-    tails: List<LaneId>,
-    delivered: List<FlitId>,
-    filled: List<LaneId>,
-    stirred: List<LaneId>,
+    moving: List<Move>,
+    /// The places of those that have ended a packet, among the holders or the receivers.
+    tails: List<u32>,
     /// Lanes with a new head at the front, which the arbiters have not heard of.
     heads: List<LaneId>,
+    /// Lanes without their input's turn that a flit has reached, and VCs without their output's
+    /// that have been claimed.
+    stirred: List<LaneId>,
+    passed_over: List<LaneId>,
 }
 
 impl<'a> Fabric<'a> {
     pub fn new(network: &'a Network) -> Self {
         let layout = Layout::new(network);
         let lane = |id: LaneId| Lane {
-            front: NO_FLIT,
-            back: NO_FLIT,
+            front: NO_PACKET,
+            back: NO_PACKET,
+            sent: 0,
+            length: UNKNOWN_LENGTH,
+            flits: 0,
             next: NO_LANE,
+            expects_head: true,
+            has_input_turn: layout.vc(id).0 == 0,
+            is_favoured: false,
+            order: if layout.is_egress(id) { 0 } else { layout.order(id) },
+            rival: NO_LANE,
             // No lane asks for itself, so this is as good as no owner, and safe to index with.
             owner: id,
-            credits: network.buffer_depth() as u16,
+            credits: match layout.is_link(id) {
+                true => network.buffer_depth() as u16,
+                false => RECEIVER_CREDITS,
+            },
             is_claimed: false,
-            blocked: EMPTY | NO_VC,
-            has_input_turn: layout.vc(id).0 == 0,
             has_output_turn: layout.vc(id).0 == 0,
-            input_favoured_in: 0,
-            output_held_in: 0,
+            first_vc: NO_LANE,
+            pool: Pool::UNUSED,
+            carried: 0,
         };
         let mut lanes: Vec<_> = (0..layout.lanes() as LaneId).map(lane).collect();
         let list = || List::new(layout.lanes());
         Fabric {
             grants: Grants::new(&layout, &mut lanes),
+            routes: Routes::new(&layout),
             turns: (network.vcs() > 1).then(|| Turns::new(&layout)),
             stages: (network.most_stages() > 0).then(|| Stages::new(network)),
             counters: (network.counter_bits() > 0).then(|| Counters::new(&layout)),
             lanes,
-            flits: vec![Flit::default()],
-            spare_flits: Vec::new(),
-            ready: list(),
-            arriving: List::new(layout.lanes()),
-            refunds: list(),
-            now: 1,
-            sending: list(),
+            packets: Packets::new(),
+            holders: list(),
+            moved: List::new(layout.lanes()),
+            receivers: list(),
+            moving: List::new(layout.lanes()),
             tails: list(),
-            delivered: list(),
-            filled: list(),
-            stirred: list(),
             heads: list(),
+            stirred: list(),
+            passed_over: list(),
             layout,
         }
     }
 
+    #[inline]
     pub fn is_at_rest(&self) -> bool {
-        self.spare_flits.len() + 1 == self.flits.len()
-            && self.refunds.is_empty()
+        self.packets.is_empty()
+            && self.moved.is_empty()
             && self.stages.as_ref().is_none_or(Stages::is_empty)
             && self.counters.as_ref().is_none_or(Counters::is_at_rest)
     }
 
-    /// Runs one cycle, and hands on the flits that are sent to endpoints.
+    /// Runs one cycle of the routers and links.
     #[inline]
-    pub fn cycle(&mut self, mut deliver: impl FnMut(Beat)) {
-        self.choose_senders();
+    pub fn cycle(&mut self) {
+        self.send();
         if self.counters.is_some() {
             self.count();
         }
-        let waiting = self.ready.len();
         self.land_flits();
         if self.turns.is_some() {
-            turns::favour_waiting(&self.ready[..waiting], &mut self.lanes, self.now);
-            while let Some(lane) = self.heads.pop() {
-                self.announce_arrival(lane);
-            }
+            self.announce_arrivals();
         }
-        self.send();
         self.end_packets();
-        self.land_credits();
         self.grant();
-        swap(&mut self.refunds, &mut self.sending);
-        let stirred = self.stirred.drain();
-        if let Some(turns) = &mut self.turns {
-            if let Some(priority) = &mut turns.priority {
-                priority.note_senders(&self.refunds, &self.arriving, &self.layout);
-            }
-            turns.pass_outputs(&self.ready, &mut self.lanes, &self.layout, self.now);
-            turns.pass_inputs(stirred, &mut self.lanes, &self.layout, self.now);
+        self.land_credits();
+        if self.turns.is_some() {
+            self.pass_turns();
         }
-        while let Some(lane) = self.heads.pop() {
-            self.announce_head(lane);
-        }
+        self.announce_heads();
+        swap(&mut self.moved, &mut self.moving);
         if let Some(stages) = &mut self.stages {
-            stages.delay(&mut self.arriving, &mut self.refunds, &self.layout);
+            stages.delay(&self.moved, &self.layout);
         }
-        for &flit in self.delivered.drain() {
-            deliver(self.flits[flit as usize].beat);
-            self.spare_flits.push(flit);
-        }
-        self.now = self.now.checked_add(1).unwrap_or_else(|| {
-            self.lanes
-                .iter_mut()
-                .for_each(|lane| (lane.input_favoured_in, lane.output_held_in) = (0, 0));
-            1
-        });
     }
 
-    /// Whether an endpoint's lane takes a beat in the cycle that has just run.
+    /// The moves whose flits come off the links in the next cycle, and those whose credits do.
     #[inline]
-    pub fn has_room(&self, stream: StreamId) -> bool {
-        self.lanes[self.layout.ingress(stream) as usize].front == NO_FLIT
+    fn due<'s>(moved: &'s [Move], stages: &'s Option<Stages>) -> [&'s [Move]; 2] {
+        stages.as_ref().map_or([moved; 2], Stages::due)
     }
 
-    /// Makes a beat the front of its sender's lane for the next cycle.
-    #[inline]
-    pub fn inject(&mut self, stream: StreamId, beat: Beat) {
-        let flit = self.spare_flits.pop().unwrap_or_else(|| {
-            self.flits.push(Flit::default());
-            self.flits.len() as FlitId - 1
-        });
-        self.flits[flit as usize] = Flit { beat, behind: NO_FLIT };
-        let id = self.layout.ingress(stream);
-        if let Some(counters) = &mut self.counters {
-            counters.note_filled(id);
-        }
-        let lane = &mut self.lanes[id as usize];
-        (lane.front, lane.back) = (flit, flit);
-        self.ready.push_if(id, lane.unblock(EMPTY));
-        if lane.next == NO_LANE {
-            self.announce_head(id);
-        }
-    }
-
-    /// Gives or takes an endpoint's credit, from the next cycle on. Stalls come and go too often
-    /// to be worth waking for, so the lane that waits for this credit stays on the ready list.
-    pub fn set_credit(&mut self, stream: StreamId, has_credit: bool) {
-        self.lanes[self.layout.egress(stream) as usize].has_output_turn = has_credit;
-    }
-
-    #[inline]
-    fn choose_senders(&mut self) {
-        self.ready.retain(|id| {
-            let lane = &self.lanes[id as usize];
-            let sends = lane.has_input_turn & self.lanes[lane.next as usize].has_output_turn;
-            self.sending.push_if(id, sends);
-            !sends
-        });
-    }
-
-    #[inline]
-    fn land_flits(&mut self) {
-        let (lanes, flits) = (&mut self.lanes[..], &mut self.flits[..]);
-        for &(id, flit) in self.arriving.drain() {
-            let lane = &mut lanes[id as usize];
-            let was_empty = lane.front == NO_FLIT;
-            flits[select(was_empty, NO_FLIT, lane.back) as usize].behind = flit;
-            (lane.front, lane.back) = (select(was_empty, flit, lane.front), flit);
-            self.filled.push_if(id, was_empty);
-        }
-        for &id in self.filled.drain() {
-            let lane = &mut lanes[id as usize];
-            self.ready.push_if(id, lane.unblock(EMPTY));
-            self.heads.push_if(id, lane.next == NO_LANE);
-            self.stirred.push_if(id, !lane.has_input_turn);
-        }
-    }
-
-    #[inline]
+    #[inline(never)]
     fn send(&mut self) {
-        let (lanes, flits) = (&mut self.lanes[..], &mut self.flits[..]);
-        for &id in self.sending.iter() {
-            let Lane { front, next, .. } = lanes[id as usize];
-            let flit = &mut flits[front as usize];
-            let (behind, is_last) = (replace(&mut flit.behind, NO_FLIT), flit.beat.last);
-            flit.beat.routers += 1;
+        let lanes = &mut self.lanes[..];
+        let (mut moving, mut tails) = (self.moving.refill(), self.tails.refill());
+        for (place, &from) in self.holders.iter().enumerate() {
+            let Lane { next: to, flits, has_input_turn, .. } = lanes[from as usize];
+            let vc = &mut lanes[to as usize];
+            let is_offered = (flits != 0) & (vc.credits != 0) & vc.has_output_turn;
+            let sends = is_offered & has_input_turn;
+            vc.credits -= u16::from(sends);
 
-            let (vc, is_link) = (&mut lanes[next as usize], self.layout.is_link(next));
-            vc.credits -= u16::from(is_link);
-            vc.output_held_in = self.now;
-            let blocked =
-                select(vc.credits == 0, NO_CREDIT, 0) | select(behind == NO_FLIT, EMPTY, 0);
-            let lane = &mut lanes[id as usize];
-            (lane.front, lane.blocked, lane.input_favoured_in) = (behind, blocked, self.now);
-
-            self.ready.push_if(id, (blocked | u8::from(is_last)) == 0);
-            self.tails.push_if(id, is_last);
-            self.arriving.push_if((next, front), is_link);
-            self.delivered.push_if(front, !is_link);
+            let lane = &mut lanes[from as usize];
+            (lane.flits, lane.is_favoured) = (flits - u16::from(sends), is_offered);
+            lane.sent += u32::from(sends);
+            moving.push_if(Move { from, to }, sends);
+            tails.push_if(place as u32, lane.sent == lane.length);
         }
     }
 
-    #[inline]
-    fn end_packets(&mut self) {
-        for &id in self.tails.drain() {
-            let lane = &mut self.lanes[id as usize];
-            self.heads.push_if(id, lane.front != NO_FLIT);
-            (lane.blocked, lane.input_favoured_in) = (lane.blocked & EMPTY | NO_VC, 0);
-            let vc = replace(&mut lane.next, NO_LANE);
-            let output = &mut self.lanes[vc as usize];
-            (output.is_claimed, output.output_held_in) = (false, 0);
-            self.grants.note_free(vc);
+    #[inline(never)]
+    fn land_flits(&mut self) {
+        let lanes = &mut self.lanes[..];
+        let (mut heads, mut stirred) = (self.heads.refill(), self.stirred.refill());
+        for &Move { to, .. } in Self::due(&self.moved, &self.stages)[0] {
+            let lane = &mut lanes[to as usize];
+            lane.flits += 1;
+            heads.push_if(to, replace(&mut lane.expects_head, false));
+            stirred.push_if(to, !lane.has_input_turn);
         }
     }
 
     #[inline]
     fn land_credits(&mut self) {
         let lanes = &mut self.lanes[..];
-        for &id in self.refunds.drain() {
-            let vc = &mut lanes[id as usize];
-            vc.credits = vc.credits.wrapping_add(1);
-            let (owner, reason) = (vc.owner, select(vc.is_claimed, NO_CREDIT, 0));
-            self.ready.push_if(owner, lanes[owner as usize].unblock(reason));
+        for &Move { from, .. } in Self::due(&self.moved, &self.stages)[1] {
+            // Nobody reads those of an endpoint's input.
+            lanes[from as usize].credits = lanes[from as usize].credits.wrapping_add(1);
+        }
+    }
+
+    #[inline(never)]
+    fn end_packets(&mut self) {
+        let (lanes, mut heads) = (&mut self.lanes[..], self.heads.append());
+        for &place in self.tails.iter().rev() {
+            let id = self.holders.swap_remove(place as usize);
+            let lane = &mut lanes[id as usize];
+            let (vc, flits) = (replace(&mut lane.next, NO_LANE), lane.sent);
+            let packet = self.packets.dequeue(lane);
+            lane.is_favoured = false;
+            heads.push_if(id, !lane.expects_head);
+            let output = &mut lanes[vc as usize];
+            output.is_claimed = false;
+            output.length = select(output.front == packet, flits, output.length);
+            output.carried += u64::from(flits);
+            self.grants.note_tail(vc, lanes);
         }
     }
 }

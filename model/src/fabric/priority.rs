@@ -1,6 +1,6 @@
 //! Who may get a turn, where a higher traffic class goes first.
 
-use super::{FlitId, LaneId, layout::Layout};
+use super::{Move, layout::Layout};
 
 /// The two ends of a channel.
 #[derive(Clone, Copy)]
@@ -22,17 +22,18 @@ impl Priority {
         Priority { class_vcs, sent_in: vec![[0; 2]; layout.lanes() >> layout.vc_bits], cycle: 0 }
     }
 
-    /// Begins a cycle's decisions, given the lanes that sent and where their flits go.
+    /// Begins a cycle's decisions, given its moves.
     #[cold]
-    pub fn note_senders(&mut self, senders: &[LaneId], sent: &[(LaneId, FlitId)], layout: &Layout) {
+    pub fn note_moves(&mut self, moves: &[Move], layout: &Layout) {
         self.cycle += 1;
-        let inputs = senders.iter().map(|&lane| (lane, End::Input));
-        for (lane, end) in inputs.chain(sent.iter().map(|&(vc, _)| (vc, End::Output))) {
+        for (lane, end) in
+            moves.iter().flat_map(|own| [(own.from, End::Input), (own.to, End::Output)])
+        {
             self.sent_in[layout.channel(lane).index()][end as usize] = self.cycle;
         }
     }
 
-    /// The VCs among which the turn goes round; only `turn` itself if it stays. `ready` are the
+    /// The VCs among which the turn goes round; none if it stays. `ready` are the
     /// other VCs that could use it, and `others` are the candidates when none could.
     #[cold]
     pub fn candidates(
@@ -43,10 +44,10 @@ impl Priority {
         [ready, others]: [u16; 2],
     ) -> u16 {
         let candidates = if ready != 0 { ready } else { others };
-        let Some(highest) = candidates.checked_ilog2() else { return 1 << turn };
+        let Some(highest) = candidates.checked_ilog2() else { return 0 };
         let (best, own) = (highest as u8 / self.class_vcs, turn / self.class_vcs);
         let has_sent = self.sent_in[channel as usize][end as usize] == self.cycle;
         let moves = ready != 0 && best > own || !is_held && (best >= own || !has_sent);
-        if moves { candidates & u16::MAX << (best * self.class_vcs) } else { 1 << turn }
+        if moves { candidates & u16::MAX << (best * self.class_vcs) } else { 0 }
     }
 }

@@ -3,8 +3,8 @@
 use flitwise_network::{ChannelId, EndpointId, Port, RouterId, Vc};
 use serde::Serialize;
 
-use super::{Fabric, FlitId, LaneId, NO_FLIT, NO_LANE};
-use crate::Beat;
+use super::{Fabric, LaneId, NO_LANE, routes::by_rules};
+use crate::{Beat, Place};
 
 /// A flit on a link.
 #[derive(Clone, Copy, Debug)]
@@ -44,13 +44,13 @@ pub struct Wait {
 }
 
 /// A lane as coverage sees it.
-pub(crate) struct LaneView<'f> {
+pub(crate) struct LaneView {
     pub router: RouterId,
     pub input: Port,
     pub vc: Vc,
     /// The link that feeds it.
     pub channel: Option<ChannelId>,
-    pub front: Option<&'f Beat>,
+    pub front: Option<Beat>,
     /// Whether the router at the other end of that link may send to it.
     pub has_credit: bool,
 }
@@ -62,12 +62,11 @@ impl Fabric<'_> {
 
     /// The lanes that sent a flit in the last cycle.
     pub fn last_senders(&self) -> impl Iterator<Item = usize> {
-        let senders = self.stages.as_ref().map_or(&self.refunds[..], |stages| &stages.senders);
-        senders.iter().map(|&lane| lane as usize)
+        self.moved.iter().map(|own| own.from as usize)
     }
 
     #[inline]
-    pub fn view(&self, lane: usize) -> LaneView<'_> {
+    pub fn view(&self, lane: usize) -> LaneView {
         let id = lane as LaneId;
         let (router, input) = self.layout.input_of(id);
         let channel = self.layout.is_link(id).then(|| self.layout.channel(id));
@@ -83,39 +82,91 @@ impl Fabric<'_> {
     }
 
     pub fn flits_in(&self, lane: usize) -> usize {
-        let behind = |&flit: &FlitId| Some(self.flits[flit as usize].behind);
-        let flits = std::iter::successors(Some(self.lanes[lane].front), behind);
-        flits.take_while(|&flit| flit != NO_FLIT).count()
+        self.lanes[lane].flits.into()
+    }
+
+    /// The links' lanes that a flit reaches in the next cycle.
+    pub(super) fn arriving(&self) -> impl Iterator<Item = LaneId> {
+        let lanes = Self::due(&self.moved, &self.stages)[0].iter().map(|own| own.to);
+        lanes.filter(|&lane| self.layout.is_link(lane))
     }
 
     pub fn link_flits(&self) -> impl Iterator<Item = LinkFlit> {
-        self.arriving.iter().map(|&(lane, flit)| LinkFlit {
-            channel: self.layout.channel(lane),
-            vc: self.layout.vc(lane),
-            beat: self.flits[flit as usize].beat,
+        self.arriving().map(|id| {
+            let lane = &self.lanes[id as usize];
+            let beat = self.packets.beat(lane, lane.flits);
+            LinkFlit { channel: self.layout.channel(id), vc: self.layout.vc(id), beat }
         })
     }
 
     pub fn link_credits(&self) -> impl Iterator<Item = LinkCredit> {
+        let lanes = Self::due(&self.moved, &self.stages)[1].iter().map(|own| own.from);
         let credit =
-            |&lane| LinkCredit { channel: self.layout.channel(lane), vc: self.layout.vc(lane) };
-        self.refunds.iter().filter(|&&lane| self.layout.is_link(lane)).map(credit)
+            |lane| LinkCredit { channel: self.layout.channel(lane), vc: self.layout.vc(lane) };
+        lanes.filter(|&lane| self.layout.is_link(lane)).map(credit)
     }
 
-    fn front(&self, lane: LaneId) -> Option<&Beat> {
-        let front = self.lanes[lane as usize].front;
-        (front != NO_FLIT).then(|| &self.flits[front as usize].beat)
+    /// The flits that each channel has been sent.
+    pub fn carried(&self) -> Vec<u64> {
+        let mut counts = Vec::from_iter(
+            self.lanes
+                .chunks(1 << self.layout.vc_bits)
+                .map(|vcs| vcs.iter().map(|vc| vc.carried).sum::<u64>()),
+        );
+        for lane in self.holders.iter().map(|&lane| &self.lanes[lane as usize]) {
+            counts[self.layout.channel(lane.next).index()] += u64::from(lane.sent);
+        }
+        counts.truncate(self.layout.network.topology().channels.len());
+        counts
+    }
+
+    /// Every flit, with its place in the next cycle.
+    pub fn sightings(&self) -> Vec<(Place, Beat)> {
+        if self.packets.is_empty() {
+            return Vec::new();
+        }
+        let layout = &self.layout;
+        let place = |id: LaneId, beat: Beat, on_link: Place| match id {
+            _ if layout.is_link(id) => (on_link, beat),
+            _ if layout.is_egress(id) => (Place::Receiver(beat.destination), beat),
+            _ => (Place::Sender(beat.source), beat),
+        };
+        let mut seen = Vec::new();
+        for (id, lane) in (0..).zip(&self.lanes) {
+            let buffer = |ahead| Place::Buffer(layout.channel(id), layout.vc(id), ahead);
+            seen.extend(
+                (0..lane.flits)
+                    .map(|ahead| place(id, self.packets.beat(lane, ahead), buffer(ahead))),
+            );
+        }
+        let mut ahead = Vec::from_iter(self.lanes.iter().map(|lane| lane.flits));
+        let due = self.stages.as_ref().map_or(vec![&self.moved[..]], |own| own.flits().collect());
+        for (stages, moves) in (0..).zip(due) {
+            for id in moves.iter().map(|own| own.to) {
+                let beat = self.packets.beat(&self.lanes[id as usize], ahead[id as usize]);
+                ahead[id as usize] += 1;
+                seen.push(place(id, beat, Place::Link(layout.channel(id), layout.vc(id), stages)));
+            }
+        }
+        seen
+    }
+
+    fn front(&self, lane: LaneId) -> Option<Beat> {
+        let lane = &self.lanes[lane as usize];
+        (lane.flits != 0).then(|| self.packets.beat(lane, 0))
     }
 
     /// The lane whose front must move before this lane's can.
     fn blocker(&self, lane: LaneId) -> Option<LaneId> {
-        self.front(lane)?;
+        let to = self.front(lane).filter(|_| !self.layout.is_egress(lane))?.destination;
         let state = &self.lanes[lane as usize];
         if state.next == NO_LANE {
-            let mut pool = self.grants.vcs(self.route(lane)).map(|vc| &self.lanes[vc as usize]);
+            let first = by_rules(lane, to, &self.layout);
+            let vcs = self.lanes[first as usize].pool.vcs(first);
+            let mut pool = vcs.map(|vc| &self.lanes[vc as usize]);
             return pool.try_fold(NO_LANE, |_, vc| vc.is_claimed.then_some(vc.owner));
         }
-        (state.blocked != 0).then_some(state.next)
+        (self.lanes[state.next as usize].credits == 0).then_some(state.next)
     }
 
     pub fn waiting_cycle(&self) -> Vec<Wait> {

@@ -4,50 +4,44 @@ use std::collections::VecDeque;
 
 use flitwise_network::Network;
 
-use super::{FlitId, LaneId, layout::Layout, list::List};
-
-/// What reaches the end of its link in one cycle.
-#[derive(Clone, Default)]
-struct Due {
-    flits: Vec<(LaneId, FlitId)>,
-    credits: Vec<LaneId>,
-}
+use super::{Move, layout::Layout};
 
 pub(super) struct Stages {
-    /// For the next cycle, and for each after it.
-    due: VecDeque<Due>,
-    /// The lanes that sent in the last cycle.
-    pub senders: Vec<LaneId>,
+    /// The moves whose flits, and those whose credits, reach the end of their links in the next
+    /// cycle, and in each after it.
+    due: VecDeque<[Vec<Move>; 2]>,
 }
 
 impl Stages {
     pub fn new(network: &Network) -> Self {
-        let due = vec![Due::default(); usize::from(network.most_stages()) + 1];
-        Stages { due: due.into(), senders: Vec::new() }
+        Stages { due: vec![Default::default(); usize::from(network.most_stages()) + 1].into() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.due.iter().all(|due| due.flits.is_empty() && due.credits.is_empty())
+        self.due.iter().flatten().all(Vec::is_empty)
     }
 
-    /// Swaps what has just been put on the links for what comes off them in the next cycle.
+    pub fn due(&self) -> [&[Move]; 2] {
+        self.due[0].each_ref().map(Vec::as_slice)
+    }
+
+    /// The moves whose flits are on the links, by the cycles that they still take.
+    pub fn flits(&self) -> impl Iterator<Item = &[Move]> {
+        self.due.iter().map(|due| &due[0][..])
+    }
+
+    /// Ends a cycle, and puts its moves on the links.
     #[inline(never)]
-    pub fn delay(
-        &mut self,
-        arriving: &mut List<(LaneId, FlitId)>,
-        refunds: &mut List<LaneId>,
-        layout: &Layout,
-    ) {
+    pub fn delay(&mut self, moves: &[Move], layout: &Layout) {
+        self.due[0].iter_mut().for_each(Vec::clear);
+        self.due.rotate_left(1);
         let stages = |lane| match layout.is_link(lane) {
             true => usize::from(layout.network.stages(layout.channel(lane))),
             false => 0,
         };
-        arriving.drain().iter().for_each(|&flit| self.due[stages(flit.0)].flits.push(flit));
-        refunds.drain().clone_into(&mut self.senders);
-        self.senders.iter().for_each(|&lane| self.due[stages(lane)].credits.push(lane));
-
-        self.due[0].flits.drain(..).for_each(|flit| arriving.push(flit));
-        self.due[0].credits.drain(..).for_each(|lane| refunds.push(lane));
-        self.due.rotate_left(1);
+        for &own in moves {
+            self.due[stages(own.to)][0].push(own);
+            self.due[stages(own.from)][1].push(own);
+        }
     }
 }

@@ -3,18 +3,30 @@
 //! Each stream has seeded sources of its own for packets and for stalls, so that no stream's
 //! stimulus depends on another's, and the same seed gives the same run on every machine.
 
+mod bursts;
 mod clocks;
 mod feed;
+mod flows;
+mod functions;
 mod pattern;
+mod random;
 mod stalls;
+mod table;
 pub mod trace;
 
+use std::sync::Arc;
+
+pub use bursts::Burst;
 pub use clocks::{HeldReset, Rate};
-pub(crate) use feed::{Feed, below};
+pub(crate) use feed::Feed;
 use flitwise_network::{EndpointId, TrafficClass};
+pub use flows::Flows;
 pub use pattern::{Pattern, PatternError};
+pub use random::Random;
 pub(crate) use stalls::Staller;
 pub use stalls::{Stall, Stalls};
+pub use table::TableError;
+use trace::Trace;
 
 /// The most flits in a packet that a simulation sends. The hardware has no such limit.
 pub const MAX_PACKET_FLITS: u32 = 1 << 24;
@@ -41,22 +53,10 @@ pub struct Packet {
 /// Where a run's packets come from.
 #[derive(Clone, Debug)]
 pub enum Packets {
-    /// Each endpoint creates a packet in each cycle with the same chance.
-    Random {
-        /// Where they go.
-        pattern: Pattern,
-        /// Flits for each endpoint and cycle, from 0 to 1.
-        load: f64,
-        /// The shortest and the longest; each length between is as likely.
-        flits: (u32, u32),
-        /// The share that gets a `tdest` that its sender cannot reach instead, where there is one.
-        misaddressed: f64,
-        /// If given, each packet is a request that gets a reply, and an endpoint waits for a reply
-        /// once it has this many requests under way.
-        outstanding: Option<u32>,
-    },
+    /// They are drawn.
+    Random(Random),
     /// Exactly these.
-    Trace(Vec<Packet>),
+    Trace(Arc<dyn Trace>),
 }
 
 /// The whole stimulus of a run.
@@ -85,13 +85,21 @@ pub struct Traffic {
 }
 
 impl Traffic {
+    /// Its packets, if they are drawn.
+    pub fn random(&self) -> Option<&Random> {
+        match &self.packets {
+            Packets::Random(packets) => Some(packets),
+            Packets::Trace(_) => None,
+        }
+    }
+
     /// The cycles until the last packet is created.
     pub fn injection_cycles(&self) -> u64 {
         let traced = match &self.packets {
-            Packets::Random { .. } => None,
-            Packets::Trace(packets) => packets.iter().map(|packet| packet.cycle + 1).max(),
+            Packets::Random(_) => 0,
+            Packets::Trace(trace) => trace.end(),
         };
-        traced.unwrap_or(0).max(self.warmup + self.cycles)
+        traced.max(self.warmup + self.cycles)
     }
 }
 
@@ -102,6 +110,18 @@ pub fn mix(word: u64) -> u64 {
     let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     word ^ word >> 31
+}
+
+/// A random word scaled to `0..count`.
+#[inline]
+pub(crate) fn below(count: u32, word: u64) -> u32 {
+    ((u128::from(word) * u128::from(count)) >> 64) as u32
+}
+
+/// A random word scaled to above 0 and up to 1.
+#[inline]
+fn unit(word: u64) -> f64 {
+    ((word >> 11) as f64 + 0.5) / (1u64 << 53) as f64
 }
 
 /// A chance as the number of 64-bit words that count as a hit.

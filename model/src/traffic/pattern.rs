@@ -1,13 +1,26 @@
 //! Who sends to whom.
 
+use std::sync::Arc;
+
 use flitwise_network::{
-    EndpointId, Network, Reach, TrafficClass,
+    EndpointId, Network, Reach, StreamId, TrafficClass,
     config::{choice_hint, plain_word},
 };
 
-use super::{below, threshold};
+use super::{Flows, below, functions, mix, threshold, unit};
 
 const HOT_SHARE: f64 = 0.2;
+/// Those beside the interconnection functions, each with what may follow its name.
+const FORMS: [&str; 8] = [
+    "uniform",
+    "transpose",
+    "tornado",
+    "neighbor",
+    "random-permutation:SEED",
+    "all-to-all",
+    "hotspot:ENDPOINT:SHARE",
+    Pattern::CLOSED_LOOP,
+];
 
 /// A traffic pattern that does not exist, or does not suit the network.
 #[derive(Debug, thiserror::Error)]
@@ -26,19 +39,29 @@ pub enum Pattern {
     Fixed(Vec<EndpointId>),
     /// A share of the packets goes to one endpoint, and the rest are uniform.
     Hotspot(EndpointId, f64),
+    /// Each sender goes round all the others, starting with the next.
+    AllToAll,
+    /// Each pair has its own rate.
+    Flows(Arc<Flows>),
 }
 
 impl Pattern {
-    /// The name of each.
-    pub const NAMES: [&str; 6] =
-        ["uniform", "transpose", "bitcomp", "tornado", "hotspot", Self::CLOSED_LOOP];
     /// The name of the uniform one whose packets are requests, and get replies.
     pub const CLOSED_LOOP: &str = "request-reply";
 
-    /// The pattern of a name, as `--traffic` takes it.
-    pub fn parse(text: &str, network: &Network) -> Result<Self, PatternError> {
+    fn forms() -> impl Iterator<Item = &'static str> {
+        FORMS.into_iter().chain(functions::FORMS)
+    }
+
+    /// The name of each, without what may follow it.
+    fn names() -> impl Iterator<Item = &'static str> {
+        Self::forms().map(|form| form.split_once(':').map_or(form, |(name, _)| name))
+    }
+
+    /// The pattern of a name, as `--traffic` takes it. `seed` is the run's.
+    pub fn parse(text: &str, network: &Network, seed: u64) -> Result<Self, PatternError> {
         let word = plain_word(text);
-        let parts: Vec<_> = word.split(':').collect();
+        let parts: Vec<_> = word.split(':').map(str::trim).collect();
         let endpoints = network.endpoints() as u32;
         // Endpoints that are placed freely have no coordinates, and count as one ring.
         let sides = match network.topology() {
@@ -47,12 +70,20 @@ impl Pattern {
             }
             _ => vec![endpoints],
         };
-        let fixed = |to: &dyn Fn(u32) -> u32| {
-            Pattern::Fixed((0..endpoints).map(|from| EndpointId(to(from) as u16)).collect())
+        let listed = |table: Vec<u32>| {
+            Pattern::Fixed(table.into_iter().map(|to| EndpointId(to as u16)).collect())
         };
+        let fixed = |to: &dyn Fn(u32) -> u32| listed((0..endpoints).map(to).collect());
         let root = endpoints.isqrt();
         let is_square =
             sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
+        let unknown = || match Self::names().zip(Self::forms()).find(|own| own.0 == parts[0]) {
+            Some((_, form)) => format!("write `{form}`"),
+            None => {
+                let hint = choice_hint(parts[0], &Vec::from_iter(Self::names()));
+                format!("no such pattern; {hint}")
+            }
+        };
         match parts[..] {
             ["uniform"] => Ok(Pattern::Uniform),
             [Self::CLOSED_LOOP] if has_conversation(network) => Ok(Pattern::Uniform),
@@ -63,36 +94,77 @@ impl Pattern {
             ["transpose"] => Err(format!(
                 "it needs a square grid, or a power of 4 of endpoints, and there are {endpoints}"
             )),
-            ["bitcomp"] if endpoints.is_power_of_two() => Ok(fixed(&|from| endpoints - 1 - from)),
-            ["bitcomp"] => {
-                Err(format!("it needs a power of 2 of endpoints, and there are {endpoints}"))
+            ["tornado"] => Ok(fixed(&|from| moved(from, &sides, |side| side.div_ceil(2) - 1))),
+            ["neighbor" | "neighbour"] => Ok(fixed(&|from| moved(from, &sides, |_| 1))),
+            ["random-permutation"] => Ok(listed(shuffled(endpoints, seed))),
+            ["random-permutation", own] => {
+                own.parse().map(|own| listed(shuffled(endpoints, own))).map_err(|_| unknown())
             }
-            ["tornado"] => Ok(fixed(&|from| tornado(from, &sides))),
+            ["all-to-all"] => Ok(Pattern::AllToAll),
             ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
             ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), network),
             ["hotspot", spot, share] => hotspot(spot, share.parse().ok(), network),
-            _ => Err(format!("no such pattern; {}", choice_hint(parts[0], &Self::NAMES))),
+            _ => functions::table(&parts, endpoints).unwrap_or_else(|| Err(unknown())).map(listed),
         }
         .map_err(|cause| PatternError { name: text.into(), cause })
     }
 
-    /// A packet's destination, given a source of random words. Where the pattern's is not among
-    /// those that its sender can reach, any of those is as likely.
+    /// The destination of a stream's packet, given how many it has made before and a source of
+    /// random words. Where the pattern's is not among those that it can reach, any of those is as likely.
     #[inline]
     pub(super) fn destination(
         &self,
-        source: EndpointId,
+        (stream, source): (StreamId, EndpointId),
+        made: u64,
         reach: &Reach,
         mut random: impl FnMut() -> u64,
     ) -> EndpointId {
+        let all = reach.endpoints();
         match self {
             Pattern::Fixed(table) if reach.has(table[source.index()]) => table[source.index()],
             Pattern::Hotspot(spot, share) if random() <= threshold(*share) && reach.has(*spot) => {
                 *spot
             }
-            _ => reach.endpoints()[below(reach.endpoints().len() as u32, random()) as usize],
+            Pattern::AllToAll => {
+                let turn = (made % others(source, reach) as u64) as usize;
+                all[(all.partition_point(|&to| to <= source) + turn) % all.len()]
+            }
+            Pattern::Flows(flows) => flows.destination(stream, unit(random())),
+            _ => all[below(all.len() as u32, random()) as usize],
         }
     }
+
+    /// The chances of [`Pattern::destination`]: one for each endpoint that the stream can reach,
+    /// and what some of them have beyond that.
+    pub(super) fn chances(
+        &self,
+        (stream, source): (StreamId, EndpointId),
+        reach: &Reach,
+    ) -> (f64, Vec<(EndpointId, f64)>) {
+        let each = 1.0 / reach.endpoints().len() as f64;
+        match self {
+            Pattern::Fixed(table) if reach.has(table[source.index()]) => {
+                (0.0, vec![(table[source.index()], 1.0)])
+            }
+            Pattern::Hotspot(spot, share) if reach.has(*spot) => {
+                (each * (1.0 - share), vec![(*spot, *share)])
+            }
+            Pattern::AllToAll if others(source, reach) < reach.endpoints().len() => {
+                let each = 1.0 / others(source, reach) as f64;
+                (each, vec![(source, -each)])
+            }
+            Pattern::Flows(flows) => (
+                0.0,
+                flows.shares(stream).map(|(to, own)| (to, own / flows.share(stream))).collect(),
+            ),
+            _ => (each, Vec::new()),
+        }
+    }
+}
+
+/// The endpoints that a sender goes round. One that can reach only itself sends there.
+fn others(source: EndpointId, reach: &Reach) -> usize {
+    (reach.endpoints().len() - usize::from(reach.has(source))).max(1)
 }
 
 /// The endpoints that a sender's requests can go to, since they can answer.
@@ -105,15 +177,21 @@ fn has_conversation(network: &Network) -> bool {
     EndpointId::all(network.endpoints()).any(|asker| !answerers(network, asker).is_empty())
 }
 
-/// Just under halfway round in every dimension.
-fn tornado(from: u32, sides: &[u32]) -> u32 {
+/// Some steps further in every dimension, going round.
+fn moved(from: u32, sides: &[u32], steps: fn(u32) -> u32) -> u32 {
     let mut stride = 1;
     let term = |&side: &u32| {
-        let moved = (from / stride + side.div_ceil(2) - 1) % side * stride;
+        let moved = (from / stride + steps(side)) % side * stride;
         stride *= side;
         moved
     };
     sides.iter().map(term).sum()
+}
+
+fn shuffled(count: u32, seed: u64) -> Vec<u32> {
+    let mut all = Vec::from_iter(0..count);
+    all.sort_by_cached_key(|&own| mix(mix(!seed) ^ u64::from(own)));
+    all
 }
 
 fn hotspot(spot: &str, share: Option<f64>, network: &Network) -> Result<Pattern, String> {

@@ -1,67 +1,77 @@
-//! The CSV files of `--replay` and `--log`.
+//! Packets that are spelt out, and the CSV files of `--replay` and `--log`.
 
-use std::io;
+use std::{
+    fmt::Debug,
+    io::{self, BufRead},
+};
 
-use csv::{ReaderBuilder, StringRecord, Trim};
 use flitwise_network::{EndpointId, Network, TrafficClass};
 
-use super::{MAX_CYCLES, MAX_PACKET_FLITS, Packet};
+use super::{
+    MAX_CYCLES, MAX_PACKET_FLITS, Packet,
+    table::{Row, Table, TableError},
+};
 use crate::LogRow;
 
-/// The largest trace file.
-pub const MAX_TRACE_BYTES: u64 = 1 << 30;
 /// The last may be left out.
 const COLUMNS: [&str; 5] = ["cycle", "source", "destination", "flits", "class"];
 const REQUIRED: usize = 4;
-/// The header is looked for this far down, since spreadsheets often have a title above it.
-const HEADER_LINES: usize = 20;
 
-/// A mistake in a trace.
-#[derive(Debug, thiserror::Error)]
-#[error("{name}:{line}: {cause}")]
-pub struct TraceError {
-    name: String,
-    line: u64,
-    cause: String,
+/// A list of packets, which need not be in memory.
+pub trait Trace: Debug + Send + Sync {
+    /// Some of the packets of an endpoint in a class, by cycle and then by number, from its `first` on. It is empty
+    /// only past the last.
+    fn packets(&self, owner: (EndpointId, TrafficClass), first: u64) -> Vec<Packet>;
+
+    /// The cycle after the one in which the last packet is created.
+    fn end(&self) -> u64;
 }
 
-fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-    builder.from_reader(text.as_bytes())
+/// A trace in memory.
+#[derive(Debug)]
+pub struct Listed(Vec<Packet>);
+
+impl FromIterator<Packet> for Listed {
+    fn from_iter<I: IntoIterator<Item = Packet>>(packets: I) -> Self {
+        let mut all = Vec::from_iter(packets);
+        all.sort_by_key(|packet| (packet.source, packet.class, packet.cycle));
+        Listed(all)
+    }
 }
 
-/// Where the header has each of the first `count` of [`COLUMNS`], if it has each exactly once.
-fn find_columns(header: &StringRecord, count: usize) -> Option<Vec<usize>> {
-    let find = |name: &&str| {
-        let mut places = (0..header.len()).filter(|&at| header[at].eq_ignore_ascii_case(name));
-        places.next().filter(|_| places.next().is_none())
-    };
-    COLUMNS[..count].iter().map(find).collect()
+impl Trace for Listed {
+    fn packets(&self, owner: (EndpointId, TrafficClass), first: u64) -> Vec<Packet> {
+        let start = self.0.partition_point(|packet| (packet.source, packet.class) < owner);
+        let rest = self.0[start + first as usize..].iter().copied();
+        rest.take_while(|packet| (packet.source, packet.class) == owner).collect()
+    }
+
+    fn end(&self) -> u64 {
+        self.0.iter().map(|packet| packet.cycle + 1).max().unwrap_or(0)
+    }
 }
 
-/// Reads the packets of a trace. `name` is what error messages call it.
-pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, TraceError> {
-    let error = |line, cause| TraceError { name: name.into(), line, cause };
-    let header = [b',', b';', b'\t'].into_iter().find_map(|delimiter| {
-        let mut reader = records(text, delimiter);
-        let mut top = reader.records().take(HEADER_LINES).flatten();
-        // With one class, a column of that name is the user's own.
-        let has_classes = |row: &StringRecord| {
-            network.classes() > 1
-                && row.iter().any(|name| name.eq_ignore_ascii_case(COLUMNS[REQUIRED]))
-        };
-        let columns =
-            |row: &StringRecord| find_columns(row, REQUIRED + usize::from(has_classes(row)));
-        let (columns, width) = top.find_map(|row| Some((columns(&row)?, row.len())))?;
-        Some((reader, columns, width))
+/// Whether a header has a column of classes. With one class, a column of that name is the user's own.
+pub(super) fn has_classes(header: &Row, network: &Network) -> bool {
+    network.classes() > 1 && header.fields().any(|name| name.eq_ignore_ascii_case("class"))
+}
+
+/// Reads a trace row by row, and gives each packet to `take`. `name` is what error messages call it.
+pub fn read<E: From<TableError>>(
+    name: &str,
+    file: impl BufRead,
+    network: &Network,
+    mut take: impl FnMut(Packet) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut table = Table::open(name, file)?;
+    let header = table.find(|row| {
+        let names = &COLUMNS[..REQUIRED + usize::from(has_classes(row, network))];
+        Some((row.columns(names)?, row.fields().len()))
     });
-    let Some((mut reader, columns, width)) = header else {
-        let cause =
-            format!("no header that names each of `{}` once", COLUMNS[..REQUIRED].join(","));
-        return Err(error(1, cause));
-    };
-
+    let (columns, width) = header.ok_or_else(|| {
+        table
+            .error(format!("no header that names each of `{}` once", COLUMNS[..REQUIRED].join(",")))
+    })?;
     let ranges = [
         (0, MAX_CYCLES),
         (0, network.endpoints() as u64 - 1),
@@ -69,63 +79,37 @@ pub fn parse(name: &str, text: &str, network: &Network) -> Result<Vec<Packet>, T
         (1, MAX_PACKET_FLITS.into()),
         (0, u64::from(network.classes()) - 1),
     ];
-    let mut packets = Vec::new();
-    let mut row = StringRecord::new();
-    while reader.read_record(&mut row).map_err(|cause| error(1, cause.to_string()))? {
-        // The reader's own count of lines is off after a blank line, and with CRLF.
-        let line = || {
-            let start = row.position().map_or(0, |position| position.byte() as usize);
-            let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-            text[..start].replace("\r\n", "\n").matches(['\r', '\n']).count() as u64 + 1
-        };
-        if row.as_slice().contains(['\r', '\n']) {
-            return Err(error(line(), "a quote is not closed on its line".into()));
+    for number in 0.. {
+        if !table.advance()? {
+            break;
         }
-        // A spreadsheet's `#VALUE!` is no comment.
-        if row.iter().all(str::is_empty) || row[0].split(' ').next() == Some("#") {
-            continue;
-        } else if row.iter().skip(width).any(|field| !field.is_empty()) {
-            return Err(error(line(), "the row has more fields than the header".into()));
-        }
-        let field = |column: usize| {
-            let (text, (min, max)) = (row.get(columns[column]).unwrap_or(""), ranges[column]);
-            whole_number(text).filter(|number| (min..=max).contains(number)).ok_or_else(|| {
-                let name = COLUMNS[column];
-                error(
-                    line(),
-                    format!("`{name}` must be a whole number from {min} to {max}, not `{text}`"),
-                )
-            })
-        };
+        table.check_width(width)?;
+        let field = |at: usize| table.whole_number((COLUMNS[at], columns[at]), ranges[at]);
         let packet = Packet {
-            number: packets.len() as u64,
+            number,
             cycle: field(0)?,
             source: EndpointId(field(1)? as u16),
             destination: EndpointId(field(2)? as u16),
             flits: field(3)? as u32,
             class: TrafficClass(if columns.len() > REQUIRED { field(REQUIRED)? as u8 } else { 0 }),
         };
-        network.check_sender(packet.source).map_err(|cause| error(line(), cause))?;
-        packets.push(packet);
+        network.check_sender(packet.source).map_err(|cause| table.error(cause))?;
+        take(packet)?;
     }
-    Ok(packets)
+    Ok(())
 }
 
-/// `12`, or a spreadsheet's `12.0`, `12,00` or `1.2E+01`. `1.000` could be a thousand, and is not taken.
-fn whole_number(text: &str) -> Option<u64> {
-    text.parse().ok().or_else(|| {
-        let decimals = text.split_once(['.', ',']).map_or("", |(_, decimals)| decimals);
-        let number: f64 = text.replace(',', ".").parse().ok()?;
-        (decimals != "000" && number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
-    })
-}
-
-/// Writes a log, which [`parse`] can read back.
-pub fn write_log(rows: &[LogRow], network: &Network, file: impl io::Write) -> io::Result<()> {
+/// Writes a log, which [`read`] can read back.
+pub fn write_log(
+    rows: impl Iterator<Item = io::Result<LogRow>>,
+    network: &Network,
+    file: impl io::Write,
+) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     let classes = &COLUMNS[REQUIRED..][..usize::from(network.classes() > 1)];
     writer.write_record([&COLUMNS[..REQUIRED], &["delivered"], classes].concat())?;
-    for LogRow { packet, delivered } in rows {
+    for row in rows {
+        let LogRow { packet, delivered } = row?;
         writer.serialize((
             packet.cycle,
             packet.source,

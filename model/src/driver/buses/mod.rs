@@ -17,7 +17,7 @@ use rand_xoshiro::{
 use self::{accounts::Accounts, initiator::Initiator, target::Target};
 use crate::{
     Clocks, Outputs, Statistics, UNAWARE_EDGES, Wires,
-    traffic::{Packets, Traffic, below, mix, threshold},
+    traffic::{Traffic, below, mix, threshold},
 };
 
 /// Each channel that a bridge drives: its valid, the wires that end its wait, and its payload.
@@ -56,10 +56,8 @@ struct Dice {
 
 impl Dice {
     fn new(traffic: &Traffic, id: EndpointId) -> Self {
-        let (load, misaddressed) = match traffic.packets {
-            Packets::Random { load, misaddressed, .. } => (load, misaddressed),
-            Packets::Trace(_) => (0.0, 0.0),
-        };
+        let (load, misaddressed) =
+            traffic.random().map_or((0.0, 0.0), |own| (own.load, own.misaddressed));
         let seed = mix(mix(traffic.seed) ^ (u64::from(id.0) + 1) << 32);
         Dice {
             random: Xoshiro256PlusPlus::seed_from_u64(seed),

@@ -1,0 +1,172 @@
+//! What random traffic will do, worked out from the routes and `docs/timing.md`.
+
+use flitwise_network::{
+    ChannelId, ClockId, Network, Port, StreamId, config::keys::FULL_RATE_DEPTH,
+};
+use serde::Serialize;
+
+use crate::{
+    fabric::{Flow, Outlet},
+    traffic::Random,
+};
+
+const CYCLES_A_ROUTER: f64 = 2.0;
+/// What a crossing adds on the way in, and on the way out, when the two clocks are alike.
+const CROSSING_CYCLES: [f64; 2] = [3.0, 4.0];
+
+/// The cycles that a packet takes in an idle network, on average, by their cause.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct LatencyParts {
+    /// The head's two cycles for each router, with its link.
+    pub routers: f64,
+    /// Its waits for an output that last served another lane.
+    pub grants: f64,
+    /// The stages of long links.
+    pub link_stages: f64,
+    /// The crossings of endpoints that have their own clock, were it as fast as the network's.
+    pub clock_crossings: f64,
+    /// The flits behind the head.
+    pub serialization: f64,
+    /// Their waits for credits, in buffers too shallow for full rate.
+    pub credits: f64,
+}
+
+impl LatencyParts {
+    /// Each, with its name.
+    pub fn named(&self) -> [(&'static str, f64); 6] {
+        [
+            ("routers", self.routers),
+            ("grants", self.grants),
+            ("link stages", self.link_stages),
+            ("clock crossings", self.clock_crossings),
+            ("serialization", self.serialization),
+            ("credits", self.credits),
+        ]
+    }
+}
+
+/// The two limits of a curve of latency against load.
+#[derive(Clone, Debug, Serialize)]
+pub struct Estimate {
+    /// Routers crossed by a packet.
+    pub mean_routers: f64,
+    /// The mean latency as the load goes to nothing.
+    pub zero_load_latency: f64,
+    /// The same in parts.
+    pub latency_parts: LatencyParts,
+    /// The load at which the busiest channel is full, be it a link or an endpoint's stream.
+    pub channel_load_bound: f64,
+    /// That channel.
+    pub bottleneck: String,
+}
+
+/// The flits that go through each output, for each unit of load.
+struct Outlets {
+    links: Vec<f64>,
+    receivers: Vec<f64>,
+}
+
+impl Outlets {
+    fn of(&mut self, outlet: Outlet) -> &mut f64 {
+        match outlet {
+            Outlet::Link(channel) => &mut self.links[channel.index()],
+            Outlet::Receiver(stream) => &mut self.receivers[stream.index()],
+        }
+    }
+}
+
+/// The cycles from spending a credit of a link with some stages to spending it again.
+fn credit_loop(stages: u8) -> u32 {
+    FULL_RATE_DEPTH + 2 * u32::from(stages)
+}
+
+impl Estimate {
+    /// None if no stream sends. `progress` hears of each destination that is done.
+    pub fn new(network: &Network, packets: &Random, progress: &dyn Fn(u64)) -> Option<Self> {
+        let mut flow = Flow::new(network);
+        packets.demands(network, |to, senders| {
+            flow.add(to, senders);
+            progress(1);
+        });
+        let links = vec![0.0; network.topology().channels.len()];
+        let mut outlets = Outlets { links, receivers: vec![0.0; network.streams()] };
+        flow.turns().for_each(|(_, outlet, flits)| *outlets.of(outlet) += flits);
+        let shares = packets.shares(network);
+        let total = Some(shares.iter().sum::<f64>()).filter(|&total| total > 0.0)?;
+
+        // An output last served a given lane as often as its packets are that lane's.
+        let (mut routers, mut grants, mut leaving) = (0.0, 0.0, 0.0);
+        for (is_first, outlet, flits) in flow.turns().filter(|turn| turn.2 > 0.0) {
+            routers += flits;
+            if is_first || network.vcs() == 1 {
+                grants += flits * (1.0 - flits / *outlets.of(outlet));
+            }
+            if is_first && matches!(outlet, Outlet::Link(_)) {
+                leaving += flits;
+            }
+        }
+        let links = || ChannelId::all(outlets.links.len()).zip(outlets.links.iter().copied());
+        let receivers = || StreamId::all(network.streams()).zip(outlets.receivers.iter().copied());
+        let senders = StreamId::all(network.endpoints()).zip(shares.iter().copied());
+        let crossing = |(own, flits): (StreamId, f64)| {
+            if network.clock_of(own) == ClockId::NETWORK { 0.0 } else { flits }
+        };
+        let crossing =
+            [senders.clone().map(crossing).sum::<f64>(), receivers().map(crossing).sum()];
+        let longest = links().filter(|own| own.1 > 0.0).map(|own| network.stages(own.0)).max();
+        let latency_parts = LatencyParts {
+            routers: CYCLES_A_ROUTER * routers / total,
+            grants: grants / total,
+            link_stages: links()
+                .fold(0.0, |sum, own| sum + own.1 * f64::from(network.stages(own.0)))
+                / total,
+            clock_crossings: (crossing[0] * CROSSING_CYCLES[0] + crossing[1] * CROSSING_CYCLES[1])
+                / total,
+            serialization: packets.mean_flits() - 1.0,
+            credits: leaving / total * credit_waits(network, packets, longest.unwrap_or(0)),
+        };
+
+        let lanes = u32::from(network.vcs()) * network.buffer_depth();
+        let rate =
+            |channel| (f64::from(lanes) / f64::from(credit_loop(network.stages(channel)))).min(1.0);
+        let link = busiest(links().map(|(channel, flits)| (channel, flits / rate(channel))));
+        let link = link.map(|(channel, used)| {
+            let ends = network.topology().channels[channel.index()];
+            let port = network.topology().output_name(Port::Link(ends.direction));
+            (format!("the link from router {}, {port}", ends.from), used)
+        });
+        let endpoint = |way: &str, (own, used): (StreamId, f64)| {
+            (format!("the stream {way} endpoint {}", network.owner(own).0), used)
+        };
+        let ends = [
+            busiest(receivers()).map(|own| endpoint("to", own)),
+            busiest(senders).map(|own| endpoint("from", own)),
+        ];
+        let (bottleneck, used) = busiest(link.into_iter().chain(ends.into_iter().flatten()))?;
+        Some(Estimate {
+            mean_routers: tidy(routers / total),
+            zero_load_latency: tidy(latency_parts.named().iter().map(|part| part.1).sum()),
+            latency_parts,
+            channel_load_bound: tidy(1.0 / used),
+            bottleneck,
+        })
+    }
+}
+
+/// Without the noise of a long sum.
+fn tidy(number: f64) -> f64 {
+    (number * 1e10).round() / 1e10
+}
+
+/// The first of those with the highest use.
+fn busiest<T>(all: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
+    all.reduce(|best, own| if tidy(own.1) > tidy(best.1) { own } else { best })
+}
+
+/// A lane passes a buffer's depth of flits, and then waits for the first credit to come round.
+fn credit_waits(network: &Network, packets: &Random, stages: u8) -> f64 {
+    let (depth, (shortest, longest)) = (network.buffer_depth(), packets.flits);
+    let waits: u64 = (shortest..=longest).map(|flits| u64::from((flits - 1) / depth)).sum();
+    waits as f64 / f64::from(longest - shortest + 1)
+        * f64::from(credit_loop(stages).saturating_sub(depth))
+}
