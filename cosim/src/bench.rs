@@ -1,7 +1,7 @@
 //! A network for a test to send packets through.
 
 use flitwise_generator::Verilog;
-use flitwise_model::{Beat, Ending, Engine, Inputs, Model, Outputs, drive, traffic::Stall};
+use flitwise_model::{Beat, Ending, Engine, Inputs, Model, Outputs, Watch, drive, traffic::Stall};
 use flitwise_network::{EndpointId, Network, TrafficClass};
 
 use crate::{
@@ -173,7 +173,7 @@ impl<'a> Bench<'a> {
         if let Side::Rtl(rtl) = &mut self.watched.side {
             rtl.carry(&stimulus);
         }
-        let run = drive(&mut self.watched, self.network, &stimulus.traffic(), false, &|_| ());
+        let run = drive(&mut self.watched, self.network, &stimulus.traffic(), Watch::default());
         self.has_failed = run.ending != Ending::Drained;
         self.watched.start += run.cycles;
         let mut tails = std::mem::take(&mut self.watched.tails);

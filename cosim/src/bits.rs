@@ -2,36 +2,46 @@
 
 /// The most bits that one access reads or writes.
 pub const MAX_BITS: u32 = 32;
+const SIZES: &str = "a signal has 1, 2 or 4 bytes, or at least 8";
 
 #[inline]
 pub fn mask(width: u32) -> u64 {
     (1 << width) - 1
 }
 
-/// Up to eight bytes from `start` on, as a word.
-#[inline]
-fn window(bytes: &[u8], start: usize) -> u64 {
-    match bytes[start..].first_chunk() {
-        Some(eight) => u64::from_le_bytes(*eight),
-        None => bytes[start..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
-}
-
 #[inline]
 pub fn read(bytes: &[u8], offset: u32, width: u32) -> u32 {
-    (window(bytes, offset as usize / 8) >> (offset % 8) & mask(width)) as u32
+    let word = match *bytes {
+        [only] => u64::from(only) >> offset,
+        [a, b] => u64::from(u16::from_le_bytes([a, b])) >> offset,
+        [a, b, c, d] => u64::from(u32::from_le_bytes([a, b, c, d])) >> offset,
+        _ => {
+            let (start, shift) = window(bytes, offset);
+            u64::from_le_bytes(*bytes[start..].first_chunk().expect(SIZES)) >> shift
+        }
+    };
+    (word & mask(width)) as u32
 }
 
 #[inline]
 pub fn write(bytes: &mut [u8], offset: u32, width: u32, value: u32) {
-    let (start, field) = (offset as usize / 8, mask(width) << (offset % 8));
-    let word = window(bytes, start) & !field | u64::from(value) << (offset % 8) & field;
-    match bytes[start..].first_chunk_mut() {
-        Some(eight) => *eight = word.to_le_bytes(),
-        None => {
-            bytes[start..].iter_mut().zip(word.to_le_bytes()).for_each(|(byte, new)| *byte = new)
-        }
+    let with = |word: u64, shift: u32| {
+        word & !(mask(width) << shift) | (u64::from(value) & mask(width)) << shift
+    };
+    if bytes.len() < 8 {
+        let word = with(read(bytes, 0, MAX_BITS).into(), offset);
+        return bytes.iter_mut().zip(word.to_le_bytes()).for_each(|(byte, new)| *byte = new);
     }
+    let (start, shift) = window(bytes, offset);
+    let eight = bytes[start..].first_chunk_mut().expect(SIZES);
+    *eight = with(u64::from_le_bytes(*eight), shift).to_le_bytes();
+}
+
+/// The first of eight bytes that hold a field, and the field's lowest bit within them.
+#[inline]
+fn window(bytes: &[u8], offset: u32) -> (usize, u32) {
+    let start = (offset as usize / 8).min(bytes.len() - 8);
+    (start, offset - 8 * start as u32)
 }
 
 /// The offset and width of each piece of a field that is too wide for one access.

@@ -46,8 +46,9 @@ const VERILATOR_FLAGS: &[&str] = &[
     "0",
     "--output-split",
     "20000",
+    // Small functions are more often the same from router to router.
     "--output-split-cfuncs",
-    "2000",
+    "500",
 ];
 
 const COMPILER_FLAGS: &[&str] = &[
@@ -267,7 +268,7 @@ impl Builder<'_> {
             if runs_once { &mut cold } else { &mut hot }.push((bytes, name));
         }
         let hot =
-            units(hot, rayon::current_num_threads().min(4)).into_iter().map(|unit| (unit, "-O1"));
+            units(hot, rayon::current_num_threads().min(4)).into_iter().map(|unit| (unit, "-O2"));
         let units: Vec<_> =
             hot.chain(units(cold, 1).into_iter().map(|unit| (unit, "-O0"))).collect();
         let progress = Progress::counted("compiling the C++, part", units.len() as u64);

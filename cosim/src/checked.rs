@@ -88,11 +88,6 @@ impl<'a> CheckedRtl<'a> {
         })
     }
 
-    /// The model that runs beside the RTL, if one does.
-    pub fn model(&self) -> Option<&Model<'a>> {
-        self.lockstep.as_ref().map(|lockstep| &lockstep.model)
-    }
-
     /// The functional coverage, which is read off the model.
     pub fn sampler(&self) -> Option<&Sampler<'a>> {
         self.sampler.as_ref()
@@ -109,7 +104,7 @@ impl<'a> CheckedRtl<'a> {
 
     /// Flits checked so far: once for each link that is compared, and once at the receiver.
     pub fn flits_compared(&self) -> u64 {
-        let on_links = self.lockstep.as_ref().map_or(0, |lockstep| lockstep.link_flits_compared);
+        let on_links = self.lockstep.as_ref().map_or(0, Lockstep::link_flits_compared);
         on_links + self.scoreboard.flits_checked
     }
 
@@ -201,6 +196,10 @@ impl Engine for CheckedRtl<'_> {
     /// The model names each packet that is discarded. The pins alone cannot.
     fn give_up(&mut self) -> Vec<Beat> {
         if self.lockstep.is_some() { Vec::new() } else { self.scoreboard.at_risk() }
+    }
+
+    fn model(&self) -> Option<&Model<'_>> {
+        self.lockstep.as_ref().map(|lockstep| &lockstep.model)
     }
 
     fn is_at_rest(&self) -> bool {

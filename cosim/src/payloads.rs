@@ -57,15 +57,18 @@ impl Payloads {
     /// A beat's payload, piece by piece.
     #[inline]
     pub fn of(&self, beat: Beat) -> impl Iterator<Item = u32> + Clone {
-        let first = beat.index as usize * self.sent;
-        let chosen = self.chosen.get(&beat.packet).and_then(|pieces| pieces.get(first..));
-        (0..).zip(&self.pieces).map(move |(number, piece)| {
-            if beat.is_abort() || !piece.is_sent {
-                return (beat.is_abort() && !piece.is_sent).into();
-            }
-            let given = chosen.and_then(|pieces| pieces.get(number as usize)).copied();
-            given.unwrap_or_else(|| (beat.payload(number) & bits::mask(piece.width)) as u32)
+        let chosen =
+            (!self.chosen.is_empty()).then(|| self.chosen_for(&beat)).flatten().unwrap_or(&[]);
+        self.pieces.iter().enumerate().map(move |(number, piece)| match chosen.get(number) {
+            _ if beat.is_abort() || !piece.is_sent => (beat.is_abort() && !piece.is_sent).into(),
+            Some(&given) => given,
+            None => (beat.payload(number as u32) & bits::mask(piece.width)) as u32,
         })
+    }
+
+    #[inline(never)]
+    fn chosen_for(&self, beat: &Beat) -> Option<&[u32]> {
+        self.chosen.get(&beat.packet)?.get(beat.index as usize * self.sent..)
     }
 
     /// The same for a payload that is given whole.

@@ -40,9 +40,11 @@ pub struct Rtl<'a> {
     /// The streams whose clocks rise at this instant, and those clocks.
     awake: Vec<StreamId>,
     ticks: Clocks,
-    /// What each sender offers at this instant, and what its pins show.
-    offered: Vec<Option<Beat>>,
-    shown: Vec<Option<Beat>>,
+    /// What each sender's pins show, and the last instant at which it was offered.
+    shown: Vec<(Option<Beat>, u64)>,
+    /// The senders whose pins show a beat.
+    showing: Vec<StreamId>,
+    instant: u64,
     /// `m_axis_tvalid` and `s_axis_tready` as the clock edge left them.
     before_inputs: [Vec<u8>; 2],
     /// Whether the resets were low at that edge and still are; if not, they may change them.
@@ -89,8 +91,9 @@ impl<'a> Rtl<'a> {
             clocks: StreamId::all(streams).map(|stream| network.clock_of(stream)).collect(),
             awake: Vec::new(),
             ticks: Clocks::default(),
-            offered: vec![None; streams],
-            shown: vec![None; streams],
+            shown: vec![(None, 0); streams],
+            showing: Vec::new(),
+            instant: 0,
             before_inputs: Default::default(),
             is_running: false,
             is_stirred: vec![false; streams],
@@ -121,7 +124,14 @@ impl<'a> Rtl<'a> {
 
     #[inline]
     pub fn is_high(&self, port: Sliced, at: StreamId) -> bool {
-        self.design.bytes(port.signal)[at.index() / 8] >> (at.0 % 8) & 1 != 0
+        self.flags(port)(at)
+    }
+
+    /// The same for many streams.
+    #[inline]
+    pub fn flags(&self, port: Sliced) -> impl Fn(StreamId) -> bool {
+        let bytes = if self.clocks.is_empty() { &[] } else { self.design.bytes(port.signal) };
+        move |at| bytes[at.index() / 8] >> (at.0 % 8) & 1 != 0
     }
 
     /// The payload that a receiver is presented with, piece by piece.
@@ -139,7 +149,7 @@ impl<'a> Rtl<'a> {
 
     #[inline]
     pub fn offered(&self, at: StreamId) -> Option<&Beat> {
-        self.offered[at.index()].as_ref()
+        self.shown[at.index()].0.as_ref()
     }
 
     #[inline]
@@ -194,25 +204,36 @@ impl<'a> Rtl<'a> {
             self.awake = all.filter(|&at| inputs.ticks.has(self.clock_of(at))).collect();
             self.is_stirred.fill(false);
         }
-        self.offered.fill(None);
-        for offer in inputs.offers {
-            self.offered[offer.sender(self.network).index()] = Some(*offer);
+        let ready = self.design.bytes_mut(self.m_ready.signal);
+        for &at in &self.awake {
+            let (is_ready, byte) = ((inputs.is_ready)(at), &mut ready[at.index() / 8]);
+            let is_changed = (*byte >> (at.0 % 8) & 1 != 0) != is_ready;
+            *byte ^= u8::from(is_changed) << (at.0 % 8);
+            self.is_stirred[at.index()] = is_changed;
         }
-        for place in 0..self.awake.len() {
-            let at = self.awake[place];
-            let (offer, is_ready) = (self.offered[at.index()], (inputs.is_ready)(at));
-            let is_new = offer != self.shown[at.index()];
-            self.is_stirred[at.index()] = is_new || is_ready != self.is_ready(at);
-            self.set(self.m_ready, at, is_ready.into());
-            if is_new {
-                self.show(at, offer, mix(inputs.cycle << 16 | u64::from(at.0)));
+        self.instant += 1;
+        let noise = |at: StreamId| mix(inputs.cycle << 16 | u64::from(at.0));
+        for offer in inputs.offers {
+            let at = offer.sender(self.network);
+            let (shown, offered_at) = &mut self.shown[at.index()];
+            *offered_at = self.instant;
+            if *shown != Some(*offer) && inputs.ticks.has(self.clocks[at.index()]) {
+                self.showing.extend(shown.is_none().then_some(at));
+                self.show(at, Some(*offer), noise(at));
+            }
+        }
+        for place in (0..self.showing.len()).rev() {
+            let at = self.showing[place];
+            if self.shown[at.index()].1 != self.instant && inputs.ticks.has(self.clock_of(at)) {
+                self.showing.swap_remove(place);
+                self.show(at, None, noise(at));
             }
         }
     }
 
     #[inline]
     fn show(&mut self, at: StreamId, offer: Option<Beat>, noise: u64) {
-        self.shown[at.index()] = offer;
+        (self.shown[at.index()].0, self.is_stirred[at.index()]) = (offer, true);
         let idle = Beat { packet: noise, index: 1, last: noise >> 63 != 0, ..Beat::default() };
         let beat = offer.unwrap_or(idle);
         self.set(self.s_valid, at, offer.is_some().into());

@@ -18,6 +18,9 @@ pub enum Error {
     #[error("`{}` is also an input, so it is not replaced", .0.display())]
     OutputIsInput(PathBuf),
 
+    #[error("{0} and {1} name the same file")]
+    SameOutput(&'static str, &'static str),
+
     #[error(
         "nothing was written, since `{}` has files that flitwise did not write, or that were \
          edited since: {}\nhelp: move them away, or pass --force to lose them",

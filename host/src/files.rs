@@ -2,16 +2,28 @@
 
 use std::{
     fs::{self, File},
-    io::Read,
+    io::{BufRead, BufReader, Read},
     os::unix::fs::MetadataExt,
     path::Path,
 };
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::DeserializeOwned;
 
 use crate::{Error, IoContext};
 
-/// Reads a text file of at most `limit` bytes, as UTF-8 or as its byte-order mark says.
+/// Bytes as UTF-8, or as their byte-order mark says.
+fn decoded(bytes: impl Read) -> impl Read {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+}
+
+/// Opens a text file of any length.
+pub fn open_text(path: &Path) -> Result<impl BufRead + use<>, Error> {
+    Ok(BufReader::new(decoded(File::open(path).doing("read", path)?)))
+}
+
+/// Reads a text file of at most `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     let file = File::open(path).doing("read", path)?;
     let mut bytes = Vec::new();
@@ -20,7 +32,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
     if is_too_large {
         return Err(Error::TooLarge { path: path.into(), limit });
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    std::io::read_to_string(decoded(&bytes[..])).doing("read", path)
 }
 
 /// Reads text that a tool wrote, which no limit on a user's input applies to.
@@ -36,6 +48,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
 /// Reads JSON that a tool, or flitwise itself, wrote.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     serde_json::from_slice(&read(path)?).map_err(Into::into).doing("read", path)
+}
+
+/// The hash of a file of any length.
+pub fn hash(path: &Path) -> Result<String, Error> {
+    let hash = |file| Ok(blake3::Hasher::new().update_reader(file)?.finalize());
+    Ok(File::open(path).and_then(hash).doing("read", path)?.to_hex().to_string())
 }
 
 /// Whether two paths lead to one file.

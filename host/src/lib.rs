@@ -12,6 +12,7 @@ pub mod journal;
 mod process;
 mod progress;
 mod report_file;
+pub mod spool;
 pub mod tools;
 
 pub use error::{Error, IoContext};

@@ -36,6 +36,29 @@ impl ReportFile {
         Self::open(path, fs::metadata(path).ok()).doing("write", path)
     }
 
+    /// Prepares the file of each flag that names one. No two may be the same, nor one of `others`.
+    pub fn for_flags<const N: usize>(
+        flags: [(&'static str, Option<&Path>); N],
+        inputs: &[PathBuf],
+        others: &[(&'static str, Option<&Self>)],
+    ) -> Result<[Option<Self>; N], Error> {
+        let mut files = [const { None }; N];
+        for (place, (flag, path)) in flags.into_iter().enumerate() {
+            let Some(file) = path.map(|path| Self::create(path, inputs)).transpose()? else {
+                continue;
+            };
+            let earlier = flags.iter().map(|own| own.0).zip(files.iter().map(Option::as_ref));
+            let is_same = |other: &Self| other.target == file.target;
+            if let Some((other, _)) =
+                earlier.chain(others.iter().copied()).find(|own| own.1.is_some_and(is_same))
+            {
+                return Err(Error::SameOutput(flag, other));
+            }
+            files[place] = Some(file);
+        }
+        Ok(files)
+    }
+
     fn open(path: &Path, existing: Option<Metadata>) -> io::Result<Self> {
         let Some(existing) = existing else {
             let path = std::path::absolute(path)?;

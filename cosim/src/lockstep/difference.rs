@@ -12,42 +12,38 @@ pub struct Difference {
 }
 
 impl Difference {
-    #[inline]
-    pub fn of<T: PartialEq + ToString>(field: &str, model: T, rtl: T) -> Result<(), Box<Self>> {
-        if model == rtl {
-            return Ok(());
-        }
-        Err(Box::new(Difference {
-            field: field.into(),
-            model: model.to_string(),
-            rtl: rtl.to_string(),
-        }))
+    #[cold]
+    #[inline(never)]
+    pub fn new(field: &str, model: impl ToString, rtl: impl ToString) -> Box<Self> {
+        Box::new(Difference { field: field.into(), model: model.to_string(), rtl: rtl.to_string() })
     }
 
-    /// For vectors that have a bit for each VC.
-    #[inline]
-    pub fn of_vcs(field: &str, model: u32, rtl: u32) -> Result<(), Box<Self>> {
-        if model == rtl {
-            return Ok(());
-        }
-        let show = |mask: u32| {
-            let vcs: Vec<_> =
-                (0..32).filter(|vc| mask >> vc & 1 != 0).map(|vc| format!("VC {vc}")).collect();
-            if vcs.is_empty() { "none".into() } else { vcs.join(" and ") }
-        };
-        Err(Box::new(Difference { field: field.into(), model: show(model), rtl: show(rtl) }))
+    #[inline(always)]
+    pub fn of<T: PartialEq + ToString>(field: &str, model: T, rtl: T) -> Result<(), Box<Self>> {
+        if model == rtl { Ok(()) } else { Err(Self::new(field, model, rtl)) }
     }
 
     /// For payloads in pieces. `prefix` is that of the ports' names; a link's have none, and no `t`.
-    #[inline]
+    #[inline(always)]
     pub fn of_payload(
-        (network, prefix): (&Network, &str),
+        names: (&Network, &str),
         model: impl Iterator<Item = u32> + Clone,
         rtl: impl Iterator<Item = u32> + Clone,
     ) -> Result<(), Box<Self>> {
         let mut differences =
             model.clone().zip(rtl.clone()).map(|(model, rtl)| model ^ rtl).enumerate();
         let Some((place, bits)) = differences.find(|own| own.1 != 0) else { return Ok(()) };
+        Err(Self::in_payload(names, (place, bits), model.collect(), rtl.collect()))
+    }
+
+    /// `place` is the first piece that differs, in `bits`.
+    #[cold]
+    fn in_payload(
+        (network, prefix): (&Network, &str),
+        (place, bits): (usize, u32),
+        model: Vec<u32>,
+        rtl: Vec<u32>,
+    ) -> Box<Self> {
         let pieces = payloads::pieces(network);
         let (own, name) = (pieces[place], network.payload()[pieces[place].field].name);
         let name = if prefix.is_empty() { name.trim_start_matches('t') } else { name };
@@ -61,7 +57,17 @@ impl Difference {
             )
         };
         let field = format!("{prefix}{name}, first at bit {}", own.start + bits.trailing_zeros());
-        Err(Box::new(Difference { field, model: show(model.collect()), rtl: show(rtl.collect()) }))
+        Self::new(&field, show(model), show(rtl))
+    }
+}
+
+/// A bit for each VC.
+pub struct Vcs(pub u32);
+
+impl std::fmt::Display for Vcs {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let vcs = (0..u32::BITS).filter(|vc| self.0 >> vc & 1 != 0).map(|vc| format!("VC {vc}"));
+        f.write_str(&if self.0 == 0 { "none".into() } else { Vec::from_iter(vcs).join(" and ") })
     }
 }
 

@@ -2,10 +2,10 @@
 
 mod packets;
 
-use std::collections::HashMap;
-
 use flitwise_model::{Beat, Inputs, Outputs, UNAWARE_EDGES};
 use flitwise_network::{ClockId, EndpointId, Network, StreamId};
+
+use rustc_hash::FxHashMap;
 
 use self::packets::{End, Packets, Risk, Sent};
 use crate::{Violation, bits, ports::Rtl};
@@ -43,7 +43,7 @@ pub struct Scoreboard<'a> {
     receivers: Vec<Receiver>,
     domains: Vec<Domain>,
     /// By source and receiver.
-    under_way: HashMap<(EndpointId, StreamId), Packets>,
+    under_way: FxHashMap<(EndpointId, StreamId), Packets>,
     pub flits_checked: u64,
 }
 
@@ -55,7 +55,7 @@ impl<'a> Scoreboard<'a> {
             senders: vec![Sender::default(); network.streams()],
             receivers: vec![Receiver::default(); network.streams()],
             domains: vec![Domain::default(); network.clocks()],
-            under_way: HashMap::new(),
+            under_way: FxHashMap::default(),
             flits_checked: 0,
         }
     }
@@ -86,8 +86,14 @@ impl<'a> Scoreboard<'a> {
         for (offer, _) in inputs.offers.iter().zip(&outputs.taken).filter(|(_, taken)| **taken) {
             self.enter(offer, rtl);
         }
+        let (is_valid, is_bad) = (rtl.flags(rtl.m_valid), rtl.flags(rtl.bad_dest));
+        let is_busy = |own: &Self, at: StreamId| {
+            is_valid(at) | is_bad(at) | own.receivers[at.index()].held.is_some()
+        };
         for at in rtl.awake() {
-            if inputs.resets.has(rtl.clock_of(at)) {
+            if inputs.resets.is_empty() && !is_busy(self, at) {
+                continue;
+            } else if inputs.resets.has(rtl.clock_of(at)) {
                 check_in_reset(rtl, at).map_err(at_stream(at))?;
                 self.reset_stream(at);
                 continue;

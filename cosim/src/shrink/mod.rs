@@ -6,7 +6,7 @@ mod tweaks;
 
 use std::time::{Duration, Instant};
 
-use flitwise_model::{Ending, Engine, drive, traffic::Traffic};
+use flitwise_model::{Ending, Engine, Watch, drive, traffic::Traffic};
 use flitwise_network::Network;
 
 use self::{edits::EDITS, recorder::Recorder, tweaks::Tweaks};
@@ -35,7 +35,7 @@ fn fail(
     network: &Network,
     traffic: &Traffic,
 ) -> Option<Failure> {
-    let run = drive(engine, network, traffic, false, &|_| ());
+    let run = drive(engine, network, traffic, Watch::default());
     match run.ending {
         Ending::Drained => None,
         Ending::Stuck(_) => Some(Failure { symptom: "deadlock".into(), cycle: run.cycles }),

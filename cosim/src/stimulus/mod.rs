@@ -2,7 +2,11 @@
 
 mod file;
 
-use flitwise_model::traffic::{HeldReset, Packet, Packets, Rate, Stall, Stalls, Traffic};
+use std::sync::Arc;
+
+use flitwise_model::traffic::{
+    HeldReset, Packet, Packets, Rate, Stall, Stalls, Traffic, trace::Listed,
+};
 use flitwise_network::{EndpointId, TrafficClass};
 
 /// A packet with its payload.
@@ -52,7 +56,9 @@ impl Stimulus {
             Packet { number, cycle, source, destination, class, flits: sent.data.len() as u32 }
         };
         Traffic {
-            packets: Packets::Trace((0..).zip(&self.packets).map(packet).collect()),
+            packets: Packets::Trace(Arc::new(Listed::from_iter(
+                (0..).zip(&self.packets).map(packet),
+            ))),
             warmup: 0,
             cycles: self.cycles,
             source_stalls: Stalls::Listed(self.source_stalls.clone()),

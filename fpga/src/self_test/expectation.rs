@@ -102,12 +102,12 @@ impl Source {
         }
     }
 
-    /// The beat to send next. In place of a packet's number it carries its own.
+    /// The beat to send next. Its packet's number is the count of the beats before that.
     fn beat(&self, stream: StreamId, network: &Network) -> Beat {
         let (source, class) = network.owner(stream);
         let destination = (self.visits % (1 << network.id_width())) ^ self.first_destination;
         Beat {
-            packet: self.noise.steps() as u64,
+            packet: self.noise.steps() as u64 - u64::from(self.index),
             index: self.index,
             source,
             class,
@@ -178,7 +178,8 @@ impl Expectation {
                 places[valid_place] ^= true;
                 if *is_taken {
                     let noise = &sources[beat.sender(network).index()].noise;
-                    let payload = (0..width).map(|place| noise.bit(beat.packet as usize, place));
+                    let step = beat.packet as usize + beat.index as usize;
+                    let payload = (0..width).map(|place| noise.bit(step, place));
                     let id = (0..id_width).map(|place| beat.source.0 >> place & 1 != 0);
                     let bits = payload.chain(id).chain([beat.last]);
                     places.iter_mut().zip(bits).for_each(|(place, bit)| *place ^= bit);
