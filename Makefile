@@ -42,6 +42,8 @@ lint: test-tools
 	cargo run --locked --quiet --bin flitwise -- generate examples/litex/noc.toml -o target/litex --force >/dev/null
 	.tools/bin/ruff check --quiet examples testbenches target/litex/noc_litex.py
 	.tools/bin/mypy examples/litex/demo.py target/litex/noc_litex.py
+	NODE_PATH=.tools/node_modules .tools/node_modules/.bin/eslint --config scripts/eslint.config.js report/templates
+	.tools/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --target es2022 --typeRoots .tools/none report/templates/study.js
 	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-install scripts/test-slurm
 	for block in rtl/*.v rtl/board/*.v; do $(VERILATOR) --lint-only -Wall -y rtl $$block || exit 1; done
 
@@ -76,10 +78,12 @@ mutate:
 	@scripts/install-tools mutate
 	SEED=$(SEED) cargo bench --locked --bench mutate
 
-# Times each command on small and large networks.
+# Times the simulators beside the BookSim 2 binary that BOOKSIM names, holds the router against
+# BookSim's figures, and times each command on small and large networks. BENCH chooses among the three.
+BENCH ?= speed quality commands
 bench:
 	@scripts/install-tools bench
-	cargo bench --locked --bench commands
+	for bench in $(BENCH); do BOOKSIM="$${BOOKSIM:+$$(realpath "$$BOOKSIM")}" cargo bench --locked --bench $$bench || exit 1; done
 
 # Measures the hardware's area, clock and throughput, and fails if a target is missed.
 figures:

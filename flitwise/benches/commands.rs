@@ -4,6 +4,7 @@ mod support;
 
 use std::{fs, time::Instant};
 
+use flitwise_model::traffic::mix;
 use support::Scratch;
 
 const LARGEST: &str = "size = [128, 128]";
@@ -36,6 +37,7 @@ fn main() {
     ] {
         scratch.describe(kind, size);
         time(&scratch, network, "analyze", "", "");
+        time(&scratch, network, "analyze", "--traffic uniform", "");
         time(&scratch, network, "route", &format!("0 {last}"), "");
         time(&scratch, network, "generate", "-o rtl", "");
         time(&scratch, network, "simulate", traffic, "");
@@ -43,8 +45,12 @@ fn main() {
 
     let two_vcs = "[router]\nvirtual_channels = 2";
     scratch.describe("mesh", &format!("size = [8, 8]\n{two_vcs}"));
-    for traffic in ["--load 0.02 --cycles 2000000", "--load 0.25 --cycles 200000"] {
-        time(&scratch, "8x8 mesh, 2 VCs", "simulate", traffic, "");
+    time(&scratch, "8x8 mesh, 2 VCs", "sweep", "", "");
+    time(&scratch, "8x8 mesh, 2 VCs", "sweep", "--report page.html", "");
+    let row = |number: u64| format!("{},{},{},4\n", number / 3, number % 64, mix(number) % 64);
+    scratch.write("trace.csv", &("cycle,source,destination,flits\n".to_owned() + &(0..10_000_000).map(row).collect::<String>()));
+    for flags in ["--replay trace.csv", "--replay trace.csv --log log.csv"] {
+        time(&scratch, "8x8 mesh, 2 VCs", "simulate", flags, "ten million packets, ");
     }
 
     for (network, size, flags, first) in [
@@ -58,8 +64,9 @@ fn main() {
     }
 
     scratch.describe("mesh", "size = [4, 4]");
+    time(&scratch, "4x4 mesh", "sweep", "--engine rtl", "cached");
     let suite = "configs = 'noc.toml'\nseeds = '1..1000'\ntraffic.cycles = 30";
-    fs::write(scratch.path("suite.toml"), suite).expect("a writable scratch folder");
+    scratch.write("suite.toml", suite);
     time(&scratch, "4x4 mesh", "regress", "--jobs 1", "1,000 cases of 30 cycles, cached");
     time(&scratch, "4x4 mesh", "regress", "--jobs 1 --coverage", "the same, with its build");
     time(&scratch, "4x4 mesh", "prove", "", "first");

@@ -1,9 +1,9 @@
 //! Traffic through checked RTL, to a verdict.
 
 use flitwise_cosim::{Check, CheckedRtl, Compiled, Fault, Setup};
-use flitwise_model::{Ending, Model, Run, coverage::Point};
+use flitwise_model::{Ending, Engine, Frame, Model, Run, Statistics, coverage::Point};
 use flitwise_network::Network;
-use flitwise_report::{Extras, Lockup, Outcome, Verdict};
+use flitwise_report::{Extras, Lockup, Measured, Outcome, Verdict};
 
 use crate::{Error, inputs::Prepared};
 
@@ -15,18 +15,22 @@ pub(crate) struct Trial<'a> {
     pub check: Check,
 }
 
+/// What a trial found.
+pub(crate) struct Checked {
+    pub outcome: Outcome,
+    /// With coverage, the functional points.
+    pub points: Vec<(Point, bool)>,
+    pub statistics: Statistics,
+    pub film: Vec<Frame>,
+}
+
 impl Trial<'_> {
-    /// Runs the traffic, and writes the files that `files` names. With coverage, it also gives the
-    /// functional points.
-    pub fn run(
-        &self,
-        traffic: &mut Prepared,
-        files: Setup,
-    ) -> Result<(Outcome, Vec<(Point, bool)>), Error> {
+    /// Runs the traffic, and writes the files that `files` names.
+    pub fn run(&self, traffic: &mut Prepared, files: Setup) -> Result<Checked, Error> {
         let setup = Setup { check: self.check, seed: traffic.settings.seed, ..files };
         let mut rtl = CheckedRtl::open(self.code, self.network, setup)?;
         traffic.stimulus.iter().for_each(|stimulus| rtl.carry(stimulus));
-        let Run { ending, cycles, statistics, .. } = traffic.run(&mut rtl, self.network)?;
+        let Run { ending, cycles, statistics, film } = traffic.run(&mut rtl, self.network)?;
         let (fault, deadlock) = match ending {
             Ending::Drained => (None, None),
             Ending::Fault(fault) => (Some(fault), None),
@@ -51,6 +55,7 @@ impl Trial<'_> {
             packets_delivered: statistics.packets_delivered,
             packets_discarded: statistics.packets_discarded,
             flits_compared: rtl.flits_compared(),
+            measured: Measured::new(&statistics, self.network),
             extras: Extras::new(
                 &statistics,
                 rtl.model().map(Model::link_counts).unwrap_or_default(),
@@ -58,6 +63,7 @@ impl Trial<'_> {
             fault,
             deadlock,
         };
-        Ok((outcome, rtl.sampler().into_iter().flat_map(|sampler| sampler.points()).collect()))
+        let points = rtl.sampler().into_iter().flat_map(|sampler| sampler.points()).collect();
+        Ok(Checked { outcome, points, statistics, film })
     }
 }

@@ -17,7 +17,7 @@ pub enum Error {
     #[error(transparent)]
     Pattern(#[from] flitwise_model::traffic::PatternError),
     #[error(transparent)]
-    Trace(#[from] flitwise_model::traffic::trace::TraceError),
+    Table(#[from] flitwise_model::traffic::TableError),
     #[error(transparent)]
     Cosim(#[from] flitwise_cosim::Error),
     #[error(transparent)]
@@ -28,6 +28,9 @@ pub enum Error {
     Model(flitwise_cosim::Fault),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    /// That of one of several designs, after its name.
+    #[error("{0}: {1}")]
+    OfDesign(String, Box<Error>),
     /// An argument that does not suit the network, or another argument.
     #[error("{0}")]
     Argument(String),
@@ -44,6 +47,7 @@ impl Error {
             }
             Error::Fpga(flitwise_fpga::Error::NoFit(shortage)) => json!(shortage),
             Error::Fpga(flitwise_fpga::Error::MissedClock(miss)) => json!(miss),
+            Error::OfDesign(_, error) => error.details(),
             _ => json!({}),
         }
     }
@@ -53,6 +57,7 @@ impl Error {
         match self {
             Error::Network(error) => matches!(error, flitwise_network::Error::Deadlock(_)),
             Error::Fpga(error) => error.is_design_failure(),
+            Error::OfDesign(_, error) => error.is_design_failure(),
             _ => false,
         }
     }

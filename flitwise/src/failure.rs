@@ -42,7 +42,7 @@ impl Smallest {
         };
         let (text, packets) = (stimulus.text(trial.network), stimulus.packets.len());
         let mut traffic = Prepared::of_stimulus(stimulus, trial.network);
-        let (outcome, _) = trial.run(&mut traffic, Setup::default())?;
+        let outcome = trial.run(&mut traffic, Setup::default())?.outcome;
         let traced = Trial { code: &Compiled::load(wave_build)?, ..*trial };
         traced.run(&mut traffic, Setup { wave: Some(&folder.join(WAVE)), ..Setup::default() })?;
         let cycles = outcome.fault.as_ref().map_or(outcome.cycles, |fault| fault.cycle() + 1);
@@ -87,7 +87,11 @@ impl Failure<'_> {
         for flag in flags {
             match TrafficArgs::file_of(flag) {
                 Some((name, path)) => {
-                    let copy = if name == "stimulus" { STIMULUS } else { "trace.csv" };
+                    let copy = match name {
+                        "stimulus" => STIMULUS,
+                        "flows" => "flows.csv",
+                        _ => "trace.csv",
+                    };
                     files.push((copy.into(), files::read(Path::new(path))?));
                     words.push(format!("--{name} \"$here/{copy}\""));
                 }

@@ -24,6 +24,7 @@
 //! Each struct of [`commands`] holds the arguments of one command of the binary, and its `run`
 //! returns a [`report`].
 
+mod booksim;
 mod checked;
 pub mod commands;
 mod error;

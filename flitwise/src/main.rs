@@ -32,11 +32,13 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Init(commands::Init),
+    Import(commands::Import),
     Analyze(commands::Analyze),
     Route(commands::Route),
     Generate(commands::Generate),
     Simulate(commands::Simulate),
     Cosim(commands::Cosim),
+    Sweep(commands::Sweep),
     Regress(commands::Regress),
     #[command(hide = true)]
     Worker(commands::Worker),
@@ -74,6 +76,8 @@ fn main() -> ExitCode {
     });
     ExitCode::from(match command {
         Command::Init(command) => finish(command.run(), json),
+        Command::Import(command) => finish(command.run(), json),
+        Command::Sweep(command) => finish(command.run(), json),
         Command::Analyze(command) => finish(command.run(), json),
         Command::Route(command) => finish(command.run(), json),
         Command::Generate(command) => finish(command.run(), json),

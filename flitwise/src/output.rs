@@ -88,3 +88,19 @@ impl OutputFolder<'_> {
         self.with_earlier(names, |earlier| folder::fill(self.path, &entries, earlier, self.force))
     }
 }
+
+/// Writes a config. Without `force`, it replaces only a file that `is_own` knows.
+pub(crate) fn write_config(
+    path: &Path,
+    text: &str,
+    is_own: &dyn Fn(&[u8]) -> bool,
+    force: bool,
+) -> Result<(), Error> {
+    let shown = path.display().to_string();
+    let name = path.file_name().and_then(|name| name.to_str()).filter(|_| !shown.ends_with('/'));
+    let name = name.ok_or_else(|| Error::Argument(format!("`{shown}` is no name for a file")))?;
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+    let earlier = Earlier { names: Vec::new(), is_untouched: &|_, bytes| is_own(bytes) };
+    folder::fill(parent.unwrap_or(Path::new(".")), &[(name, text.as_bytes())], &earlier, force)?;
+    Ok(())
+}

@@ -8,7 +8,7 @@ use flitwise_network::config::Settings;
 use serde::Serialize;
 
 use crate::{
-    Extras, Lockup, Report, Saved, TrafficSettings, Verdict,
+    Extras, Lockup, Measured, Report, Saved, TrafficSettings, Verdict,
     simulation::packet_counts,
     text::{self, row},
 };
@@ -28,6 +28,9 @@ pub struct Outcome {
     pub packets_discarded: u64,
     /// Each flit counts once for every link that was compared, and once at its receiver.
     pub flits_compared: u64,
+    /// Latency, load, and the use of each link.
+    #[serde(flatten)]
+    pub measured: Measured,
     /// Round trips and counters.
     #[serde(flatten)]
     pub extras: Extras,
@@ -105,6 +108,9 @@ impl Display for Cosimulation {
         row(f, "cycles", cycles)?;
         if packets_sent + packets_discarded > 0 || self.outcome.extras.requests_answered.is_none() {
             row(f, "packets", packet_counts(packets_sent, packets_delivered, packets_discarded))?;
+            if self.outcome.verdict == Verdict::Pass {
+                self.outcome.measured.fmt(f)?;
+            }
         }
         row(f, "flits compared", self.outcome.flits_compared)?;
         self.outcome.extras.fmt(f)?;

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use flitwise_model::Estimate;
 use flitwise_network::{EndpointId, RouterId, config::Settings, topology::Figures};
 use serde::Serialize;
 
@@ -19,6 +20,32 @@ pub struct Proof {
     pub dependencies: usize,
     /// What the proof takes for granted of the endpoints.
     pub assumptions: Vec<&'static str>,
+}
+
+/// What some traffic will do, without a run.
+#[derive(Clone, Debug, Serialize)]
+pub struct TrafficAnalysis {
+    /// The pattern, or `flows`.
+    pub traffic: String,
+    /// The shortest and the longest packet.
+    pub packet_flits: (u32, u32),
+    /// Its idle latency, and the most load that can be carried.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+}
+
+impl Display for TrafficAnalysis {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let (Estimate { zero_load_latency, channel_load_bound, bottleneck, .. }, own) =
+            (&self.estimate, &self.estimate);
+        writeln!(f, "{} traffic, {} flits", self.traffic, text::lengths(self.packet_flits))?;
+        row(f, "mean routers", format!("{:.3}", own.mean_routers))?;
+        row(f, "idle latency", format!("{zero_load_latency:.2} cycles"))?;
+        for (name, cycles) in own.latency_parts.named().into_iter().filter(|part| part.1 > 1e-9) {
+            row(f, &format!("  {name}"), format!("{cycles:.2}"))?;
+        }
+        row(f, "channel-load bound", format!("{channel_load_bound:.4}, set by {bottleneck}"))
+    }
 }
 
 /// A network's figures and its proof.
@@ -43,6 +70,9 @@ pub struct Analysis {
     pub proof: Proof,
     /// The default promises that these settings give up.
     pub gives_up: Vec<String>,
+    /// With `--traffic` or `--flows`.
+    #[serde(flatten)]
+    pub traffic: Option<TrafficAnalysis>,
     /// The config as resolved.
     pub settings: Settings,
 }
@@ -63,6 +93,7 @@ impl Display for Analysis {
         row(f, "max degree", figures.max_degree)?;
         row(f, "diameter", figures.diameter)?;
         row(f, "mean distance", format!("{:.4}", figures.mean_distance))?;
+        self.traffic.iter().try_for_each(|traffic| traffic.fmt(f))?;
         text::settings(f, &self.settings)?;
         let Proof { nodes, dependencies, assumptions } = &self.proof;
         writeln!(

@@ -53,10 +53,8 @@ impl Regression {
     /// The results as JUnit XML.
     pub fn junit(&self) -> String {
         let judged = self.coverage.as_ref().filter(|coverage| coverage.has_threshold());
-        let text =
-            Junit { run: self, threshold: judged.map(|coverage| coverage.shortfall()) }.to_string();
-        // XML cannot hold these, not even escaped.
-        text.replace(|c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+        let threshold = judged.map(|coverage| coverage.shortfall());
+        text::printable(&Junit { run: self, threshold }.to_string())
     }
 
     /// The results as a page that stands in `folder`.

@@ -5,17 +5,23 @@ use std::fmt::{Display, Formatter, Result};
 use flitwise_network::config::Settings;
 use serde::Serialize;
 
-use crate::{Extras, Lockup, Report, Verdict, text::row};
+use crate::{
+    Extras, Lockup, Measured, Report, Verdict,
+    text::{lengths, row},
+};
 
 /// The traffic flags as resolved.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct TrafficSettings {
-    /// The pattern, or `replay` or `stimulus`.
+    /// The pattern, or `flows`, `replay` or `stimulus`.
     pub pattern: String,
     /// Offered flits for each endpoint and cycle.
     pub load: Option<f64>,
     /// The shortest and the longest packet.
     pub packet_flits: Option<(u32, u32)>,
+    /// The mean cycles for which a sender is on and off, as `--burst` takes them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub burst: Option<String>,
     /// Cycles before the measurement.
     pub warmup: u64,
     /// Cycles of injection after them.
@@ -46,17 +52,14 @@ pub struct TrafficSettings {
 impl Display for TrafficSettings {
     fn fmt(&self, f: &mut Formatter) -> Result {
         write!(f, "{}", self.pattern)?;
-        if let (Some(load), Some((shortest, longest))) = (self.load, self.packet_flits) {
-            let from = if shortest == longest { String::new() } else { format!("{shortest}..") };
-            write!(
-                f,
-                " at load {load}, {from}{longest} flits, {} + {} cycles",
-                self.warmup, self.cycles
-            )?;
+        self.load.iter().try_for_each(|load| write!(f, " at load {load}"))?;
+        if let Some(flits) = self.packet_flits.map(lengths) {
+            write!(f, ", {flits} flits, {} + {} cycles", self.warmup, self.cycles)?;
         }
-        if self.load.is_none() && self.warmup > 0 {
+        if self.packet_flits.is_none() && self.warmup > 0 {
             write!(f, " with a warm-up of {} cycles", self.warmup)?;
         }
+        self.burst.iter().try_for_each(|burst| write!(f, ", bursts {burst}"))?;
         self.outstanding.iter().try_for_each(|requests| write!(f, ", {requests} outstanding"))?;
         if self.misaddress > 0.0 {
             write!(f, ", {} misaddressed", self.misaddress)?;
@@ -82,22 +85,15 @@ pub struct Simulation {
     pub verdict: Option<Verdict>,
     /// Warm-up, injection and drain.
     pub cycles: u64,
-    /// Whether the senders' queues grow without bound.
-    pub saturated: bool,
-    /// In cycles, from a packet's creation until its last flit is taken.
-    pub mean_latency: Option<f64>,
-    /// The latency that 99 packets in 100 stay within.
-    pub p99_latency: Option<u64>,
-    /// Flits taken for each endpoint and cycle.
-    pub accepted_load: f64,
-    /// Routers crossed by a packet.
-    pub mean_routers: Option<f64>,
     /// Packets that entered, less the discarded ones.
     pub packets_sent: u64,
     /// Packets that arrived whole.
     pub packets_delivered: u64,
     /// Packets that `bad_dest` or a reset discarded.
     pub packets_discarded: u64,
+    /// Latency, load, and the use of each link.
+    #[serde(flatten)]
+    pub measured: Measured,
     /// Round trips and counters.
     #[serde(flatten)]
     pub extras: Extras,
@@ -142,15 +138,6 @@ impl Simulation {
             "packets",
             packet_counts(self.packets_sent, self.packets_delivered, self.packets_discarded),
         )?;
-        row(f, "accepted load", format!("{:.4} flits an endpoint a cycle", self.accepted_load))?;
-        let latency = match self.mean_latency.zip(self.p99_latency) {
-            Some((mean, p99)) => {
-                format!("{mean:.2} cycles on average, {p99} at the 99th percentile")
-            }
-            None if self.saturated => "saturated: the senders' queues grow without bound".into(),
-            None => "not measured".into(),
-        };
-        row(f, "latency", latency)?;
-        self.mean_routers.map_or(Ok(()), |routers| row(f, "mean routers", format!("{routers:.3}")))
+        self.measured.fmt(f)
     }
 }

@@ -18,12 +18,22 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Without the characters that XML cannot hold, not even escaped.
+pub fn printable(text: &str) -> String {
+    text.replace(|c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
+
 pub fn shortened<T: Display>(items: &[T]) -> String {
     let shown = joined(items.iter().take(LONGEST_LIST), ", ");
     match items.len().saturating_sub(LONGEST_LIST) {
         0 => shown,
         more => format!("{shown} and {more} more"),
     }
+}
+
+/// The lengths of packets, as `--packet-flits` takes them.
+pub fn lengths((shortest, longest): (u32, u32)) -> String {
+    if shortest == longest { longest.to_string() } else { format!("{shortest}..{longest}") }
 }
 
 pub fn tools(tools: &[Found]) -> String {

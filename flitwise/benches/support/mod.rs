@@ -20,16 +20,23 @@ impl Scratch {
         self.0.path().join(name)
     }
 
-    /// Makes `noc.toml` the network of a kind and one line of TOML for its size.
-    pub fn describe(&self, kind: &str, size: &str) {
-        let config = format!("[topology]\nkind = \"{kind}\"\n{size}\n");
-        fs::write(self.path("noc.toml"), config).expect("a writable scratch folder");
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).expect("a writable scratch folder");
     }
 
-    /// The report of a command on `noc.toml` or `suite.toml`, which must succeed. `wrapper` goes before the binary.
+    /// Makes `noc.toml` the network of a kind and one line of TOML for its size.
+    pub fn describe(&self, kind: &str, size: &str) {
+        self.write("noc.toml", &format!("[topology]\nkind = \"{kind}\"\n{size}\n"));
+    }
+
+    /// The report of a command on its usual input, which must succeed. `wrapper` goes before the binary.
     pub fn report(&self, wrapper: &[&str], command: &str, flags: &str) -> Value {
-        let input = if command == "regress" { "suite.toml" } else { "noc.toml" };
-        let own = [env!("CARGO_BIN_EXE_flitwise"), command, input, "--json"];
+        let input = match command {
+ "regress" => "suite.toml",
+ "import" => "booksim booksim.cfg",
+ _ => "noc.toml",
+};
+        let own = [env!("CARGO_BIN_EXE_flitwise"), command, "--json"].into_iter().chain(input.split(' '));
         let words: Vec<_> =
             wrapper.iter().copied().chain(own).chain(flags.split_whitespace()).collect();
         let output = Command::new(words[0])

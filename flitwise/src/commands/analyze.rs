@@ -1,7 +1,12 @@
-use flitwise_network::{Network, proof::Safety};
-use flitwise_report::{Analysis, Proof};
+use std::path::PathBuf;
 
-use crate::{Error, inputs::ConfigArgs};
+use flitwise_network::{Network, proof::Safety};
+use flitwise_report::{Analysis, Proof, TrafficAnalysis};
+
+use crate::{
+    Error,
+    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs, estimate, packet_flits},
+};
 
 /// What the proof takes for granted of the endpoints.
 fn assumptions(network: &Network) -> Vec<&'static str> {
@@ -31,9 +36,39 @@ pub struct Analyze {
     /// The network.
     #[command(flatten)]
     pub config: ConfigArgs,
+    /// Add the idle latency and the channel-load bound of a pattern, as `simulate` names it
+    #[arg(long, value_name = "NAME")]
+    pub traffic: Option<String>,
+    /// The same for a CSV file of flows
+    #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
+    pub flows: Option<PathBuf>,
+    /// Flits in a packet of that traffic: N, or A..B inclusive [default: 4]
+    #[arg(long, value_name = "N|A..B", value_parser = packet_flits)]
+    pub packet_flits: Option<(u32, u32)>,
+    /// The seed of a random permutation [default: 1]
+    #[arg(long, value_name = "N", requires = "traffic")]
+    pub seed: Option<u64>,
 }
 
 impl Analyze {
+    fn traffic(&self, network: &Network) -> Result<Option<TrafficAnalysis>, Error> {
+        let Analyze { traffic, flows, packet_flits, seed, .. } = self.clone();
+        if traffic.is_none() && flows.is_none() && packet_flits.is_none() {
+            return Ok(None);
+        }
+        let flags = TrafficArgs {
+            traffic,
+            flows,
+            packet_flits,
+            seed,
+            load: Some(0.0),
+            ..TrafficArgs::default()
+        };
+        let packets = flags.random(network, &SIMULATE_TRAFFIC)?;
+        let (traffic, estimate) = (flags.pattern_name().into(), estimate(network, &packets)?);
+        Ok(Some(TrafficAnalysis { traffic, packet_flits: packets.flits, estimate }))
+    }
+
     /// Runs the command.
     pub fn run(&self) -> Result<Analysis, Error> {
         let network = Network::new(&self.config.read()?)?;
@@ -54,6 +89,7 @@ impl Analyze {
             deadlock_free: true,
             proof: Proof { nodes, dependencies, assumptions: assumptions(&network) },
             gives_up: network.gives_up(),
+            traffic: self.traffic(&network)?,
             settings: network.settings().clone(),
         })
     }

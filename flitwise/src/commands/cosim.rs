@@ -8,7 +8,7 @@ use flitwise_report::Cosimulation;
 
 use crate::{
     Error,
-    checked::Trial,
+    checked::{Checked, Trial},
     failure::{Failure, Smallest},
     inputs::{
         COSIM_TRAFFIC, ConfigArgs, Prepared, TrafficArgs, VerilogArgs, check, family, this_program,
@@ -37,6 +37,9 @@ pub struct Cosim {
     /// Cut a failure down to a few packets, and save it in this new folder
     #[arg(long, value_name = "DIR")]
     pub shrink: Option<PathBuf>,
+    /// Write a page with the latencies, the links' use, and the flits cycle by cycle
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
     /// The traffic.
     #[command(flatten)]
     pub traffic: TrafficArgs,
@@ -85,10 +88,12 @@ impl Cosim {
         let design = own.design(&network)?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
-        let wave = self.wave.as_ref().map(|path| ReportFile::create(path, &inputs)).transpose()?;
-        if wave.as_ref().zip(traffic.log.as_ref()).is_some_and(|(a, b)| a.target() == b.target()) {
-            return Err(Error::Argument("--wave and --log name the same file".into()));
-        }
+        let [wave, page] = ReportFile::for_flags(
+            [("--wave", self.wave.as_deref()), ("--report", self.report.as_deref())],
+            &inputs,
+            &[("--log", traffic.log.as_ref())],
+        )?;
+        traffic.films = page.is_some();
         self.shrink.as_deref().map(folder::check_new).transpose()?;
 
         let mapped =
@@ -105,8 +110,12 @@ impl Cosim {
         let built = build(format)?;
         let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
         let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };
-        let (outcome, _) = trial.run(&mut traffic, files)?;
+        let Checked { outcome, statistics, film, .. } = trial.run(&mut traffic, files)?;
         wave.map(ReportFile::finish).transpose()?;
+        if let Some(page) = page {
+            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
+            page.write_text(&exhibit.page(outcome.failure()))?;
+        }
 
         let mut saved = None;
         if let (Some(folder), Some(cause)) = (&self.shrink, outcome.failure())

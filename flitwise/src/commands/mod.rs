@@ -5,11 +5,13 @@ mod bitstream;
 mod cosim;
 mod doctor;
 mod generate;
+mod import;
 mod init;
 mod prove;
 mod regress;
 mod route;
 mod simulate;
+mod sweep;
 mod synth;
 
 pub use analyze::Analyze;
@@ -17,11 +19,13 @@ pub use bitstream::Bitstream;
 pub use cosim::Cosim;
 pub use doctor::Doctor;
 pub use generate::Generate;
+pub use import::{Import, Tool};
 pub use init::Init;
 pub use prove::Prove;
 pub use regress::Regress;
 pub use route::Route;
 pub use simulate::Simulate;
+pub use sweep::{EngineKind, Sweep};
 pub use synth::Synth;
 
 pub use crate::regression::{Shard, Worker};

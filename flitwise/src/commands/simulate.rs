@@ -1,6 +1,9 @@
-use flitwise_model::{Ending, Model, Run};
+use std::path::PathBuf;
+
+use flitwise_host::ReportFile;
+use flitwise_model::{Model, Run};
 use flitwise_network::Network;
-use flitwise_report::{Extras, Lockup, Simulation, Verdict};
+use flitwise_report::{Extras, Lockup, Measured, Simulation, Verdict};
 
 use crate::{
     Error,
@@ -13,6 +16,9 @@ pub struct Simulate {
     /// The network.
     #[command(flatten)]
     pub config: ConfigArgs,
+    /// Write a page with the latencies, the links' use, and the flits cycle by cycle
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
     /// The traffic.
     #[command(flatten)]
     pub traffic: TrafficArgs,
@@ -24,22 +30,22 @@ impl Simulate {
         let network = Network::for_simulation(&self.config.read()?)?;
         let mut inputs = vec![self.config.config.clone()];
         let mut traffic = self.traffic.prepare(&network, &SIMULATE_TRAFFIC, &mut inputs)?;
+        let others = [("--log", traffic.log.as_ref())];
+        let [page] =
+            ReportFile::for_flags([("--report", self.report.as_deref())], &inputs, &others)?;
+        traffic.films = page.is_some();
         let mut model = Model::new(&network);
-        let Run { ending, cycles, statistics, .. } = traffic.run(&mut model, &network)?;
-        let deadlock = match ending {
-            Ending::Stuck(stuck) => Some(Lockup::new(stuck, model.waiting_cycle())),
-            Ending::Bus(violation) => return Err(Error::Model(violation.into())),
-            Ending::Drained => None,
-        };
+        let (Run { cycles, statistics, film, .. }, deadlock) =
+            traffic.run_model(&mut model, &network)?;
+        if let Some(page) = page {
+            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
+            page.write_text(&exhibit.page(deadlock.as_ref().map(Lockup::to_string)))?;
+        }
         Ok(Simulation {
             network: network.summary(),
             verdict: deadlock.is_some().then_some(Verdict::Deadlock),
             cycles,
-            saturated: statistics.saturated,
-            mean_latency: statistics.mean_latency().filter(|_| deadlock.is_none()),
-            p99_latency: statistics.latency_percentile(99).filter(|_| deadlock.is_none()),
-            accepted_load: statistics.accepted_load,
-            mean_routers: statistics.mean_routers(),
+            measured: Measured::new(&statistics, &network),
             packets_sent: statistics.packets_sent,
             packets_delivered: statistics.packets_delivered,
             packets_discarded: statistics.packets_discarded,

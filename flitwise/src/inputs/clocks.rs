@@ -9,6 +9,7 @@ use std::{
 use flitwise_model::traffic::{HeldReset, MAX_CYCLES, Rate};
 use flitwise_network::{ClockId, Network};
 
+use super::span;
 use crate::Error;
 
 /// A value for one clock, as `NAME=VALUE`, or without a name for all of the endpoints' clocks.
@@ -43,10 +44,8 @@ impl FromStr for Cycles {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (first, last) = text.split_once("..").unwrap_or((text, text));
-        let ends = first.trim().parse().ok().zip(last.trim().parse().ok());
-        let cycles = ends.filter(|&(first, last): &(u64, u64)| first <= last && last <= MAX_CYCLES);
-        cycles
+        span(text)
+            .filter(|&(_, last): &(u64, u64)| last <= MAX_CYCLES)
             .map(|(first, last)| Cycles(first..last + 1))
             .ok_or("cycles are N or A..B, the smaller first")
     }

@@ -13,7 +13,9 @@ pub use config::ConfigArgs;
 pub(crate) use family::family;
 pub use jobs::JobArgs;
 pub use traffic::TrafficArgs;
-pub(crate) use traffic::{COSIM_TRAFFIC, Prepared, SIMULATE_TRAFFIC};
-pub(crate) use values::{check, percent, seconds, this_program};
+pub(crate) use traffic::{
+    COSIM_TRAFFIC, Prepared, SIMULATE_TRAFFIC, check_load, estimate, load, packet_flits,
+};
+pub(crate) use values::{check, percent, seconds, span, this_program};
 pub use verilog::{BlockArgs, VerilogArgs};
 pub(crate) use verilog::{OwnVerilog, read_sources, with_one_router};

@@ -3,6 +3,7 @@
 use std::{
     env,
     path::{Path, PathBuf},
+    str::FromStr,
     time::Duration,
 };
 
@@ -21,6 +22,12 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .map(Duration::from_secs_f64)
         .ok_or("must be a number of seconds, above 0 and up to a year")
+}
+
+/// Reads `A..B`, the smaller first, or one number that is both.
+pub(crate) fn span<T: FromStr + PartialOrd>(text: &str) -> Option<(T, T)> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|(first, last)| first <= last)
 }
 
 /// Reads a percentage.

@@ -6,7 +6,6 @@ use std::{
     path::Path,
 };
 
-use clap::{ArgAction, Args};
 use flitwise_network::{
     ConfigError,
     config::{
@@ -17,7 +16,7 @@ use flitwise_network::{
 use toml::{Spanned, de::DeValue};
 
 use super::MOST_CASES;
-use crate::inputs::TrafficArgs;
+use crate::inputs::{TrafficArgs, span};
 
 /// Keys that land in a table by being written below its heading.
 const MISPLACED: [&str; 6] =
@@ -99,16 +98,6 @@ pub fn settings<'t>(
     .collect()
 }
 
-/// The traffic flags that a suite can set, each with whether it may be repeated.
-pub fn traffic_keys() -> Vec<(String, bool)> {
-    let command = TrafficArgs::augment_args(clap::Command::new("traffic"));
-    let flags =
-        command.get_arguments().filter(|flag| !["log", "seed"].contains(&flag.get_id().as_str()));
-    flags
-        .map(|flag| (flag.get_id().to_string(), matches!(flag.get_action(), ArgAction::Append)))
-        .collect()
-}
-
 /// The values of a traffic flag. `home` is the folder that paths start from.
 pub fn traffic<'t>(
     table: &Table<'t>,
@@ -116,7 +105,7 @@ pub fn traffic<'t>(
     written: Written<'t>,
     home: &Path,
 ) -> Result<Vec<Choice<'t>>, ConfigError> {
-    let (keys, name) = (traffic_keys(), name.replace('-', "_"));
+    let (keys, name) = (TrafficArgs::keys(), name.replace('-', "_"));
     let Some(&(_, is_list)) = keys.iter().find(|key| key.0 == name) else {
         let hint = match &*name {
             "seed" => "seeds go in `seeds`, beside `configs`".into(),
@@ -226,9 +215,7 @@ pub fn seeds(
     let Some(text) = written.get_ref().as_str() else {
         return table.number("seeds", written, 0..=u64::MAX).map(|seed| seed..=seed);
     };
-    let bound = |text: &str| text.trim().parse::<u64>().ok();
-    let bounds = text.split_once("..").and_then(|(first, last)| bound(first).zip(bound(last)));
-    match bounds.filter(|(first, last)| first <= last) {
+    match span::<u64>(text) {
         Some((first, last)) if last - first < most as u64 => Ok(first..=last),
         Some(_) => Err(table.error(
             written,

@@ -150,7 +150,7 @@ impl<'a> Planner<'a> {
             &COSIM_TRAFFIC,
             &mut paths,
         )?;
-        let hashes = paths.iter().map(|path| Ok(hash(files::read(path)?)));
+        let hashes = paths.iter().map(|path| Ok(files::hash(path)?));
         let files_hash = hashes.collect::<Result<_, Error>>()?;
         paths.retain(|path| !self.inputs.contains(path));
         self.inputs.extend(paths);

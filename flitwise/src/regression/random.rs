@@ -7,6 +7,9 @@ use super::Planner;
 use crate::Error;
 
 const CYCLES: u64 = 4000;
+/// One permutation tests the hardware much as another does, so these stand for all.
+const PATTERNS: [&str; 6] =
+    ["uniform", "transpose", "bitcomp", "tornado", "hotspot", Pattern::CLOSED_LOOP];
 
 /// Gives `planner` the first `count` cases of a seed. Each is the same whatever the count.
 pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error> {
@@ -26,8 +29,8 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
 
         // With one class, requests and replies are meant to deadlock.
         let is_live = |name: &&str| *name != Pattern::CLOSED_LOOP || network.classes() > 1;
-        let patterns = Pattern::NAMES.into_iter().filter(is_live);
-        let patterns = patterns.filter(|name| Pattern::parse(name, &network).is_ok());
+        let patterns = PATTERNS.into_iter().filter(is_live);
+        let patterns = patterns.filter(|name| Pattern::parse(name, &network, 0).is_ok());
         let stalls = ["0", "0", "0.1", "0.5", "0.8"];
         let menu: [(&str, &[&str]); 6] = [
             ("traffic", &Vec::from_iter(patterns.chain(["uniform"; 3]))),

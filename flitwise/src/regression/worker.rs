@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::coverage::Sample;
 use crate::{
     Error,
-    checked::Trial,
+    checked::{Checked, Trial},
     failure::Smallest,
     inputs::{COSIM_TRAFFIC, TrafficArgs},
 };
@@ -63,7 +63,7 @@ impl Worker {
             Task::Run { coverage } => {
                 let setup =
                     Setup { coverage: coverage.then_some(Path::new(LINES)), ..Setup::default() };
-                let (outcome, points) = trial.run(&mut traffic, setup)?;
+                let Checked { outcome, points, .. } = trial.run(&mut traffic, setup)?;
                 let sample = |(point, is_hit): (flitwise_model::coverage::Point, bool)| {
                     let (kind, place) = point.name(&network);
                     (kind.into(), place, is_hit)

@@ -26,6 +26,7 @@ fn every_key_and_flag_is_documented() {
         let own = match command {
             "regress" => page("docs/regression.md"),
             "prove" => page("docs/proofs.md"),
+            "simulate" | "cosim" | "sweep" | "analyze" => page("docs/traffic.md") + &page("docs/studies.md"),
             _ => String::new(),
         };
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
@@ -73,6 +74,12 @@ fn the_commands_in_the_readme_work() {
 #[test]
 fn the_suite_in_the_manual_runs() {
     assert!(run_page("docs/regression.md").ends_with("18 passed, 0 failed\n"));
+}
+
+#[test]
+fn the_pages_on_studies_work() {
+    assert!(run_page("docs/studies.md").contains("channel-load bound"));
+    assert!(run_page("docs/booksim.md").contains("no equivalent: credit_delay"));
 }
 
 #[test]

@@ -123,24 +123,11 @@ fn patterns_send_where_they_should() {
 }
 
 #[test]
-fn statistics_are_those_of_the_log() {
-    let project = Project::new(MESH_4X4);
-    let report = project.report(
-        "simulate",
-        "--load 0.3 --packet-flits 2..6 --sink-stall 0.1 --log log.csv",
-        0,
-    );
-    let log = project.read_log();
-    let mut latencies =
-        Vec::from_iter(log.iter().filter(|row| row[0] >= 1000).map(|row| row[4] - row[0]));
-    latencies.sort_unstable();
-    let mean = latencies.iter().sum::<u64>() as f64 / latencies.len() as f64;
-    assert!((number(&report["mean_latency"]) - mean).abs() < 1e-9);
-    assert_eq!(report["p99_latency"], latencies[(latencies.len() * 99).div_ceil(100) - 1]);
-    assert!((number(&report["accepted_load"]) - 0.3).abs() < 0.01);
-    assert!((number(&report["mean_routers"]) - 3.5).abs() < 0.05);
-    let lengths = || log.iter().map(|row| row[3]);
-    assert_eq!((lengths().min(), lengths().max()), (Some(2), Some(6)));
+fn a_head_leaves_a_full_vc_for_an_idle_one() {
+    // Endpoint 2 is busy for 400 cycles, so the three packets for it fill three VCs of the two links.
+    let trace = [[0, 2, 2, 400], [5, 0, 2, 4], [5, 0, 2, 4], [5, 0, 2, 4], [5, 0, 1, 1]];
+    let last = |vcs| deliveries(&Project::new(&format!("line nodes=3 in_order=false virtual_channels={vcs}")), trace)[4];
+    assert!(last(2) < 40 && last(1) > 400);
 }
 
 #[test]

@@ -1,0 +1,70 @@
+//! What a page's script needs to draw a network, its links' use and its flits.
+
+use std::collections::HashMap;
+
+use flitwise_model::{Frame, Place};
+use flitwise_network::{Network, Port};
+use serde_json::{Value, json};
+
+use super::{Exhibit, places};
+
+fn rounded(number: f64) -> f64 {
+    (number * 1e3).round() / 1e3
+}
+
+pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
+    let topology = network.topology();
+    let link = |channel: flitwise_network::ChannelId| {
+        let ends = topology.channels[channel.index()];
+        json!([
+            ends.from,
+            ends.to,
+            topology.output_name(Port::Link(ends.direction)),
+            network.stages(channel)
+        ])
+    };
+    let uses = runs.iter().map(|(_, run)| {
+        let loads = network.built_channels().filter_map(|own| run.link_loads.get(own.index()));
+        Vec::from_iter(loads.copied().map(rounded))
+    });
+    let (packets, frames) = frames(network, film);
+    json!({
+        "routers": Vec::from_iter(places::routers(topology).iter().map(|own| own.map(rounded))),
+        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| at.router)),
+        "links": Vec::from_iter(network.built_channels().map(link)),
+        "vcs": network.vcs(),
+        "depth": network.buffer_depth(),
+        "uses": Vec::from_iter(uses),
+        "packets": packets,
+        "frames": frames,
+    })
+}
+
+/// The packets, each with its number, source and destination; and the frames, each with its cycle
+/// and its flits. A flit is its packet's place, its index, and where it is.
+fn frames(network: &Network, film: &[Frame]) -> (Vec<Value>, Vec<Value>) {
+    let links: HashMap<_, _> = network.built_channels().zip(0u32..).collect();
+    let (mut packets, mut place_of) = (Vec::new(), HashMap::new());
+    let mut frames = Vec::new();
+    for Frame { cycle, flits } in film {
+        let flits = flits.iter().map(|(place, beat)| {
+            let packet = *place_of.entry(beat.packet).or_insert_with(|| {
+                // A script's numbers are too short for some.
+                packets.push(json!([beat.packet.to_string(), beat.source, beat.destination]));
+                packets.len() - 1
+            });
+            match place {
+                Place::Sender(at) => json!([packet, beat.index, "s", at]),
+                Place::Receiver(at) => json!([packet, beat.index, "r", at]),
+                Place::Link(at, vc, stages) => {
+                    json!([packet, beat.index, "l", links[at], vc, stages])
+                }
+                Place::Buffer(at, vc, ahead) => {
+                    json!([packet, beat.index, "b", links[at], vc, ahead])
+                }
+            }
+        });
+        frames.push(json!([cycle, Vec::from_iter(flits)]));
+    }
+    (packets, frames)
+}
