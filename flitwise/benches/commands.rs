@@ -48,7 +48,11 @@ fn main() {
     time(&scratch, "8x8 mesh, 2 VCs", "sweep", "", "");
     time(&scratch, "8x8 mesh, 2 VCs", "sweep", "--report page.html", "");
     let row = |number: u64| format!("{},{},{},4\n", number / 3, number % 64, mix(number) % 64);
-    scratch.write("trace.csv", &("cycle,source,destination,flits\n".to_owned() + &(0..10_000_000).map(row).collect::<String>()));
+    scratch.write(
+        "trace.csv",
+        &("cycle,source,destination,flits\n".to_owned()
+            + &(0..10_000_000).map(row).collect::<String>()),
+    );
     for flags in ["--replay trace.csv", "--replay trace.csv --log log.csv"] {
         time(&scratch, "8x8 mesh, 2 VCs", "simulate", flags, "ten million packets, ");
     }

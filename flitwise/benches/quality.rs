@@ -20,12 +20,24 @@ fn main() {
         scratch.write("noc.toml", &row.config());
         let traffic = format!("--traffic {} {RUN}", row.traffic);
         let curve = &scratch.report(&[], "sweep", &traffic)["designs"][0];
-        let near = scratch.report(&[], "simulate", &format!("{traffic} --load {:.4}", 0.9 * row.saturation_load));
+        let near = scratch.report(
+            &[],
+            "simulate",
+            &format!("{traffic} --load {:.4}", 0.9 * row.saturation_load),
+        );
         let both = |figure: &str, theirs: f64, decimals: usize| {
-            format!("{:.decimals$} / {theirs:.decimals$}", curve[figure].as_f64().expect("a number"))
+            format!(
+                "{:.decimals$} / {theirs:.decimals$}",
+                curve[figure].as_f64().expect("a number")
+            )
         };
-        let size = if row.k == 2 { format!("{}-cube", row.n) } else { format!("{0}x{0} {1}", row.k, row.topology) };
-        let latency = near["mean_latency"].as_f64().map_or("saturated".into(), |own| format!("{own:.1}"));
+        let size = if row.k == 2 {
+            format!("{}-cube", row.n)
+        } else {
+            format!("{0}x{0} {1}", row.k, row.topology)
+        };
+        let latency =
+            near["mean_latency"].as_f64().map_or("saturated".into(), |own| format!("{own:.1}"));
         println!(
             "| {size} | {} × {} | {} | {} | {} | {} | {} | {latency} < {:.1} |",
             row.vcs,

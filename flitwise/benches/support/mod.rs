@@ -32,11 +32,12 @@ impl Scratch {
     /// The report of a command on its usual input, which must succeed. `wrapper` goes before the binary.
     pub fn report(&self, wrapper: &[&str], command: &str, flags: &str) -> Value {
         let input = match command {
- "regress" => "suite.toml",
- "import" => "booksim booksim.cfg",
- _ => "noc.toml",
-};
-        let own = [env!("CARGO_BIN_EXE_flitwise"), command, "--json"].into_iter().chain(input.split(' '));
+            "regress" => "suite.toml",
+            "import" => "booksim booksim.cfg",
+            _ => "noc.toml",
+        };
+        let own =
+            [env!("CARGO_BIN_EXE_flitwise"), command, "--json"].into_iter().chain(input.split(' '));
         let words: Vec<_> =
             wrapper.iter().copied().chain(own).chain(flags.split_whitespace()).collect();
         let output = Command::new(words[0])

@@ -93,8 +93,9 @@ impl<'t> Settings<'t> {
         (allowed, kind): (impl RangeBounds<T>, &str),
     ) -> Result<T, ConfigError> {
         let Some(value) = self.take(key) else { return Ok(default) };
-        let first = value.trim_start_matches('{').split([',', '}']).next().unwrap_or_default();
-        if value.contains(',') {
+        let list = value.starts_with('{').then(|| value.trim_start_matches('{'));
+        let first = list.and_then(|list| list.split([',', '}']).next()).unwrap_or(value);
+        if list.is_some_and(|list| list.contains(',')) {
             self.differs(key, value, format!("of a list, only the first is taken: {first}"));
         }
         let number = first.parse().ok().filter(|number| allowed.contains(number));

@@ -16,12 +16,18 @@ fn the_router_holds_up_against_booksims() {
         project.write("noc.toml", row.config());
         let traffic = format!("--traffic {}", row.traffic);
         let idle = project.report("analyze", &traffic, 0);
-        let flags = format!("{traffic} --load {:.4} --warmup 5000 --cycles 30000", 0.9 * row.saturation_load);
+        let flags = format!(
+            "{traffic} --load {:.4} --warmup 5000 --cycles 30000",
+            0.9 * row.saturation_load
+        );
         let near = project.report("simulate", &flags, 0);
         let name = format!("{}{flags}", row.config());
         assert!(number(&idle["zero_load_latency"]) < row.zero_load_latency, "{name}");
         assert!((number(&near["mean_routers"]) / row.mean_routers - 1.0).abs() < 0.02, "{name}");
-        assert!(near["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * row.zero_load_latency), "{name}");
+        assert!(
+            near["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * row.zero_load_latency),
+            "{name}"
+        );
     }
 }
 
@@ -32,7 +38,12 @@ fn import(text: &str) -> Value {
 }
 
 fn unmatched(report: &Value) -> Vec<&str> {
-    report["no_equivalent"].as_array().unwrap().iter().map(|own| own["setting"].as_str().unwrap()).collect()
+    report["no_equivalent"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|own| own["setting"].as_str().unwrap())
+        .collect()
 }
 
 const MESH: &str = "// A mesh; k = 99;\ntopology = mesh; k = 3;\nk = 4; n = 3;  // the last counts\n\
@@ -48,7 +59,8 @@ fn an_imported_config_runs_with_its_flags() {
     let report = project.run("import booksim net.cfg -o noc.toml --json").exits(0).json();
     assert_eq!(project.read("noc.toml"), printed);
     assert_eq!(unmatched(&report), ["input_speedup", "credit_delay", "watch_out"]);
-    let flags = Vec::from_iter(report["flags"].as_array().unwrap().iter().filter_map(Value::as_str));
+    let flags =
+        Vec::from_iter(report["flags"].as_array().unwrap().iter().filter_map(Value::as_str));
     let run = project.report("simulate", &flags.join(" "), 0);
     assert!((number(&run["accepted_load"]) - 0.1).abs() < 0.005);
     assert_eq!(import(&format!("\u{feff}{}", MESH.replace('\n', "\r\n")))["config"], printed);
@@ -62,20 +74,38 @@ fn an_imported_config_runs_with_its_flags() {
 #[test]
 fn booksims_defaults_and_units_are_followed() {
     let defaults = import("sim_type = latency;");
-    let (topology, router) = (&defaults["settings"]["topology"], &defaults["settings"]["router"]);
+    let keys = [
+        "topology.kind",
+        "topology.size",
+        "router.virtual_channels",
+        "router.buffer_depth",
+        "router.link_stages",
+    ];
     assert_eq!(
-        json!([topology["kind"], topology["size"], router["virtual_channels"], router["buffer_depth"], router["link_stages"]]),
+        json!(keys.map(|key| &defaults["settings"][key])),
         json!(["torus", [8, 8], 16, 8, 1])
     );
     assert!(unmatched(&defaults).is_empty());
     for (text, flag, named) in [
-        ("packet_size = 4; injection_rate = 0.2; injection_rate_uses_flits = 1;", "--load=0.2", &[][..]),
+        (
+            "packet_size = 4; injection_rate = 0.2; injection_rate_uses_flits = 1;",
+            "--load=0.2",
+            &[][..],
+        ),
         ("packet_size = 4; injection_rate = 0.5;", "--load=1", &["injection_rate"]),
         ("packet_size = {2,8}; classes = 2;", "--packet-flits=2", &["packet_size", "classes"]),
         ("traffic = hotspot({5});", "--traffic=hotspot:5:1", &[]),
         ("traffic = randperm; perm_seed = 7;", "--traffic=random-permutation:7", &["traffic"]),
-        ("traffic = diagonal; routing_function = valiant;", "--traffic=uniform", &["routing_function", "traffic"]),
-        ("injection_process = on_off; burst_alpha = 0.01; burst_beta = 0.04;", "--burst=25:100", &[]),
+        (
+            "traffic = diagonal; routing_function = valiant;",
+            "--traffic=uniform",
+            &["routing_function", "traffic"],
+        ),
+        (
+            "injection_process = on_off; burst_alpha = 0.01; burst_beta = 0.04;",
+            "--burst=25:100",
+            &[],
+        ),
         ("injection_process = on_off(-1,0.1,0.5);", "--burst=10:40", &[]),
         ("num_vcs = 1; seed = time; sample_period = 50;", "--cycles=350", &["num_vcs", "seed"]),
     ] {
@@ -92,6 +122,15 @@ fn wrong_booksim_configs() {
         project.write("net.cfg", text);
         project.run("import booksim net.cfg").exits(2).stderr
     };
-    let texts = ["", "k = 4\nn = 2;", "# a comment\nk = 4;", "k = four;", "k = 0;", "k = 200;", "topology = dragonflynew;", "injection_rate = 0,1;"];
+    let texts = [
+        "",
+        "k = 4\nn = 2;",
+        "# a comment\nk = 4;",
+        "k = four;",
+        "k = 0;",
+        "k = 200;",
+        "topology = dragonflynew;",
+        "injection_rate = 0,1;",
+    ];
     assert_snapshot!(texts.map(error).concat());
 }

@@ -26,7 +26,9 @@ fn every_key_and_flag_is_documented() {
         let own = match command {
             "regress" => page("docs/regression.md"),
             "prove" => page("docs/proofs.md"),
-            "simulate" | "cosim" | "sweep" | "analyze" => page("docs/traffic.md") + &page("docs/studies.md"),
+            "simulate" | "cosim" | "sweep" | "analyze" => {
+                page("docs/traffic.md") + &page("docs/studies.md")
+            }
             _ => String::new(),
         };
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');

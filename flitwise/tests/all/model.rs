@@ -126,7 +126,12 @@ fn patterns_send_where_they_should() {
 fn a_head_leaves_a_full_vc_for_an_idle_one() {
     // Endpoint 2 is busy for 400 cycles, so the three packets for it fill three VCs of the two links.
     let trace = [[0, 2, 2, 400], [5, 0, 2, 4], [5, 0, 2, 4], [5, 0, 2, 4], [5, 0, 1, 1]];
-    let last = |vcs| deliveries(&Project::new(&format!("line nodes=3 in_order=false virtual_channels={vcs}")), trace)[4];
+    let last = |vcs| {
+        deliveries(
+            &Project::new(&format!("line nodes=3 in_order=false virtual_channels={vcs}")),
+            trace,
+        )[4]
+    };
     assert!(last(2) < 40 && last(1) > 400);
 }
 

@@ -15,14 +15,26 @@ fn in_browser(project: &Project, script: &str) -> Value {
     );
     project.write("probed.html", project.read("page.html") + &probe);
     let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
-    chromium.args(["--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"]);
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--no-first-run",
+        "--disable-background-networking",
+    ]);
+    chromium.args([
+        "--disable-component-update",
+        "--disable-sync",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+    ]);
     chromium.args(["--user-data-dir=profile", "--virtual-time-budget=5000", "--dump-dom"]);
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    let dom = Outcome::of(project.inside(chromium.arg(project.path("probed.html")))).exits(0).stdout;
+    let dom =
+        Outcome::of(project.inside(chromium.arg(project.path("probed.html")))).exits(0).stdout;
     let mut parts = dom.split("SEEN ").nth(1).unwrap().split(' ').next().unwrap().split('=');
     let first = parts.next().unwrap().to_owned();
-    let decoded = parts.map(|part| format!("{}{}", u8::from_str_radix(&part[..2], 16).unwrap() as char, &part[2..]));
+    let decoded = parts.map(|part| {
+        format!("{}{}", u8::from_str_radix(&part[..2], 16).unwrap() as char, &part[2..])
+    });
     serde_json::from_str(&(first + &decoded.collect::<String>())).unwrap()
 }
 
@@ -44,7 +56,16 @@ fn a_packet_can_be_followed_cycle_by_cycle() {
          return { steps, title, played: [$('.play').textContent, $('.playback output').value] };",
     );
     // Taken in cycle 10, and then two cycles at each router: on the link, and in the buffer.
-    let steps = json!([["cycle 11", 1, -1], ["cycle 12", 2, 0], ["cycle 13", 2, 0], ["cycle 14", 2, 1], ["cycle 15", 2, 1], ["cycle 16", 2, 2], ["cycle 17", 1, null], ["cycle 18", 0, null]]);
+    let steps = json!([
+        ["cycle 11", 1, -1],
+        ["cycle 12", 2, 0],
+        ["cycle 13", 2, 0],
+        ["cycle 14", 2, 1],
+        ["cycle 15", 2, 1],
+        ["cycle 16", 2, 2],
+        ["cycle 17", 1, null],
+        ["cycle 18", 0, null]
+    ]);
     assert_eq!(seen["steps"], steps, "{seen}");
     assert_eq!(seen["title"], "flit 0 of packet 0, from endpoint 0 to 2");
     assert_eq!(seen["played"], json!(["Pause", "cycle 13"]));
@@ -54,7 +75,9 @@ fn a_packet_can_be_followed_cycle_by_cycle() {
 fn a_sweeps_page_shows_each_point_and_keeps_names_as_text() {
     let (project, name) = (Project::empty(), "<img>&'\"<script>.toml");
     project.write(name, toml(MESH_3X3));
-    let command = format!("sweep {name} --vary router.buffer_depth=2,8 --loads 0.1,1 --report page.html --json");
+    let command = format!(
+        "sweep {name} --vary router.buffer_depth=2,8 --loads 0.1,1 --report page.html --json"
+    );
     let report = project.run(&command).exits(0).json();
     let seen = in_browser(
         &project,
@@ -71,7 +94,9 @@ fn a_sweeps_page_shows_each_point_and_keeps_names_as_text() {
            flits: all('.flit').length > 0,
          };",
     );
-    let busiest = |point: usize| number(&report["designs"][0]["points"][point]["max_link_utilization"]) * 100.0;
+    let busiest = |point: usize| {
+        number(&report["designs"][0]["points"][point]["max_link_utilization"]) * 100.0
+    };
     let expected = json!({
         "light": [format!("{:.1}%", busiest(0)), true], "full": [format!("{:.1}%", busiest(1)), false], "says": true,
         "name": format!("{name} buffer_depth=2"), "legend": true, "foreign": 0, "counts": [2, 2, 18, 48], "colours": true, "flits": true,

@@ -17,7 +17,8 @@ fn the_search_closes_in_on_the_knee_with_the_points_of_simulate() {
     let design = &report["designs"][0];
     let (points, idle) = (list(&design["points"]), number(&design["zero_load_latency"]));
     let knee = points.iter().position(|point| point["load"] == design["saturation_load"]).unwrap();
-    let keeps_up = |point: &Value| point["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * idle);
+    let keeps_up =
+        |point: &Value| point["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * idle);
     assert!(points[..=knee].iter().all(keeps_up) && !keeps_up(&points[knee + 1]));
     assert!(number(&points[knee + 1]["load"]) < 1.021 * number(&points[knee]["load"]));
     assert!((0.44..0.5).contains(&number(&design["saturation_load"])));
@@ -31,7 +32,11 @@ fn the_search_closes_in_on_the_knee_with_the_points_of_simulate() {
 
 #[test]
 fn the_search_finds_a_knee_far_below_the_bound_or_none_at_all() {
-    let knee = |description: &str, flags: &str| number(&Project::new(description).report("sweep", flags, 0)["designs"][0]["saturation_load"]);
+    let knee = |description: &str, flags: &str| {
+        number(
+            &Project::new(description).report("sweep", flags, 0)["designs"][0]["saturation_load"],
+        )
+    };
     assert!((0.003..0.02).contains(&knee(MESH_2X2, "--sink-stall 0.98 --cycles 200000")));
     assert_eq!(knee(MESH_2X2, "--traffic identity --packet-flits 1"), 1.0);
 }
@@ -42,22 +47,36 @@ fn every_combination_of_configs_and_values_is_a_design() {
     project.write("=torus.toml", toml("torus size=[5,5]"));
     let flags = "--vary topology.size=[2,2],[3,2] --vary router.buffer_depth=1,4 --vary packet-flits=1..3,8";
     let command = format!("sweep noc.toml =torus.toml {flags} --loads 1,0.05 --cycles 2000 --json");
-    let report = project.run(&format!("{command} --csv a.csv --svg a.svg --save-json a.json")).exits(0).json();
+    let report = project
+        .run(&format!("{command} --csv a.csv --svg a.svg --save-json a.json"))
+        .exits(0)
+        .json();
     let designs = list(&report["designs"]);
     assert_eq!(designs.len(), 16);
     let own = &designs[5];
     assert_eq!(own["name"], "noc.toml size=[3,2] buffer_depth=1 packet-flits=8");
-    assert_eq!(json!([own["settings"]["topology"]["size"], own["settings"]["router"]["buffer_depth"], own["traffic"]["packet_flits"]]), json!([[3, 2], 1, [8, 8]]));
+    assert_eq!(
+        json!([
+            own["settings"]["topology.size"],
+            own["settings"]["router.buffer_depth"],
+            own["traffic"]["packet_flits"]
+        ]),
+        json!([[3, 2], 1, [8, 8]])
+    );
     assert_eq!(serde_json::from_str::<Value>(&project.read("a.json")).unwrap(), report);
 
     let mut reader = csv::Reader::from_path(project.path("a.csv")).unwrap();
-    let rows: Vec<std::collections::HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
+    let rows: Vec<std::collections::HashMap<String, String>> =
+        reader.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 32);
     assert_eq!(rows[10]["mean_latency"], own["points"][0]["mean_latency"].to_string());
     assert_eq!([&rows[11]["saturated"], &rows[11]["mean_latency"]], ["true", ""]);
     assert!(rows[31]["design"].starts_with("'=torus.toml"));
     let svg = project.read("a.svg");
-    assert!(svg.starts_with("<svg") && designs.iter().all(|own| svg.contains(own["name"].as_str().unwrap())));
+    assert!(
+        svg.starts_with("<svg")
+            && designs.iter().all(|own| svg.contains(own["name"].as_str().unwrap()))
+    );
 }
 
 #[test]
@@ -72,18 +91,31 @@ fn the_rtl_gives_the_same_numbers_and_a_fault_fails_the_sweep() {
     project.edit_block("link_driver", "{valid_q, last, flit_i}", "{valid_q, last, ~flit_i}");
     let report = project.report("sweep", "--engine rtl --blocks blocks --loads 0.1", 1);
     let design = &report["designs"][0];
-    assert_eq!(json!([design["points"][0]["verdict"], design["points"][0]["mean_latency"], design["saturation_load"]]), json!(["mismatch", null, null]));
+    assert_eq!(
+        json!([
+            design["points"][0]["verdict"],
+            design["points"][0]["mean_latency"],
+            design["saturation_load"]
+        ]),
+        json!(["mismatch", null, null])
+    );
 }
 
 #[test]
 fn a_family_adds_area_clock_and_what_follows_from_them() {
     let project = Project::new(TINY);
-    let (design, part) = (&project.report("sweep", "--family ice40", 0)["designs"][0], project.report("synth", "--family ice40", 0));
+    let (design, part) = (
+        &project.report("sweep", "--family ice40", 0)["designs"][0],
+        project.report("synth", "--family ice40", 0),
+    );
     assert_eq!([&design["luts"], &design["fmax_mhz"]], [&part["luts"], &part["fmax_mhz"]]);
     let (mhz, first) = (number(&part["fmax_mhz"]), &design["points"][0]);
     let per_lut = number(&design["throughput"]) * 2.0 * 4.0 * mhz / number(&part["luts"]);
     assert!((number(&design["mbit_per_s_per_lut"]) - per_lut).abs() < 1e-9);
-    assert!((number(&first["mean_latency_ns"]) * mhz / 1e3 - number(&first["mean_latency"])).abs() < 1e-9);
+    assert!(
+        (number(&first["mean_latency_ns"]) * mhz / 1e3 - number(&first["mean_latency"])).abs()
+            < 1e-9
+    );
 }
 
 #[test]
@@ -105,8 +137,13 @@ fn wrong_sweeps_are_refused_before_anything_runs() {
         "--csv noc.toml",
         "--csv out --svg ./out",
     ]
-    .map(|flags| project.run(&format!("sweep noc.toml {flags}")).exits(2).stderr.replace(&many, "MANY"));
+    .map(|flags| {
+        project.run(&format!("sweep noc.toml {flags}")).exits(2).stderr.replace(&many, "MANY")
+    });
     assert_snapshot!(errors.concat());
-    assert_eq!(project.report("sweep", "--vary router.virtual_channels=2,1 --csv a.csv", 1)["deadlock_free"], false);
+    assert_eq!(
+        project.report("sweep", "--vary router.virtual_channels=2,1 --csv a.csv", 1)["deadlock_free"],
+        false
+    );
     assert_eq!(project.list(""), ["noc.toml"]);
 }

@@ -30,7 +30,7 @@ pub struct Senders<'a> {
     /// Whether each offers the next beat of a packet straight after the one before.
     is_steady: bool,
     senders: Vec<Sender>,
-    /// The flits of the packet that each ticket is for.
+    /// The flits of the packet that each is sending. Its ticket may go to another before it ends.
     lengths: Vec<u32>,
     /// The senders whose next packet is not created yet: that cycle above their 16 bits.
     sleeping: BinaryHeap<Reverse<u64>>,
@@ -60,7 +60,7 @@ impl<'a> Senders<'a> {
             is_steady: network.clocks() == 1 && stalls.is_never(),
             stalls,
             senders: streams.clone().map(sender).collect(),
-            lengths: Vec::new(),
+            lengths: vec![0; network.streams()],
             sleeping: BinaryHeap::new(),
             held_back: Vec::new(),
             offers: Vec::new(),
@@ -132,8 +132,7 @@ impl<'a> Senders<'a> {
             }
             Some(&Packet { number, source, destination, class, flits, .. }) => {
                 let (ticket, last) = (ledger.reserve(), flits == 1);
-                self.lengths.resize(self.lengths.len().max(ticket as usize + 1), 0);
-                self.lengths[ticket as usize] = flits;
+                self.lengths[stream.index()] = flits;
                 let head = Beat {
                     packet: number,
                     ticket,
@@ -180,11 +179,12 @@ impl<'a> Senders<'a> {
     pub fn advance(&mut self, taken: &[bool], cycle: u64, ledger: &mut Ledger) {
         let (mut heads, mut leaving) = (self.heads.refill(), self.leaving.refill());
         let (lengths, may_rest) = (&self.lengths[..], !self.is_steady);
+        let streams = self.network.numbering();
         for (place, (beat, &is_taken)) in self.offers.iter_mut().zip(taken).enumerate() {
             heads.push_if(place as u32, is_taken & (beat.index == 0));
             leaving.push_if(place as u32, is_taken & (beat.last | may_rest));
             beat.index += u32::from(is_taken);
-            beat.last = beat.index + 1 == lengths[beat.ticket as usize];
+            beat.last = beat.index + 1 == lengths[streams(beat.source, beat.class).index()];
         }
         drop((heads, leaving));
         for head in self.heads.iter().map(|&place| &self.offers[place as usize]) {
@@ -195,7 +195,7 @@ impl<'a> Senders<'a> {
         }
         while let Some(place) = self.leaving.pop() {
             let beat = self.offers.swap_remove(place as usize);
-            if beat.index == self.lengths[beat.ticket as usize] {
+            if beat.index == self.lengths[beat.sender(self.network).index()] {
                 self.end(&beat, cycle, ledger);
             } else {
                 self.held_back.push(beat);

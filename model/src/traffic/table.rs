@@ -7,7 +7,8 @@ use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 /// The header is looked for this far down, since spreadsheets often have a title above it.
 const HEADER_LINES: usize = 20;
 const MAX_LINE_BYTES: usize = 1 << 20;
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+/// The comma is last, since it may be a decimal comma between the others.
+const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
 /// A mistake in a trace or in a file of flows.
 #[derive(Debug, thiserror::Error)]

@@ -178,7 +178,7 @@ pub(crate) fn check_load(load: f64, packets: &Random, network: &Network) -> Resu
         true => "the busiest sender would offer more than a flit a cycle",
         false => "a sender would make more than a packet a cycle in its bursts",
     };
-    let highest = (highest * 1e6).floor() / 1e6;
+    let (load, highest) = ((load * 1e6).round() / 1e6, (highest * 1e6).floor() / 1e6);
     Err(Error::Argument(format!(
         "at a load of {load}, {cause}\nhelp: give a load of {highest} or less"
     )))
