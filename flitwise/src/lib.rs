@@ -44,5 +44,5 @@ struct TheManualsExample;
 
 /// The network of a config's text, checked and proved free of deadlock.
 pub fn network(config: &str) -> Result<Network, Error> {
-    Ok(Network::new(&flitwise_network::Config::parse("the config", config)?)?)
+    Ok(Network::new(&inputs::load_files(flitwise_network::Config::parse("the config", config)?)?)?)
 }

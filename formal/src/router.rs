@@ -1,9 +1,9 @@
 //! The properties that join the blocks of one shape of router.
 
 use askama::Template;
-use flitwise_generator::names;
+use flitwise_generator::{names, tied};
 use flitwise_network::{
-    BufferMemory, LinkFieldKind, Network,
+    BufferMemory, LinkField, LinkFieldKind, Network,
     shape::{self, Shape},
 };
 
@@ -25,6 +25,8 @@ struct Turn {
     input: String,
     lane: u8,
     request_bit: usize,
+    /// What passes the crossbar, highest bits first.
+    fronts: Vec<String>,
 }
 
 struct Pool {
@@ -39,8 +41,7 @@ struct Output {
     name: String,
     is_link: bool,
     vcs: u8,
-    /// What passes the crossbar, lowest bits first, and its width.
-    fields: Vec<String>,
+    /// Of what passes the crossbar.
     width: u32,
     pools: Vec<Pool>,
 }
@@ -66,10 +67,19 @@ impl Router {
             request_bits: vec![Vec::new(); policy.vcs(input.port).into()],
         };
         let mut inputs: Vec<_> = shape.inputs.iter().map(input).collect();
-        let mut turn = |turn: &shape::Turn| {
+        let mut turn = |turn: &shape::Turn, fields: &[LinkField]| {
             let request_bit = turn.request_bit(shape.inputs[turn.input].requests.len());
             inputs[turn.input].request_bits[turn.lane.index()].push(request_bit);
-            Turn { input: inputs[turn.input].name.clone(), lane: turn.lane.0, request_bit }
+            let fronts = fields
+                .iter()
+                .rev()
+                .map(|own| names::front(network, &shape.inputs[turn.input], own));
+            Turn {
+                input: inputs[turn.input].name.clone(),
+                lane: turn.lane.0,
+                request_bit,
+                fronts: fronts.collect(),
+            }
         };
         let output = |output: &shape::Output| {
             let (name, vcs) = (topology.output_name(output.port), policy.vcs(output.port));
@@ -80,25 +90,20 @@ impl Router {
                 name: names::pool(&name, vcs, pool.vcs.start),
                 first: pool.vcs.start,
                 vcs: pool.vcs.len(),
-                turns: pool.turns.iter().map(&mut turn).collect(),
+                turns: pool.turns.iter().map(|own| turn(own, &fields)).collect(),
                 wait: limits.wait(network, output.port, pool),
             };
             Output {
                 pools: output.pools.iter().map(pool).collect(),
                 is_link: output.port.direction().is_some(),
                 width: fields.iter().map(|field| field.width).sum(),
-                fields: fields.into_iter().map(|field| field.name).collect(),
                 name,
                 vcs,
             }
         };
         Router {
             has_queues: network.form().buffer_memory != BufferMemory::LutRam,
-            constants: shape
-                .constants(network.routing())
-                .iter()
-                .map(|own| own.name.clone())
-                .collect(),
+            constants: tied(network, shape).into_iter().map(|own| own.name).collect(),
             joins: joins(network, shape),
             input_wait: limits.input_wait(network),
             outputs: shape.outputs.iter().map(output).collect(),

@@ -10,7 +10,7 @@ fn link_widths(network: &Network) -> impl Iterator<Item = u64> {
         flitwise_network::Direction::all(network.topology().directions())
             .map(|way| network.link_width(way)),
     );
-    network.built_channels().map(move |id| widths[channels[id.index()].direction.index()].into())
+    network.built_channels().map(move |id| widths[channels[id.index()].output.index()].into())
 }
 
 fn words_a_link(network: &Network) -> u64 {

@@ -15,6 +15,8 @@ pub enum Lookup {
     Slice(u32),
     /// The endpoints that have each value but zero.
     Table(BTreeMap<u32, Vec<u32>>),
+    /// It is these bits of the sender's path.
+    Path(u32),
 }
 
 pub struct AddressField {
@@ -31,6 +33,8 @@ pub struct Address<'a> {
     id_width: u32,
     /// Lowest bits first.
     pub fields: Vec<AddressField>,
+    /// The steps of a path that are among them, each with its place and its bits.
+    pub steps: Vec<(usize, u32)>,
 }
 
 impl<'a> Address<'a> {
@@ -50,9 +54,26 @@ impl<'a> Address<'a> {
             width,
             lookup: lookup(&values, width, network.id_width()),
         };
-        let mut fields: Vec<_> = (used.into_iter().map(|number| &routing.fields[number]))
-            .map(|f| field(&f.name, f.width, routing.addresses.iter().map(|&a| f.of(a)).collect()))
-            .collect();
+        let (mut fields, mut steps, mut offset) = (Vec::new(), Vec::new(), 0);
+        for number in used {
+            let own = &routing.fields[number];
+            fields.push(match network.paths().filter(|paths| paths.fields.contains(&number)) {
+                Some(paths) => {
+                    steps.push((number - paths.fields.start, own.width));
+                    offset += own.width;
+                    AddressField {
+                        name: own.name.clone(),
+                        width: own.width,
+                        lookup: Lookup::Path(offset - own.width),
+                    }
+                }
+                None => field(
+                    &own.name,
+                    own.width,
+                    routing.addresses.iter().map(|&a| own.of(a)).collect(),
+                ),
+            });
+        }
         if senders.iter().flat_map(|input| &input.requests).any(|request| request.planes.is_some())
         {
             let planes = EndpointId::all(network.endpoints()).map(|to| network.policy().plane(to));
@@ -60,7 +81,22 @@ impl<'a> Address<'a> {
             fields.push(field(PLANE, index_width(network.policy().vcs_per_class().into()), values));
         }
         let endpoints = network.endpoints() as u32;
-        Address { prefix: network.name(), endpoints, id_width: network.id_width(), fields }
+        Address { prefix: network.name(), endpoints, id_width: network.id_width(), fields, steps }
+    }
+
+    pub fn path_width(&self) -> Option<u32> {
+        self.steps.iter().map(|step| step.1).reduce(|sum, width| sum + width)
+    }
+
+    /// Whether some bit of the endpoint's number is not read.
+    fn has_unused_bits(&self) -> bool {
+        let masks = self.fields.iter().map(|own| match own.lookup {
+            Lookup::Slice(offset) => ((1 << own.width) - 1) << offset,
+            Lookup::Table(_) => self.endpoints - 1,
+            Lookup::Path(_) => 0,
+        });
+        self.endpoints == 1 << self.id_width
+            && masks.fold(0, |all, own| all | own) != self.endpoints - 1
     }
 
     pub fn width(&self) -> u32 {

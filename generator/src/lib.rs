@@ -7,6 +7,7 @@ mod allocator;
 mod blocks;
 mod companions;
 mod filters;
+mod literal;
 mod manifest;
 pub mod names;
 mod reach;
@@ -22,6 +23,7 @@ pub use blocks::BlockError;
 pub use companions::Companions;
 use flitwise_network::{Network, RouterId};
 pub use manifest::{FILE_LIST, MANIFEST, Manifest};
+pub use route::{Signal, tied};
 
 use crate::{
     address::Address,
@@ -110,7 +112,7 @@ impl Verilog {
             files.push(File::render(&format!("{module}_allocator"), &allocator));
             files.push(File::render(&module, &Router::new(network, shape, &module, &address)));
         }
-        files.push(File::render(&names::fabric(network), &Top::whole(network)));
+        files.push(File::render(&names::fabric(network), &Top::whole(network, &address)));
         if network.bridges().any(|(_, bridge)| !bridge.is_target()) {
             let map = AddressMap { network, targets: Target::all(network) };
             files.push(File::render(&format!("{}_address_map", network.name()), &map));

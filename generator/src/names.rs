@@ -1,6 +1,6 @@
 //! The names by which other tools find things in the generated hierarchy.
 
-use flitwise_network::{ChannelId, Network, Port, RouterId};
+use flitwise_network::{ChannelId, LinkField, LinkFieldKind, Network, RouterId, shape::Input};
 
 /// The module of the routers of one of [`Network::shapes`]: `noc_router_a`, and so on.
 pub fn router_module(network: &Network, shape: usize) -> String {
@@ -36,8 +36,23 @@ pub fn router_instance(router: RouterId) -> String {
 
 /// What follows `link_` and `credit_` in the names of a channel's wires in the top module.
 pub fn link(network: &Network, channel: ChannelId) -> String {
-    let channel = network.topology().channels[channel.index()];
-    format!("{}_{}", channel.from, network.topology().output_name(Port::Link(channel.direction)))
+    format!(
+        "{}_{}",
+        network.topology().channel(channel).from,
+        network.topology().port_name(channel)
+    )
+}
+
+/// What the crossbar takes from an input for a field of an output.
+pub fn front(network: &Network, input: &Input, field: &LinkField) -> String {
+    let name = match field.kind {
+        LinkFieldKind::Header(own) => {
+            network.origin(input, own).map(|own| &network.routing().fields[own].name)
+        }
+        _ => Some(&field.name),
+    };
+    let port = network.topology().input_name(input.port);
+    name.map_or(format!("{}'d0", field.width), |name| format!("front_{port}_{name}"))
 }
 
 /// The input of a router's module on which the flits of a port arrive.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
-use flitwise_network::{Network, Reach, StreamId};
+use flitwise_network::{EndpointId, Network, Reach, StreamId};
 
-use crate::filters;
+use crate::{filters, literal};
 
 /// The constants of some streams.
 #[derive(Template)]
@@ -32,8 +32,7 @@ impl<'a> Reaches<'a> {
     }
 
     fn in_hex(&self, reach: &Reach) -> String {
-        let mut digits = vec![0; self.width().div_ceil(4)];
-        reach.endpoints().iter().for_each(|to| digits[to.index() / 4] |= 1 << (to.0 % 4));
-        digits.into_iter().rev().filter_map(|digit| char::from_digit(digit, 16)).collect()
+        let bits = EndpointId::all(self.width()).map(|to| (reach.has(to).into(), 1));
+        literal::hex(bits, self.width() as u32)
     }
 }

@@ -3,7 +3,7 @@
 use askama::Template;
 use flitwise_network::{
     Network, index_width,
-    routing::{self, Comparison, Constant, Guard},
+    routing::{self, Comparison, Guard, Table},
     shape::{Input, Request, Shape},
 };
 
@@ -12,8 +12,21 @@ use crate::{address::PLANE, filters};
 /// A named vector.
 #[derive(Clone)]
 pub struct Signal {
+    /// Its name, without `_i` or `_o`.
     pub name: String,
+    /// Its bits.
     pub width: u32,
+}
+
+/// The inputs of a shape's module that are tied to what differs from router to router.
+pub fn tied(network: &Network, shape: &Shape) -> Vec<Signal> {
+    let routing = network.routing();
+    let constants = shape.constants(routing).into_iter().map(|own| (&own.name, own.width));
+    let tables = shape
+        .tables(routing)
+        .into_iter()
+        .map(|own| (&own.name, own.entry_width << routing.fields[0].width));
+    constants.chain(tables).map(|(name, width)| Signal { name: name.clone(), width }).collect()
 }
 
 /// Some of the header's fields.
@@ -47,7 +60,8 @@ enum Operand<'a> {
 }
 
 struct Test<'a> {
-    field: &'a str,
+    /// The end of its wire's name.
+    subject: String,
     operator: &'static str,
     operand: Operand<'a>,
 }
@@ -55,31 +69,36 @@ struct Test<'a> {
 impl<'a> Test<'a> {
     fn new(network: &'a Network, guard: Guard) -> Self {
         let field = &network.routing().fields[guard.field];
+        let (subject, width) = match guard.comparison {
+            Comparison::Entry => ("entry".into(), network.routing().tables[0].entry_width),
+            _ => (format!("{}_i", field.name), field.width),
+        };
         let operator = match guard.comparison {
             Comparison::Less => "<",
             Comparison::Greater => ">",
-            Comparison::Equal => "==",
+            Comparison::Equal | Comparison::Entry => "==",
             Comparison::Unequal => "!=",
         };
         let operand = match guard.operand {
             routing::Operand::Constant(n) => {
                 Operand::Constant(&network.routing().constants[n].name)
             }
-            routing::Operand::Literal(value) => Operand::Literal { width: field.width, value },
+            routing::Operand::Literal(value) => Operand::Literal { width, value },
         };
-        Test { field: &field.name, operator, operand }
+        Test { subject, operator, operand }
     }
 }
 
 struct Step<'a> {
     name: &'a str,
-    test: Option<Test<'a>>,
+    tests: Vec<Test<'a>>,
     one_hot: String,
 }
 
 struct RoutedInput<'a> {
     name: String,
     tested: Vec<Signal>,
+    table: Option<&'a Table>,
     steps: Vec<Step<'a>>,
     exits: usize,
     requests: usize,
@@ -87,11 +106,19 @@ struct RoutedInput<'a> {
     by_plane: &'a [Request],
 }
 
+impl RoutedInput<'_> {
+    fn has_table(&self) -> bool {
+        self.table.is_some()
+    }
+}
+
 #[derive(Template)]
 #[template(path = "route.v")]
 pub struct Route<'a> {
     router: &'a str,
-    constants: Vec<&'a Constant>,
+    constants: Vec<Signal>,
+    /// The field that tables are looked into by.
+    index: &'a str,
     inputs: Vec<RoutedInput<'a>>,
     plane_width: u32,
 }
@@ -102,7 +129,7 @@ impl<'a> Route<'a> {
             let exits = input.exits.len();
             let steps = input.decisions.iter().map(|decision| Step {
                 name: &decision.name,
-                test: decision.guard.map(|guard| Test::new(network, guard)),
+                tests: decision.guards.iter().map(|&guard| Test::new(network, guard)).collect(),
                 one_hot: (0..exits)
                     .rev()
                     .map(|n| if n == decision.exit { '1' } else { '0' })
@@ -111,6 +138,7 @@ impl<'a> Route<'a> {
             RoutedInput {
                 name: network.topology().input_name(input.port),
                 tested: tested(network, input),
+                table: input.table(network.routing()).map(|own| &network.routing().tables[own]),
                 steps: steps.collect(),
                 exits,
                 requests: input.requests.len(),
@@ -119,7 +147,8 @@ impl<'a> Route<'a> {
         };
         Route {
             router,
-            constants: shape.constants(network.routing()),
+            constants: tied(network, shape),
+            index: &network.routing().fields[0].name,
             inputs: shape.inputs.iter().map(routed).collect(),
             plane_width: index_width(network.policy().vcs_per_class().into()),
         }

@@ -2,14 +2,13 @@
 
 use askama::Template;
 use flitwise_network::{
-    BufferMemory, Form, LinkFieldKind, Network, Port, index_width,
-    routing::Constant,
+    BufferMemory, Form, LinkField, LinkFieldKind, Network, Port, index_width,
     shape::{Input, Output, Shape, Turn},
 };
 
 use crate::{
     address::Address,
-    filters,
+    filters, names,
     route::{self, Signal},
 };
 
@@ -105,17 +104,8 @@ struct Column {
     legs: usize,
     offset: u32,
     width: u32,
-    fields: Vec<Signal>,
-}
-
-impl Column {
-    fn new(name: &'static str, legs: usize, offset: u32, fields: Vec<Signal>) -> Self {
-        Column { name, legs, offset, width: fields.iter().map(|field| field.width).sum(), fields }
-    }
-
-    fn wires(&self, input: &str) -> Vec<String> {
-        self.fields.iter().map(|field| format!("front_{input}_{}", field.name)).collect()
-    }
+    /// What it takes from each input.
+    wires: Vec<Vec<String>>,
 }
 
 /// The registers that a column's payload is split into, where they save the most LUTs. With legs
@@ -145,24 +135,26 @@ struct RouterOutput {
 }
 
 impl RouterOutput {
-    fn new(network: &Network, output: &Output, inputs: &[RouterInput]) -> Self {
+    fn new(network: &Network, shape: &Shape, output: &Output, inputs: &[RouterInput]) -> Self {
         let fields = network.output_fields(output.port);
-        let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| -> Vec<_> {
-            let wanted = fields.iter().filter(|field| is_wanted(field.kind));
-            wanted.map(|field| Signal { name: field.name.clone(), width: field.width }).collect()
+        let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| {
+            Vec::from_iter(fields.iter().filter(|field| is_wanted(field.kind)))
         };
         let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source));
         let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_)));
+        let column = |name, legs, fields: &[&LinkField]| {
+            let wires = |&input: &usize| {
+                fields.iter().map(|own| names::front(network, &shape.inputs[input], own)).collect()
+            };
+            let (offset, width) = (fields[0].offset, fields.iter().map(|field| field.width).sum());
+            Column { name, legs, offset, width, wires: output.inputs.iter().map(wires).collect() }
+        };
         let columns = match legs(output, network.form()) {
             legs if legs == 1 || header.is_empty() => {
-                vec![Column::new("column", legs, 0, [payload, header].concat())]
+                vec![column("column", legs, &[payload, header].concat())]
             }
             // The next router routes on the header, and has no time for an OR of legs.
-            legs => {
-                let payload = Column::new("column", legs, 0, payload);
-                let header = Column::new("header_column", 1, payload.width, header);
-                vec![payload, header]
-            }
+            legs => vec![column("column", legs, &payload), column("header_column", 1, &header)],
         };
         let request = |turn: &Turn| {
             let input = &inputs[turn.input];
@@ -194,7 +186,9 @@ pub struct Router<'a> {
     form: Form,
     /// The block that keeps the flits behind each lane's front, where the buffer does not.
     queue: Option<&'static str>,
-    constants: Vec<&'a Constant>,
+    constants: Vec<Signal>,
+    /// The bits of a sender's path, where it has one.
+    path_width: Option<u32>,
     inputs: Vec<RouterInput>,
     outputs: Vec<RouterOutput>,
     /// Each endpoint's port, with whether it sends and whether it receives.
@@ -226,11 +220,12 @@ impl<'a> Router<'a> {
                 BufferMemory::LutRam => None,
                 BufferMemory::BlockRam => Some("block_ram_queue"),
             },
-            constants: shape.constants(network.routing()),
+            constants: route::tied(network, shape),
+            path_width: address.path_width(),
             outputs: shape
                 .outputs
                 .iter()
-                .map(|to| RouterOutput::new(network, to, &inputs))
+                .map(|to| RouterOutput::new(network, shape, to, &inputs))
                 .collect(),
             inputs,
         }

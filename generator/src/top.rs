@@ -2,10 +2,12 @@
 
 use askama::Template;
 use flitwise_network::{
-    ChannelId, ClockId, EndpointId, Network, Pin, RouterId, StreamId, routing::Constant,
+    ChannelId, ClockId, EndpointId, Network, Pin, RouterId, StreamId,
+    routing::{Constant, Table},
+    shape::Shape,
 };
 
-use crate::{filters, names, reach::Reaches};
+use crate::{address::Address, filters, literal, names, reach::Reaches};
 
 struct Link {
     name: String,
@@ -15,16 +17,49 @@ struct Link {
 
 impl Link {
     fn new(network: &Network, channel: ChannelId) -> Self {
-        let direction = network.topology().channels[channel.index()].direction;
+        let direction = network.topology().channel(channel).output;
         let (name, width) = (names::link(network, channel), network.link_width(direction));
         Link { name, width, stages: network.stages(channel) }
     }
 }
 
-struct TiedConstant<'a> {
-    name: &'a str,
+/// A sender's path to each endpoint.
+struct Paths {
+    name: String,
+    /// The bits of one, and of all.
     width: u32,
-    value: u32,
+    total_width: u32,
+    literal: String,
+}
+
+impl Paths {
+    fn new(network: &Network, address: &Address, sender: StreamId) -> Option<Self> {
+        let (width, last) = (address.path_width()?, address.steps.last()?.0);
+        let stride = width.next_power_of_two().max(4);
+        let path = |to| {
+            let steps = Vec::from_iter(
+                network
+                    .reach(sender)
+                    .has(to)
+                    .then(|| network.steps_from(sender, to).take(last + 1))
+                    .into_iter()
+                    .flatten(),
+            );
+            let parts = address
+                .steps
+                .iter()
+                .map(move |&(place, width)| (steps.get(place).copied().unwrap_or(0), width));
+            parts.chain([(0, stride - width)])
+        };
+        let (total_width, parts) =
+            (stride << network.id_width(), EndpointId::all(network.endpoints()).flat_map(path));
+        Some(Paths {
+            name: format!("PATHS_{sender}"),
+            width,
+            total_width,
+            literal: literal::hex(parts, total_width),
+        })
+    }
 }
 
 /// The streams at one of a router's ports.
@@ -36,12 +71,14 @@ struct Local {
     receives: bool,
     /// The constant that its `tdest` is looked up in, unless that is done before the fabric.
     reach: Option<String>,
+    paths: Option<Paths>,
 }
 
 struct Instance<'a> {
     module: String,
     name: String,
-    constants: Vec<TiedConstant<'a>>,
+    /// Each port that is tied, with its value.
+    constants: Vec<(&'a str, String)>,
     /// The name of each link port, with its link.
     inputs: Vec<(String, Link)>,
     outputs: Vec<(String, Link)>,
@@ -62,6 +99,13 @@ fn channels(network: &Network, router: RouterId, shape: usize) -> [Vec<(String, 
         ))
     });
     [arriving.collect(), leaving.collect()]
+}
+
+/// What the routers of a shape have their own values of.
+type Ties<'a> = (Vec<&'a Constant>, Vec<&'a Table>);
+
+fn ties<'a>(network: &'a Network, shape: &Shape) -> Ties<'a> {
+    (shape.constants(network.routing()), shape.tables(network.routing()))
 }
 
 #[derive(Template)]
@@ -85,12 +129,11 @@ pub struct Top<'a> {
 }
 
 impl<'a> Top<'a> {
-    pub fn whole(network: &'a Network) -> Self {
+    pub fn whole(network: &'a Network, address: &Address) -> Self {
         let mut top = Top::new(network, names::fabric(network), network.summary());
-        let constants: Vec<_> =
-            network.shapes().iter().map(|shape| shape.constants(network.routing())).collect();
+        let ties = Vec::from_iter(network.shapes().iter().map(|shape| ties(network, shape)));
         for (router, shape) in network.built_routers() {
-            top.add(router, shape, &constants[shape]);
+            top.add(router, shape, &ties[shape], address);
         }
         top.inside = network.built_channels().map(|id| Link::new(network, id)).collect();
         top.counter_pins = network.counter_pins();
@@ -101,7 +144,7 @@ impl<'a> Top<'a> {
         let (_, shape) = network.built_routers().find(|(built, _)| *built == router)?;
         let summary = format!("router {router} alone, of a {}", network.summary());
         let mut top = Top::new(network, format!("{}_only_{router}", network.name()), summary);
-        top.add(router, shape, &network.shapes()[shape].constants(network.routing()));
+        top.add(router, shape, &ties(network, &network.shapes()[shape]), &Address::new(network));
         let locals = &mut top.routers[0].locals;
         locals.iter_mut().enumerate().for_each(|(slice, local)| local.slice = slice);
         let slices = locals.len();
@@ -129,16 +172,28 @@ impl<'a> Top<'a> {
         }
     }
 
-    fn add(&mut self, router: RouterId, shape: usize, constants: &[&'a Constant]) {
+    fn add(
+        &mut self,
+        router: RouterId,
+        shape: usize,
+        (constants, tables): &Ties<'a>,
+        address: &Address,
+    ) {
         let (network, topology) = (self.network, self.network.topology());
         let [inputs, outputs] = channels(network, router, shape).map(|ports| {
             ports.into_iter().map(|(port, id)| (port, Link::new(network, id))).collect()
         });
-        let tie = |constant: &&'a Constant| TiedConstant {
-            name: &constant.name,
-            width: constant.width,
-            value: constant.values[router.index()],
-        };
+        let constants = constants
+            .iter()
+            .map(|own| (&*own.name, format!("{}'d{}", own.width, own.values[router.index()])));
+        let tables = tables.iter().map(|own| {
+            let entries =
+                own.rows[router.index()].iter().map(|&entry| (entry.into(), own.entry_width));
+            (
+                &*own.name,
+                literal::hex(entries, own.entry_width << network.routing().fields[0].width),
+            )
+        });
         let local = |(port, sends, receives)| {
             let stream: StreamId = topology.stream_at(router, port)?;
             let id = network.owner(stream).0;
@@ -146,13 +201,14 @@ impl<'a> Top<'a> {
             let is_direct = own.clock == ClockId::NETWORK && own.bridge.is_none();
             let reach = (self.is_restricted && sends && is_direct).then(|| self.reaches.of(stream));
             let port = topology.output_name(port);
-            Some(Local { port, id, slice: stream.index(), sends, receives, reach })
+            let paths = sends.then(|| Paths::new(network, address, stream)).flatten();
+            Some(Local { port, id, slice: stream.index(), sends, receives, reach, paths })
         };
         let locals = network.shapes()[shape].local_ports().filter_map(local).collect();
         self.routers.push(Instance {
             module: names::router_module(network, shape),
             name: names::router_instance(router),
-            constants: constants.iter().map(tie).collect(),
+            constants: constants.chain(tables).collect(),
             inputs,
             outputs,
             locals,
@@ -162,7 +218,8 @@ impl<'a> Top<'a> {
     fn with_slices(self, slices: usize) -> Self {
         let mut uses = vec![(false, false); slices];
         for local in self.routers.iter().flat_map(|router| &router.locals) {
-            uses[local.slice] = (local.sends, local.receives);
+            uses[local.slice].0 |= local.sends;
+            uses[local.slice].1 |= local.receives;
         }
         Top {
             streams: slices as u32,

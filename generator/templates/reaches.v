@@ -2,6 +2,6 @@
 
   // Bit d is set where a sender may send to endpoint d.
 <%- for (number, reach) in used %>
-  localparam <$ self.width()|bits $> REACH_<$ number $> = <$ self.width() $>'h<$ self.in_hex(reach) $>;
+  localparam <$ self.width()|bits $> REACH_<$ number $> = <$ self.in_hex(reach) $>;
 <%- endfor %>
 <%- endif -%>

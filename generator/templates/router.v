@@ -29,6 +29,9 @@ module <$ module $> (
     input  wire <$ n $>_tlast_i,
     input  wire <$ data_width|bits $> <$ n $>_tdata_i,
     input  wire <$ id_width|bits $> <$ n $>_tdest_i,
+    <%- if let Some(width) = path_width %>
+    input  wire <$ width|bits $> <$ n $>_path_i,
+    <%- endif %>
     <%- if is_restricted %>
     input  wire <$ n $>_allowed_i,
     <%- endif %>
@@ -122,6 +125,9 @@ module <$ module $> (
 
   <$ prefix $>_address <$ n $>_address (
       .endpoint_i(<$ n $>_tdest_i),
+    <%- if path_width.is_some() %>
+      .path_i    (<$ n $>_path_i),
+    <%- endif %>
       .known_o   (<$ n $>_tdest_known),
       .header_o  (<$ n $>_tdest_header)
   );
@@ -215,8 +221,8 @@ module <$ module $> (
       .enable_i(<% if output.is_link %>1'b1<% else %>out_<$ n $>_enable<% endif %>),
       .select_i(to_<$ n $>_select),
       .flits_i ({
-    <%- for input in output.inputs.iter().rev() %>
-          <$ column.wires(input)|concat $><% if !loop.last %>,<% endif %>
+    <%- for wires in column.wires.iter().rev() %>
+          <$ wires|concat $><% if !loop.last %>,<% endif %>
     <%- endfor %>
       }),
       .flit_o  (out_<$ n $>_flit[<$ column.offset $>+:<$ column.width $>])

@@ -55,12 +55,19 @@ module <$ module $> (
   <%- endif %>
 <%- endfor %>
 <%- for router in routers %>
+  <%- for local in router.locals %>
+    <%- if let Some(paths) = local.paths %>
+
+  // The path from endpoint <$ local.id $> to each, the lowest at the right.
+  localparam <$ paths.total_width|bits $> <$ paths.name $> = <$ paths.literal $>;
+    <%- endif %>
+  <%- endfor %>
 
   <$ router.module $> <$ router.name $> (
       .clk(clk),
       .rst(rst)
-  <%- for constant in router.constants %>,
-      .<$ constant.name $>_i(<$ constant.width $>'d<$ constant.value $>)
+  <%- for (name, value) in router.constants %>,
+      .<$ name $>_i(<$ value $>)
   <%- endfor %>
   <%- for (port, link) in router.inputs %>,
       .<$ port $>_link_i(<$ self.far(link) $>link_<$ link.name $>),
@@ -81,6 +88,9 @@ module <$ module $> (
       .<$ local.port $>_tlast_i(s_axis_tlast[<$ local.slice $>]),
       .<$ local.port $>_tdata_i(s_axis_tdata[<$ local.slice $>*<$ data_width $>+:<$ data_width $>]),
       .<$ local.port $>_tdest_i(s_axis_tdest[<$ local.slice $>*<$ id_width $>+:<$ id_width $>]),
+      <%- if let Some(paths) = local.paths %>
+      .<$ local.port $>_path_i(<$ paths.name $>[{s_axis_tdest[<$ local.slice $>*<$ id_width $>+:<$ id_width $>], <$ (paths.total_width >> id_width).ilog2() $>'d0}+:<$ paths.width $>]),
+      <%- endif %>
       <%- if let Some(reach) = local.reach %>
       .<$ local.port $>_allowed_i(<$ reach $>[s_axis_tdest[<$ local.slice $>*<$ id_width $>+:<$ id_width $>]]),
       <%- else if is_restricted %>

@@ -132,7 +132,7 @@ impl Estimate {
         let link = busiest(links().map(|(channel, flits)| (channel, flits / rate(channel))));
         let link = link.map(|(channel, used)| {
             let ends = network.topology().channels[channel.index()];
-            let port = network.topology().output_name(Port::Link(ends.direction));
+            let port = network.topology().output_name(Port::Link(ends.output));
             (format!("the link from router {}, {port}", ends.from), used)
         });
         let endpoint = |way: &str, (own, used): (StreamId, f64)| {

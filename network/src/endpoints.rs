@@ -11,6 +11,7 @@ use crate::{
     },
     counted,
     talks::{Reach, Talks},
+    topology::{Attachment, Topology},
 };
 
 /// One endpoint.
@@ -100,7 +101,8 @@ pub(crate) fn read_classes(resolver: &mut Resolver) -> Result<u8, ConfigError> {
 }
 
 impl Endpoints {
-    pub fn read(resolver: &mut Resolver, count: usize, classes: u8) -> Result<Self, ConfigError> {
+    pub fn read(resolver: &mut Resolver, topology: &Topology) -> Result<Self, ConfigError> {
+        let (count, classes) = (topology.attachments.len(), topology.classes);
         let (config, streams) = (resolver.config, count * usize::from(classes));
         if streams > MAX_STREAMS {
             let cause = format!("{streams} streams are past the limit of {MAX_STREAMS}");
@@ -121,10 +123,13 @@ impl Endpoints {
             endpoint.bridge = Bridge::read(record, role == Role::Target)?;
         }
         let buses = Buses::read(resolver, &each)?;
-        let talks = read_talks(records, &each, &roles, classes)?;
+        let talks = read_talks(records, &each, &roles, topology)?;
         if talks.of_stream.iter().all(|&reach| talks.reaches[reach as usize].is_empty()) {
             let cause = "no endpoint has another that it can send to, so there is nothing to build";
-            return Err(records[0].error(field::ROLE, cause, None));
+            return Err(match records.first().filter(|_| topology.failed.is_empty()) {
+                Some(record) => record.error(field::ROLE, cause, None),
+                None => config.error(keys::FAILED_ROUTERS, cause, None),
+            });
         }
         Ok(Endpoints { each, classes, clocks, talks, buses })
     }
@@ -180,14 +185,21 @@ fn read_talks(
     records: &[Record],
     endpoints: &[Endpoint],
     roles: &[Role],
-    classes: u8,
+    topology: &Topology,
 ) -> Result<Talks, ConfigError> {
+    // A bus is of no use without a way in and a way out.
+    let has = |endpoint: usize, way: fn(&Attachment) -> bool| {
+        let at = &topology.attachments[endpoint];
+        way(at) && (endpoints[endpoint].bridge.is_none() || at.can_send && at.can_receive)
+    };
+    let can_receive = |to: &EndpointId| has(to.index(), |at| at.can_receive);
     let all = EndpointId::all(endpoints.len());
     let named = all.clone().filter_map(|id| Some((endpoints[id.index()].name.as_deref()?, id)));
     let numbers: HashMap<_, _> = named.collect();
     let mut talks = Talks::default();
     let mut all_that_take = |role: Role| {
-        talks.number(Reach::new(all.clone().filter(|to| role.can_send_to(roles[to.index()]))))
+        let takers = all.clone().filter(|to| role.can_send_to(roles[to.index()]));
+        talks.number(Reach::new(takers.filter(can_receive)))
     };
     let [nobody, receivers, targets] =
         [Role::Receive, Role::Send, Role::Initiator].map(&mut all_that_take);
@@ -223,8 +235,10 @@ fn read_talks(
                 ))
             }
         };
-        own.push(talks.number(Reach::new(names.iter().map(peer).collect::<Result<Vec<_>, _>>()?)));
+        let peers = names.iter().map(peer).collect::<Result<Vec<_>, _>>()?;
+        own.push(talks.number(Reach::new(peers.into_iter().filter(can_receive))));
     }
+    (0..own.len()).filter(|&from| !has(from, |at| at.can_send)).for_each(|from| own[from] = nobody);
 
     let mut askers = vec![Vec::new(); roles.len()];
     for initiator in all.filter(|id| roles[id.index()] == Role::Initiator) {
@@ -232,7 +246,7 @@ fn read_talks(
             askers[target.index()].push(initiator);
         }
     }
-    for class in 0..classes {
+    for class in 0..topology.classes {
         for (number, role) in roles.iter().enumerate() {
             let reach = match role {
                 Role::Target if class == bus::REPLIES.0 => {

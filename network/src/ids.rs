@@ -43,7 +43,7 @@ id!(
     ChannelId(u32)
 );
 id!(
-    /// A way in which channels run, such as eastward.
+    /// The number of a link's port. In a grid it is a way in which channels run, such as eastward.
     Direction(u8)
 );
 id!(
@@ -72,7 +72,7 @@ impl ClockId {
 /// An input or an output of a router.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Port {
-    /// The link whose flits travel in this direction.
+    /// The link of this direction.
     Link(Direction),
     /// The router's endpoint of this rank, in one class.
     Local(u8, TrafficClass),

@@ -3,14 +3,20 @@
 
 pub mod bus;
 pub mod config;
+pub mod csv;
+pub mod embedding;
 mod endpoints;
 mod form;
 mod ids;
 mod link;
+pub mod metrics;
 mod network;
 mod passage;
+pub mod paths;
+pub mod permutation;
 mod pins;
 pub mod proof;
+mod random;
 pub mod routing;
 pub mod shape;
 mod stages;
@@ -27,6 +33,7 @@ pub use link::{LinkField, LinkFieldKind};
 pub use network::{Error, Hop, Network};
 pub use passage::Passage;
 pub use pins::{PayloadField, Pin};
+pub use random::mix;
 pub use talks::Reach;
 
 /// The bits that number `count` things; never less than one.

@@ -29,13 +29,10 @@ impl Network {
                 loop {
                     let hop = self.hop(router, input, vc, destination);
                     passages.insert(Passage { router, input, vc, hop: hop.clone() });
-                    let Some(channel) =
-                        hop.port.direction().and_then(|way| topology.leaving(router, way))
-                    else {
+                    let Some((channel, next, port)) = topology.behind(router, hop.port) else {
                         break;
                     };
-                    (router, input, vc) =
-                        (topology.channels[channel.index()].to, hop.port, Vc(hop.vcs.start));
+                    (router, input, vc) = (next, port, Vc(hop.vcs.start));
                     let lane = channel.index() * vcs + vc.index();
                     if visited_for[lane].replace(destination) == Some(destination) {
                         break;

@@ -72,7 +72,7 @@ impl fmt::Display for Deadlock {
         }
         write!(
             f,
-            "help: set {}, so that a dateline can break the cycle",
+            "help: set {}, so that a change of VC can break the cycle",
             self.mend.replace('=', " = ")
         )
     }
@@ -84,7 +84,7 @@ pub(crate) struct Firing {
     pub input: Port,
     pub traffic: TrafficClass,
     pub class: u8,
-    pub rule: u8,
+    pub rule: u16,
 }
 
 /// All that the packets between a network's endpoints can do.
@@ -107,6 +107,11 @@ struct Flow {
     /// The node that they came on, unless an endpoint sends them.
     node: Option<usize>,
     destinations: Range<usize>,
+}
+
+fn sort_out(firings: &mut Vec<Firing>) {
+    firings.sort_unstable();
+    firings.dedup();
 }
 
 /// Each reach as ranges of the sorted addresses.
@@ -141,7 +146,7 @@ impl Trace {
         let classes_of_all = TrafficClass::all(topology.classes.into())
             .flat_map(|traffic| topology.attachments.iter().map(move |at| (traffic, at)));
         for ((traffic, at), &reach) in classes_of_all.zip(&talks.of_stream) {
-            let (router, input) = (at.router, Port::Local(at.rank, traffic));
+            let (router, input) = (at.entry.router, Port::Local(at.entry.rank, traffic));
             // A router's endpoints of the same reach route alike, so one is followed for all.
             match *followed.entry((router, traffic, reach)).or_insert(input) {
                 first if first != input => twins.push((router, first, input)),
@@ -157,28 +162,32 @@ impl Trace {
         while let Some(Flow { router, input, traffic, node, destinations }) = work.pop_front() {
             let class = node.map_or(0, |node| (node % classes) as u8);
             routing.decide_all(router, input, &sorted, destinations, |rule, run| {
-                trace.firings[router.index()].push(Firing {
-                    input,
-                    traffic,
-                    class,
-                    rule: rule as u8,
-                });
+                let (firing, firings) = (
+                    Firing { input, traffic, class, rule: rule as u16 },
+                    &mut trace.firings[router.index()],
+                );
+                // Sorting out the repeats whenever the list is full keeps it short.
+                if firings.len() == firings.capacity() && firings.len() >= 256 {
+                    sort_out(firings);
+                    firings.reserve(firings.len());
+                }
+                firings.push(firing);
                 let exit = routing.rules(input)[rule].exit;
-                let Port::Link(direction) = exit.port else { return };
-                let channel = topology.leaving(router, direction).expect("rules follow channels");
+                let Some((channel, router, input)) = topology.behind(router, exit.port) else {
+                    return;
+                };
                 let next = channel.index() * per_channel
                     + traffic.index() * classes
                     + usize::from(exit.class.after(class));
                 if let Some(node) = node.filter(|&node| !trace.successors[node].contains(&next)) {
                     trace.successors[node].push(next);
                 }
-                let (router, input) = (topology.channels[channel.index()].to, exit.port);
                 cover(&mut trace.carried[next], run, |destinations| {
                     work.push_back(Flow { router, input, traffic, node: Some(next), destinations })
                 });
             });
         }
-        trace.sort_firings();
+        trace.firings.iter_mut().for_each(sort_out);
         let copies = Vec::from_iter(twins.into_iter().map(|(router, first, input)| {
             let all = &trace.firings[router.index()];
             let own = &all[all.partition_point(|firing| firing.input < first)..];
@@ -186,15 +195,8 @@ impl Trace {
             (router, Vec::from_iter(own.map(|firing| Firing { input, ..*firing })))
         }));
         copies.into_iter().for_each(|(router, own)| trace.firings[router.index()].extend(own));
-        trace.sort_firings();
+        trace.firings.iter_mut().for_each(sort_out);
         trace
-    }
-
-    fn sort_firings(&mut self) {
-        for firings in &mut self.firings {
-            firings.sort_unstable();
-            firings.dedup();
-        }
     }
 
     /// Whether any packet takes a channel.
@@ -213,18 +215,17 @@ impl Trace {
     }
 
     /// A cycle of dependencies for each direction in which one starts.
-    pub fn cycles(&self, topology: &Topology) -> Vec<Vec<Channel>> {
+    pub fn cycles(&self, topology: &Topology) -> impl Iterator<Item = Vec<Channel>> {
         let channel = |node: usize| topology.channels[node / self.per_channel];
         let mut is_done = vec![false; self.successors.len()];
-        let mut cycles = Vec::new();
-        while let Some(nodes) = self.cycle(&mut is_done) {
-            let direction = channel(nodes[0]).direction;
+        std::iter::from_fn(move || {
+            let nodes = self.cycle(&mut is_done)?;
+            let direction = channel(nodes[0]).output;
             for (node, is_done) in is_done.iter_mut().enumerate() {
-                *is_done |= channel(node).direction == direction;
+                *is_done |= channel(node).output == direction;
             }
-            cycles.push(nodes.into_iter().map(channel).collect());
-        }
-        cycles
+            Some(nodes.into_iter().map(channel).collect())
+        })
     }
 
     /// Searches the nodes that are not yet done, depth first.

@@ -9,9 +9,10 @@ use std::{
 };
 
 use crate::{
-    Hop, Port, RouterId, TrafficClass, Vc,
+    Direction, Hop, Port, RouterId, TrafficClass, Vc,
     proof::Firing,
-    routing::{Constant, Exit, Guard, Operand, Routing, VcPolicy},
+    routing::{Comparison, Constant, Exit, Guard, Operand, Routing, Table, VcPolicy},
+    topology::Topology,
 };
 
 /// Some of [`Routing::fields`], in order.
@@ -22,8 +23,8 @@ pub type Fields = BTreeSet<usize>;
 pub struct Decision {
     /// The rule's name.
     pub name: String,
-    /// Its guard. The last decision needs none.
-    pub guard: Option<Guard>,
+    /// Its guards. The last decision needs none.
+    pub guards: Vec<Guard>,
     /// One of [`Input::exits`].
     pub exit: usize,
 }
@@ -52,6 +53,16 @@ pub struct Input {
     pub tested: Fields,
     /// The header fields that its buffer keeps for later routers.
     pub kept: Fields,
+}
+
+impl Input {
+    /// The one of [`Routing::tables`] that its route unit looks into.
+    pub fn table(&self, routing: &Routing) -> Option<usize> {
+        let mut guards = self.decisions.iter().flat_map(|step| &step.guards);
+        routing
+            .table_of(self.port)
+            .filter(|_| guards.any(|own| own.comparison == Comparison::Entry))
+    }
 }
 
 /// A lane that can ask for a pool of VCs.
@@ -115,12 +126,19 @@ impl Shape {
     /// The constants that its rules compare with.
     pub fn constants<'a>(&self, routing: &'a Routing) -> Vec<&'a Constant> {
         let guards =
-            self.inputs.iter().flat_map(|input| &input.decisions).filter_map(|step| step.guard);
+            self.inputs.iter().flat_map(|input| &input.decisions).flat_map(|step| &step.guards);
         let used = guards.filter_map(|guard| match guard.operand {
             Operand::Constant(number) => Some(number),
             Operand::Literal(_) => None,
         });
         BTreeSet::from_iter(used).into_iter().map(|number| &routing.constants[number]).collect()
+    }
+
+    /// The tables that they look into.
+    pub fn tables<'a>(&self, routing: &'a Routing) -> Vec<&'a Table> {
+        let used: BTreeSet<_> =
+            self.inputs.iter().filter_map(|input| input.table(routing)).collect();
+        used.into_iter().map(|number| &routing.tables[number]).collect()
     }
 }
 
@@ -165,13 +183,17 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add(&mut self, port: Port, firings: &[Firing]) {
-        let rule = |number: u8| &self.routing.rules(port)[usize::from(number)];
+        let rule = |number: u16| &self.routing.rules(port)[usize::from(number)];
         let fired: BTreeSet<_> = firings.iter().map(|firing| firing.rule).collect();
         let exits = Vec::from_iter(fired.iter().map(|&n| rule(n).exit).collect::<BTreeSet<_>>());
-        let exit_of = |number: u8| exits.partition_point(|exit| *exit < rule(number).exit);
-        let decision = |&number: &u8| Decision {
+        let exit_of = |number: u16| exits.partition_point(|exit| *exit < rule(number).exit);
+        let decision = |&number: &u16| Decision {
             name: rule(number).name.clone(),
-            guard: rule(number).guard.filter(|_| Some(&number) != fired.last()),
+            guards: if Some(&number) == fired.last() {
+                Vec::new()
+            } else {
+                rule(number).guards.clone()
+            },
             exit: exit_of(number),
         };
         // With a single exit there is nothing to decide.
@@ -192,7 +214,7 @@ impl Builder<'_> {
                 (0..exits.len()).map(|exit| Request { exit, planes: None }).collect()
             }
         };
-        let tested = decisions.iter().filter_map(|step| Some(step.guard?.field)).collect();
+        let tested = decisions.iter().flat_map(|step| &step.guards).map(|own| own.field).collect();
         self.inputs.push(Input { port, decisions, exits, requests, tested, kept: Fields::new() });
     }
 
@@ -234,22 +256,23 @@ impl Builder<'_> {
 
 /// Finds the header fields that the links of each direction must carry, and sets what each
 /// buffer keeps: a flit that goes north under XY has no more use for its x.
-pub(crate) fn prune_fields(shapes: &mut [Shape], directions: usize) -> Vec<Fields> {
-    let mut carried = vec![Fields::new(); directions];
+pub(crate) fn prune_fields(shapes: &mut [Shape], topology: &Topology) -> Vec<Fields> {
+    // By bundle, of which there are no more than directions.
+    let mut carried = vec![Fields::new(); topology.directions()];
     loop {
         let before = carried.clone();
         for input in shapes.iter_mut().flat_map(|shape| shape.inputs.iter_mut().rev()) {
-            for exit in &input.exits {
-                if let Port::Link(direction) = exit.port {
-                    input.kept.extend(&carried[direction.index()]);
-                }
+            for direction in input.exits.iter().filter_map(|exit| exit.port.direction()) {
+                input.kept.extend(&carried[topology.bundle(direction)]);
             }
             if let Port::Link(direction) = input.port {
-                carried[direction.index()].extend(input.tested.union(&input.kept));
+                carried[topology.bundle(direction)].extend(input.tested.union(&input.kept));
             }
         }
         if carried == before {
-            return carried;
+            return Direction::all(carried.len())
+                .map(|own| carried[topology.bundle(own)].clone())
+                .collect();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The extra registers on long links.
 
 use crate::{
-    ConfigError, Direction, RouterId,
+    ConfigError, RouterId,
     config::{Resolver, Value, keys},
     topology::Topology,
 };
@@ -28,13 +28,12 @@ pub(crate) fn read(
         if a.max(b) > last {
             return refuse(format!("there is no router {}; they are 0 to {last}", a.max(b)));
         }
-        let joining = |(from, to): (u32, u32)| {
-            let leaving = Direction::all(topology.directions())
-                .filter_map(move |way| topology.leaving(RouterId(from as u16), way));
-            leaving.filter(move |channel| u32::from(topology.channels[channel.index()].to.0) == to)
-        };
-        let channels = Vec::from_iter([(a, b), (b, a)].into_iter().flat_map(joining));
-        if channels.is_empty() {
+        let ways = [(a, b), (b, a)].map(|(from, to)| (RouterId(from as u16), RouterId(to as u16)));
+        let channels =
+            Vec::from_iter(ways.iter().filter_map(|&(from, to)| topology.between(from, to)));
+        if channels.is_empty()
+            && !topology.broken.iter().any(|own| ways.contains(&(own.from, own.to)))
+        {
             return refuse(format!("no link joins routers {a} and {b}"));
         }
         for channel in channels {

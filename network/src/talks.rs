@@ -1,8 +1,8 @@
 //! Who talks to whom.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use crate::{EndpointId, StreamId};
+use crate::{EndpointId, RouterId, StreamId, topology::Topology};
 
 /// A set of endpoints that a stream can send to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,7 +49,30 @@ pub(crate) struct Talks {
     pub of_stream: Vec<u32>,
 }
 
+/// The streams that enter at one router and have one reach. They all take the same routes.
+pub(crate) struct Senders<'a> {
+    pub router: RouterId,
+    pub reach: &'a Reach,
+    /// The place of that reach.
+    pub number: u32,
+    pub streams: u32,
+}
+
 impl Talks {
+    pub fn senders(&self, topology: &Topology) -> Vec<Senders<'_>> {
+        let mut counts = BTreeMap::new();
+        for (at, &number) in topology.attachments.iter().cycle().zip(&self.of_stream) {
+            *counts.entry((at.entry.router, number)).or_default() += 1;
+        }
+        let group = |((router, number), streams): ((_, u32), _)| Senders {
+            router,
+            reach: &self.reaches[number as usize],
+            number,
+            streams,
+        };
+        counts.into_iter().map(group).collect()
+    }
+
     /// The place of a reach, which is added if it is new.
     pub fn number(&mut self, reach: Reach) -> u32 {
         *self.numbers.entry(reach).or_insert_with_key(|reach| {

@@ -3,7 +3,13 @@
 use std::fmt::{Display, Formatter, Result};
 
 use flitwise_model::Estimate;
-use flitwise_network::{EndpointId, RouterId, config::Settings, topology::Figures};
+use flitwise_network::{
+    EndpointId, RouterId,
+    config::Settings,
+    metrics::Metrics,
+    routing::{Algorithm, Lengths},
+    topology::Figures,
+};
 use serde::Serialize;
 
 use crate::{
@@ -56,6 +62,16 @@ pub struct Analysis {
     /// The graph's figures.
     #[serde(flatten)]
     pub figures: Figures,
+    /// Those that compare it with other graphs.
+    #[serde(flatten)]
+    pub metrics: Metrics,
+    /// How its routes were found.
+    pub algorithm: Algorithm,
+    /// The classes of VCs that they take.
+    pub vc_classes: u8,
+    /// Their lengths.
+    #[serde(flatten)]
+    pub lengths: Lengths,
     /// VCs on each link.
     pub virtual_channels: u8,
     /// Flits in each VC.
@@ -79,20 +95,90 @@ pub struct Analysis {
 
 impl Report for Analysis {}
 
+impl Analysis {
+    /// The name and the value of each figure of the graph and its routes.
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let (figures, metrics, lengths) = (&self.figures, &self.metrics, &self.lengths);
+        let known = |value: Option<String>| value.unwrap_or("not found out".into());
+        let bisection = match metrics.bisection_exact {
+            true => format!("{} (exact)", metrics.bisection),
+            false => format!("{} to {} (bounds)", metrics.bisection_at_least, metrics.bisection),
+        };
+        vec![
+            ("routers", figures.routers.to_string()),
+            ("router shapes", self.router_shapes.to_string()),
+            ("endpoints", figures.endpoints.to_string()),
+            ("channels", figures.channels.to_string()),
+            ("links", metrics.links.to_string()),
+            ("links a router", format!("{:.4}", metrics.links_per_router)),
+            ("min degree", metrics.min_degree.to_string()),
+            ("max degree", figures.max_degree.to_string()),
+            ("diameter", figures.diameter.to_string()),
+            ("mean distance", format!("{:.4}", figures.mean_distance)),
+            ("link load", format!("{:.4}", metrics.link_load)),
+            (
+                "symmetric",
+                known(metrics.symmetric.map(|own| if own { "yes" } else { "no" }.into())),
+            ),
+            ("bisection, in links", bisection),
+            (
+                "link failures survived",
+                known(metrics.survives_link_failures.map(|own| own.to_string())),
+            ),
+            (
+                "router failures survived",
+                known(metrics.survives_router_failures.map(|own| own.to_string())),
+            ),
+            ("routing", self.algorithm.name().into()),
+            ("VC classes", self.vc_classes.to_string()),
+            ("longest route", lengths.longest_route.to_string()),
+            ("stretch", format!("{:.4}", lengths.stretch)),
+        ]
+    }
+}
+
+/// Several networks, side by side.
+#[derive(Clone, Debug, Serialize)]
+pub struct Comparison {
+    /// Their configs' paths.
+    pub configs: Vec<String>,
+    /// What `analyze` gives for each.
+    pub designs: Vec<Analysis>,
+}
+
+impl Report for Comparison {}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let column = |(config, own): (&String, &Analysis)| {
+            let mut rows = vec![("", config.clone())];
+            rows.extend(own.rows());
+            rows.push(("virtual channels", own.virtual_channels.to_string()));
+            for TrafficAnalysis { estimate, .. } in own.traffic.iter() {
+                rows.push(("idle latency", format!("{:.2}", estimate.zero_load_latency)));
+                rows.push(("channel-load bound", format!("{:.4}", estimate.channel_load_bound)));
+            }
+            (rows.iter().map(|row| row.1.chars().count()).max().unwrap_or(0), rows)
+        };
+        let columns = Vec::from_iter(self.configs.iter().zip(&self.designs).map(column));
+        for (line, (name, _)) in columns.iter().take(1).flat_map(|first| &first.1).enumerate() {
+            let cells = columns.iter().map(|(width, rows)| format!("{:>width$}", rows[line].1));
+            writeln!(f, "{name:<24}  {}", text::joined(cells, "  "))?;
+        }
+        self.configs.iter().zip(&self.designs).try_for_each(|(config, own)| {
+            writeln!(f, "{config}: {}; deadlock-free", own.network)?;
+            own.gives_up.iter().try_for_each(|promise| writeln!(f, "  gives up {promise}"))
+        })
+    }
+}
+
 impl Display for Analysis {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let figures = &self.figures;
         writeln!(f, "{}", self.network)?;
-        row(f, "routers", figures.routers)?;
+        self.rows().into_iter().try_for_each(|(name, value)| row(f, name, value))?;
         if self.unused_routers > 0 {
             row(f, "routers no packet visits", format!("{} (not built)", self.unused_routers))?;
         }
-        row(f, "router shapes", self.router_shapes)?;
-        row(f, "endpoints", figures.endpoints)?;
-        row(f, "channels", figures.channels)?;
-        row(f, "max degree", figures.max_degree)?;
-        row(f, "diameter", figures.diameter)?;
-        row(f, "mean distance", format!("{:.4}", figures.mean_distance))?;
         self.traffic.iter().try_for_each(|traffic| traffic.fmt(f))?;
         text::settings(f, &self.settings)?;
         let Proof { nodes, dependencies, assumptions } = &self.proof;

@@ -127,7 +127,7 @@ impl Measured {
         let links = network.built_channels().filter_map(|channel| {
             let ends = network.topology().channels[channel.index()];
             let utilization = *statistics.link_loads.get(channel.index())?;
-            let port = network.topology().output_name(Port::Link(ends.direction));
+            let port = network.topology().output_name(Port::Link(ends.output));
             Some(LinkFigures { from: ends.from, port, to: ends.to, utilization })
         });
         Measured {

@@ -52,6 +52,12 @@ pub fn settings(f: &mut Formatter, settings: &Settings) -> Result {
     settings.iter().try_for_each(|(key, value)| match value {
         Value::Numbers(list) => row(f, key.name, format!("[{}]", shortened(list))),
         Value::Names(list) => row(f, key.name, format!("[{}]", shortened(list))),
+        Value::Rows(rows) if rows.iter().all(|own| own.len() <= 2) => row(
+            f,
+            key.name,
+            format!("[{}]", shortened(&Vec::from_iter(rows.iter().map(|own| format!("{own:?}"))))),
+        ),
+        Value::Rows(rows) => row(f, key.name, format!("{} rows", rows.len())),
         Value::Tables(all) => {
             all.iter().take(LONGEST_LIST).try_for_each(|table| row(f, key.name, table))?;
             let more = all.len().saturating_sub(LONGEST_LIST);

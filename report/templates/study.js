@@ -7,7 +7,7 @@
 /**
  * @typedef {object} Scene
  * @property {Point[]} routers
- * @property {number[]} endpoints The router of each.
+ * @property {[entry: number, exit: number][]} endpoints The routers of each.
  * @property {[from: number, to: number, port: string, stages: number][]} links
  * @property {number} vcs
  * @property {number} depth
@@ -22,6 +22,8 @@ const BESIDE = 0.06;
 const FLIT = 0.04;
 const HEAT = ["#f3f1e4", "#fed976", "#fd8d3c", "#e31a1c", "#67001f"];
 const FRAME_MS = 300;
+// Among more routers than this, every long link counts as passing some.
+const MOST_SEARCHED = 1024;
 
 /** @type {(parent: Element, selector: string) => any} */
 const one = (parent, selector) => parent.querySelector(selector);
@@ -53,7 +55,11 @@ function curve(scene, link, beside) {
   const [x, y] = [(b[0] - a[0]) / length, (b[1] - a[1]) / length];
   /** @type {(ahead: number, right: number) => Point} */
   const point = (ahead, right) => [a[0] + x * ahead - y * right, a[1] + y * ahead + x * right];
-  const isLong = length > 1.7;
+  const isInTheWay = (/** @type {Point} */ [across, up]) => {
+    const [dx, dy] = [across - a[0], -up - a[1]];
+    return Math.abs(dx * x + dy * y - length / 2) < length / 2 - ROUTER && Math.abs(dy * x - dx * y) < 2 * ROUTER;
+  };
+  const isLong = length > 1.7 && (scene.routers.length > MOST_SEARCHED || scene.routers.some(isInTheWay));
   const [near, far] = isLong ? [ROUTER + beside, beside + 0.2 + 0.2 * Math.sqrt(length)] : [beside, beside];
   return [point(ROUTER, near), point(length / 2, far), point(length - ROUTER, near)];
 }
@@ -112,7 +118,7 @@ function showRuns(section, scene) {
 /** @type {(scene: Scene, flit: Flit) => Point} */
 function placeOfFlit(scene, [, index, place, at, vc = 0, ahead = 0]) {
   if (place === "s" || place === "r") {
-    const [x, y] = placeOf(scene, scene.endpoints[at]);
+    const [x, y] = placeOf(scene, scene.endpoints[at][place === "s" ? 0 : 1]);
     const away = (place === "s" ? -1 : 1) * (ROUTER + 2 * FLIT);
     return [x + away + (place === "r" ? (index % 2) * FLIT : 0), y + away];
   }

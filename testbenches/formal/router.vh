@@ -88,7 +88,7 @@ always @(posedge clk) begin
   f_to_<$ n $>_sent_q <= !rst && to_<$ n $>_send != 0;
 <%- for pool in output.pools %>
   <%- for turn in pool.turns %>
-  if (f_<$ pool.name $>_moves[<$ loop.index0 $>]) f_to_<$ n $>_flit_q <= {f_to_<$ n $>_last<% for field in output.fields.iter().rev() %>, front_<$ turn.input $>_<$ field $><% endfor %>};
+  if (f_<$ pool.name $>_moves[<$ loop.index0 $>]) f_to_<$ n $>_flit_q <= {f_to_<$ n $>_last<% for front in turn.fronts %>, <$ front $><% endfor %>};
   <%- endfor %>
 <%- endfor %>
 end

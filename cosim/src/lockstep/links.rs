@@ -2,7 +2,7 @@
 
 use flitwise_generator::names;
 use flitwise_model::{Beat, Model};
-use flitwise_network::{ChannelId, Direction, LinkField, LinkFieldKind, Network, Port};
+use flitwise_network::{ChannelId, Direction, LinkField, LinkFieldKind, Network, Port, RouterId};
 
 use super::{
     difference::{Difference, Vcs},
@@ -13,6 +13,8 @@ use crate::{Error, Mismatch, bits, ports::Rtl, verilated::Signal};
 /// A link's flits at the receiving router, and its credits at the sending one.
 struct Probe {
     channel: ChannelId,
+    /// Where its flits arrive.
+    router: RouterId,
     direction: Direction,
     flit: Signal,
     credit: Signal,
@@ -48,12 +50,14 @@ impl<'a> Links<'a> {
         };
         let probe = |channel: ChannelId| {
             let ends = topology.channels[channel.index()];
-            let (port, width) = (Port::Link(ends.direction), network.link_width(ends.direction));
+            let (input, width) =
+                (topology.input_name(Port::Link(ends.input)), network.link_width(ends.input));
             Ok(Probe {
                 channel,
-                direction: ends.direction,
-                flit: find(ends.to, names::link_input(&topology.input_name(port)), width)?,
-                credit: find(ends.from, names::credit_input(&topology.output_name(port)), vcs)?,
+                router: ends.to,
+                direction: ends.input,
+                flit: find(ends.to, names::link_input(&input), width)?,
+                credit: find(ends.from, names::credit_input(&topology.port_name(channel)), vcs)?,
                 valid_offset: width - vcs,
                 valid: 0,
                 credits: 0,
@@ -105,7 +109,6 @@ impl<'a> Links<'a> {
         let (wires, Some(beat)) = (rtl.design.bytes(probe.flit), probe.latest) else {
             return Ok(());
         };
-        let routing = self.network.routing();
         for LinkField { kind, name, offset, width } in
             self.fields[probe.direction.index()].iter().rev()
         {
@@ -113,9 +116,11 @@ impl<'a> Links<'a> {
                 LinkFieldKind::Valid => continue,
                 LinkFieldKind::Last => beat.last.into(),
                 LinkFieldKind::Source => beat.source.0.into(),
-                LinkFieldKind::Header(field) => {
-                    routing.fields[field].of(routing.addresses[beat.destination.index()])
-                }
+                LinkFieldKind::Header(field) => self.network.header(
+                    field,
+                    (probe.router, Port::Link(probe.direction)),
+                    beat.destination,
+                ),
                 LinkFieldKind::Data => {
                     let (pieces, of_link) = (rtl.payloads.pieces.iter(), (self.network, ""));
                     let shown =
@@ -148,7 +153,7 @@ impl Probe {
         let (topology, port) = (network.topology(), Port::Link(self.direction));
         let ends = topology.channels[self.channel.index()];
         let (router, port, peer) = match is_flit {
-            true => (ends.from, topology.output_name(port), ends.to),
+            true => (ends.from, topology.port_name(self.channel), ends.to),
             false => (ends.to, topology.input_name(port), ends.from),
         };
         mismatch(network, cycle, found, (router, port, format!("router {peer}")), self.latest)

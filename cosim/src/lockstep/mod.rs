@@ -140,7 +140,7 @@ impl<'a> Lockstep<'a> {
         if let Err(mut found) = Difference::of("", model.into(), value.get(&rtl.design)) {
             let channel = self.counted[selected / 2 % self.counted.len()];
             let ends = self.network.topology().channels[channel.index()];
-            let port = self.network.topology().output_name(Port::Link(ends.direction));
+            let port = self.network.topology().output_name(Port::Link(ends.output));
             found.field = format!("{}, with {} {selected}", value.pin.name, select.pin.name);
             return Err(mismatch(
                 self.network,
@@ -166,7 +166,10 @@ impl<'a> Lockstep<'a> {
         at: StreamId,
         beat: Option<Beat>,
     ) -> Box<Mismatch> {
-        let ((router, port), (endpoint, _)) = (self.network.port_of(at), self.network.owner(at));
+        let is_senders = !difference.field.starts_with("m_axis_");
+        let (router, port) =
+            if is_senders { self.network.port_of(at) } else { self.network.exit_of(at) };
+        let (endpoint, _) = self.network.owner(at);
         let port = self.network.topology().output_name(port);
         mismatch(
             self.network,

@@ -139,7 +139,7 @@ impl Stimulus {
                 .tables("held_resets")?
                 .into_iter()
                 .map(held)
-                .collect::<Result<_, _>>()?,
+                .collect::<Result<_, ConfigError>>()?,
             rates: read_rates(&file, network)?,
             source_stalls: stalls("source_stalls")?,
             sink_stalls: stalls("sink_stalls")?,

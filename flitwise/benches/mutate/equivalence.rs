@@ -37,18 +37,20 @@ struct Observed {
 }
 
 fn link(network: &Network, channel: ChannelId) -> Link {
-    let (ends, routing) = (network.topology().channels[channel.index()], network.routing());
+    let ends = network.topology().channel(channel);
     let mut tags = vec![BTreeSet::new(); network.vcs().into()];
     let endpoints = EndpointId::all(network.endpoints());
     for (source, destination) in
         endpoints.clone().flat_map(|from| endpoints.clone().map(move |to| (from, to)))
     {
-        let fields = network.link_fields(ends.direction).into_iter().filter_map(|field| {
+        let fields = network.link_fields(ends.input).into_iter().filter_map(|field| {
             let value = match field.kind {
                 LinkFieldKind::Source => source.0.into(),
-                LinkFieldKind::Header(number) => {
-                    routing.fields[number].of(routing.addresses[destination.index()])
-                }
+                LinkFieldKind::Header(number) => network.header(
+                    number,
+                    (ends.to, flitwise_network::Port::Link(ends.input)),
+                    destination,
+                ),
                 _ => return None,
             };
             Some(u64::from(value) << (field.offset - network.data_width()))
@@ -56,13 +58,13 @@ fn link(network: &Network, channel: ChannelId) -> Link {
         let (tag, mut path) =
             (fields.sum(), network.path(StreamId(source.0), destination).into_iter());
         let hop = path.find(|(router, hop)| {
-            (*router, hop.port.direction()) == (ends.from, Some(ends.direction))
+            (*router, hop.port.direction()) == (ends.from, Some(ends.output))
         });
         hop.into_iter()
             .flat_map(|(_, hop)| hop.vcs)
             .for_each(|vc| _ = tags[usize::from(vc)].insert(tag));
     }
-    Link { name: names::link(network, channel), width: network.link_width(ends.direction), tags }
+    Link { name: names::link(network, channel), width: network.link_width(ends.input), tags }
 }
 
 pub struct Prover {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use flitwise_network::{Network, proof::Safety};
-use flitwise_report::{Analysis, Proof, TrafficAnalysis};
+use flitwise_network::{Network, metrics::Metrics, proof::Safety};
+use flitwise_report::{Analysis, Comparison, Proof, TrafficAnalysis};
 
 use crate::{
     Error,
@@ -36,12 +36,18 @@ pub struct Analyze {
     /// The network.
     #[command(flatten)]
     pub config: ConfigArgs,
+    /// More of them, for a table that compares all
+    #[arg(value_name = "CONFIG")]
+    pub others: Vec<PathBuf>,
     /// Add the idle latency and the channel-load bound of a pattern, as `simulate` names it
     #[arg(long, value_name = "NAME")]
     pub traffic: Option<String>,
     /// The same for a CSV file of flows
     #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
     pub flows: Option<PathBuf>,
+    /// Place the nodes of those flows on endpoints, from a CSV file: guest,host
+    #[arg(long, value_name = "FILE", requires = "flows")]
+    pub mapping: Option<PathBuf>,
     /// Flits in a packet of that traffic: N, or A..B inclusive [default: 4]
     #[arg(long, value_name = "N|A..B", value_parser = packet_flits)]
     pub packet_flits: Option<(u32, u32)>,
@@ -52,13 +58,14 @@ pub struct Analyze {
 
 impl Analyze {
     fn traffic(&self, network: &Network) -> Result<Option<TrafficAnalysis>, Error> {
-        let Analyze { traffic, flows, packet_flits, seed, .. } = self.clone();
+        let Analyze { traffic, flows, mapping, packet_flits, seed, .. } = self.clone();
         if traffic.is_none() && flows.is_none() && packet_flits.is_none() {
             return Ok(None);
         }
         let flags = TrafficArgs {
             traffic,
             flows,
+            mapping,
             packet_flits,
             seed,
             load: Some(0.0),
@@ -69,7 +76,19 @@ impl Analyze {
         Ok(Some(TrafficAnalysis { traffic, packet_flits: packets.flits, estimate }))
     }
 
-    /// Runs the command.
+    /// Runs the command on all the configs.
+    pub fn compare(&self) -> Result<Comparison, Error> {
+        let paths = [&self.config.config].into_iter().chain(&self.others);
+        let analyze = |path: &PathBuf| {
+            let config = ConfigArgs { config: path.clone(), ..self.config.clone() };
+            let named = |error| Error::OfDesign(path.display().to_string(), Box::new(error));
+            Analyze { config, ..self.clone() }.run().map_err(named)
+        };
+        let configs = paths.clone().map(|path| path.display().to_string()).collect();
+        Ok(Comparison { configs, designs: paths.map(analyze).collect::<Result<_, _>>()? })
+    }
+
+    /// Runs it on the first.
     pub fn run(&self) -> Result<Analysis, Error> {
         let network = Network::new(&self.config.read()?)?;
         let (nodes, dependencies) = match network.safety() {
@@ -78,7 +97,7 @@ impl Analyze {
                 return Err(flitwise_network::Error::Deadlock(cycle.clone()).into());
             }
         };
-        let figures = network.topology().figures();
+        let figures = network.topology().figures().clone();
         Ok(Analysis {
             network: network.summary(),
             virtual_channels: network.policy().vcs_per_class(),
@@ -86,6 +105,10 @@ impl Analyze {
             router_shapes: network.shapes().len(),
             unused_routers: figures.routers - network.built_routers().count(),
             figures,
+            metrics: Metrics::new(network.topology()),
+            algorithm: network.algorithm(),
+            vc_classes: network.routing().vcs_needed(),
+            lengths: network.lengths(),
             deadlock_free: true,
             proof: Proof { nodes, dependencies, assumptions: assumptions(&network) },
             gives_up: network.gives_up(),

@@ -60,10 +60,11 @@ impl Bitstream {
     /// Runs the command. A wrong input or set-up leaves the folder as it was. A design that fails
     /// leaves its sources and logs there, and no bitstream.
     pub fn run(&self) -> Result<report::Bitstream, Error> {
-        let mut inputs = vec![self.config.config.clone()];
+        let mut inputs = Vec::new();
         let board = Board::find(&self.board, &mut inputs)?;
         let config = self.verilog.settle(self.config.read()?, Some(board.part.family))?;
         let network = Network::new(&config)?;
+        inputs.extend(config.files.iter().cloned());
         if network.has_edge() && self.top.is_none() {
             let cause =
                 "the self-test has streams on one clock, and this network has a bus or more clocks";

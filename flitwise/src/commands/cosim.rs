@@ -83,7 +83,7 @@ impl Cosim {
         };
         let config = self.verilog.settle(self.config.read()?, self.netlist)?;
         let network = Network::for_simulation(&config)?;
-        let mut inputs = vec![self.config.config.clone()];
+        let mut inputs = config.files.clone();
         let own = self.verilog.load(&mut inputs)?;
         let design = own.design(&network)?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;

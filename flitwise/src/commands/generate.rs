@@ -33,8 +33,8 @@ pub struct Generate {
 impl Generate {
     /// Runs the command.
     pub fn run(&self) -> Result<Generated, Error> {
-        let network = Network::new(&self.blocks.settle(self.config.read()?, None)?)?;
-        let mut inputs = vec![self.config.config.clone()];
+        let config = self.blocks.settle(self.config.read()?, None)?;
+        let (network, mut inputs) = (Network::new(&config)?, config.files);
         let design = self.blocks.generate(&network, &mut inputs)?;
         let (design, companions) = match self.router {
             Some(number) => (with_one_router(design, &network, number)?.pruned(), Vec::new()),

@@ -8,8 +8,8 @@ use crate::{Error, output::write_config};
 /// Write a commented config
 #[derive(Clone, Debug, clap::Args)]
 pub struct Init {
-    /// line, ring, mesh, torus or hypercube
-    #[arg(default_value = "mesh")]
+    /// The kind of topology
+    #[arg(default_value = "mesh", long_help = kinds())]
     pub kind: String,
     /// The file to write
     #[arg(short, long, value_name = "FILE", default_value = "noc.toml")]
@@ -17,6 +17,13 @@ pub struct Init {
     /// Replace the file, even if it was edited or is not flitwise's
     #[arg(long)]
     pub force: bool,
+}
+
+fn kinds() -> String {
+    format!(
+        "The kind of topology: {}",
+        Vec::from_iter(KINDS.iter().map(|kind| kind.name)).join(", ")
+    )
 }
 
 impl Init {

@@ -7,7 +7,7 @@ use clap::{
 use flitwise_formal::{Limits, Property, Prover, Subject};
 use flitwise_generator::Verilog;
 use flitwise_host::Progress;
-use flitwise_network::{Config, Network, config::keys};
+use flitwise_network::{Config, Network, config::keys, routing::Algorithm};
 use flitwise_report::Proofs;
 use rayon::{ThreadPoolBuilder, prelude::*};
 
@@ -108,8 +108,13 @@ impl Prove {
         design: &Verilog,
         limits: &Limits,
     ) -> Result<Subject, Error> {
-        let topology = network.topology();
-        if topology.grid.sides == [2, 2] && topology.has_default_endpoints() && config.is_plain() {
+        let is_square = network.topology().grid().is_some_and(|grid| grid.sides == [2, 2]);
+        let is_plain = network.topology().has_default_endpoints() && config.is_plain();
+        if is_square
+            && is_plain
+            && network.algorithm() == Algorithm::DimensionOrder
+            && network.paths().is_none()
+        {
             return Ok(Subject::mesh(design, network, limits));
         }
         let mut config = config.on_2x2_mesh();

@@ -1,5 +1,5 @@
 use flitwise_model::Model;
-use flitwise_network::{Network, TrafficClass};
+use flitwise_network::Network;
 use flitwise_report::{self as report, RouteHop};
 
 use crate::{Error, inputs::ConfigArgs};
@@ -25,13 +25,7 @@ impl Route {
         let network = Network::new(&self.config.read()?)?;
         let endpoint = |word: &str| network.endpoint_called(word).map_err(Error::Argument);
         let (source, destination) = (endpoint(&self.source)?, endpoint(&self.destination)?);
-        let mut streams =
-            TrafficClass::all(network.classes().into()).map(|class| network.stream(source, class));
-        let unlisted = || {
-            Error::Argument(format!("endpoint {source} does not talk to endpoint {destination}"))
-        };
-        let sender =
-            streams.find(|&own| network.reach(own).has(destination)).ok_or_else(unlisted)?;
+        let sender = network.sender(source, destination).map_err(Error::Argument)?;
         let hops = network.path(sender, destination).into_iter().map(|(router, hop)| RouteHop {
             router,
             port: network.topology().output_name(hop.port),

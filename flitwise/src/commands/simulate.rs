@@ -27,8 +27,8 @@ pub struct Simulate {
 impl Simulate {
     /// Runs the command.
     pub fn run(&self) -> Result<Simulation, Error> {
-        let network = Network::for_simulation(&self.config.read()?)?;
-        let mut inputs = vec![self.config.config.clone()];
+        let config = self.config.read()?;
+        let (network, mut inputs) = (Network::for_simulation(&config)?, config.files);
         let mut traffic = self.traffic.prepare(&network, &SIMULATE_TRAFFIC, &mut inputs)?;
         let others = [("--log", traffic.log.as_ref())];
         let [page] =

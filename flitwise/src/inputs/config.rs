@@ -23,6 +23,14 @@ impl ConfigArgs {
         let text = files::read_text(&self.config, MAX_CONFIG_BYTES)?;
         let mut config = Config::parse(&self.config.to_string_lossy(), &text)?;
         self.set.iter().try_for_each(|assignment| config.set(assignment))?;
-        Ok(config)
+        config.files.push(self.config.clone());
+        load_files(config)
     }
+}
+
+/// Reads the files that a config names.
+pub(crate) fn load_files(mut config: Config) -> Result<Config, Error> {
+    config
+        .load(|path| files::read_text(path, MAX_CONFIG_BYTES).map_err(|error| error.to_string()))?;
+    Ok(config)
 }

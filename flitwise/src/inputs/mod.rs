@@ -10,6 +10,7 @@ mod verilog;
 
 pub use clocks::{Cycles, ForClock};
 pub use config::ConfigArgs;
+pub(crate) use config::load_files;
 pub(crate) use family::family;
 pub use jobs::JobArgs;
 pub use traffic::TrafficArgs;

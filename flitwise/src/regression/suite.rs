@@ -277,6 +277,8 @@ impl<'t> Reader<'_, '_, 't> {
                 config.set_from(group.source, (name, key), written)?;
             }
         }
+        let config = crate::inputs::load_files(config)?;
+        self.planner.inputs.extend(config.files.iter().cloned());
         self.planner.design(config, label).map_err(|error| match error {
             Error::Network(flitwise_network::Error::Deadlock(deadlock)) => {
                 let cause =

@@ -142,7 +142,7 @@ proptest! {
     #[test]
     fn routes_are_shortest_and_in_dimension_order((sides, order, description) in grid(40)) {
         let network = network(&description);
-        let router = |endpoint: EndpointId| network.topology().attachments[endpoint.index()].router;
+        let router = |endpoint: EndpointId| network.topology().attachments[endpoint.index()].entry.router;
         let coordinate = |at: RouterId, d: usize| u32::from(at.0) / sides[..d].iter().product::<u32>() % sides[d];
         let mut distances = Vec::new();
         for (from, to) in pairs(&network) {

@@ -108,7 +108,11 @@ fn channel_load_bounds_are_the_textbooks() {
 
 #[test]
 fn the_simulation_agrees_with_the_idle_latency_and_the_bound() {
-    let slow = ["name = 'a', clock = 'slow'", "name = 'b'", "name = 'c', clock = 'slow', talks_to = ['b']"];
+    let slow = [
+        "name = 'a', clock = 'slow'",
+        "name = 'b'",
+        "name = 'c', clock = 'slow', talks_to = ['b']",
+    ];
     for (project, traffic) in [
         (Project::new("mesh size=[5,3]"), "--traffic uniform"),
         (

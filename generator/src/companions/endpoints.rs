@@ -65,7 +65,7 @@ impl<'a> Endpoint<'a> {
                 classes.flat_map(|class| [(class, true), (class, false)]).filter_map(stream);
             Endpoint {
                 id,
-                router: network.topology().attachments[id.index()].router,
+                router: network.topology().attachments[id.index()].entry.router,
                 streams: streams.collect(),
                 name,
                 clock: own.clock,

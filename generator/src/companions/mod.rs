@@ -79,7 +79,7 @@ impl Companions {
             counted: counted.map(|channel| names::link(network, channel)).collect(),
         };
         let name = |ending: &str| format!("{}{ending}", network.name());
-        let (figures, has_clocks) = (network.topology().figures(), network.clocks() > 1);
+        let (figures, has_clocks) = (network.topology().figures().clone(), network.clocks() > 1);
         let mut others = vec![
             File::from_template(name("_tb.v"), &Testbench::new(network)),
             File::from_template(name(".md"), &DataSheet { all, figures }),

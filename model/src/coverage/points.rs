@@ -59,9 +59,12 @@ impl Point {
             else {
                 continue;
             };
-            let from = topology.channels[channel.index()].from;
+            let ends = topology.channel(channel);
             for &vc in vcs {
-                let full = [Point::BufferFull(channel, vc), Point::NoCredit(from, port, vc)];
+                let full = [
+                    Point::BufferFull(channel, vc),
+                    Point::NoCredit(ends.from, Port::Link(ends.output), vc),
+                ];
                 points.extend(
                     [Point::VcUsed(channel, vc), Point::ResetOnLink].into_iter().chain(full),
                 );
@@ -80,22 +83,24 @@ impl Point {
         };
         let input = |port, vc| with_vc(topology.input_name(port), port, vc);
         let output = |port, vc| with_vc(topology.output_name(port), port, vc);
-        let link = |channel: ChannelId| {
-            let ends = topology.channels[channel.index()];
-            (ends.from, ends.to, Port::Link(ends.direction))
-        };
         match *self {
             Point::Turn(router, from, to) => (
                 "turn",
                 format!("router {router}, {} to {}", input(from.0, from.1), output(to.0, to.1)),
             ),
             Point::VcUsed(channel, vc) => {
-                let (router, _, port) = link(channel);
-                ("VC used", format!("router {router}, output {}", output(port, vc)))
+                let ends = topology.channel(channel);
+                (
+                    "VC used",
+                    format!("router {}, output {}", ends.from, output(Port::Link(ends.output), vc)),
+                )
             }
             Point::BufferFull(channel, vc) => {
-                let (_, router, port) = link(channel);
-                ("buffer full", format!("router {router}, input {}", input(port, vc)))
+                let ends = topology.channel(channel);
+                (
+                    "buffer full",
+                    format!("router {}, input {}", ends.to, input(Port::Link(ends.input), vc)),
+                )
             }
             Point::NoCredit(router, port, vc) => {
                 ("credits at zero", format!("router {router}, output {}", output(port, vc)))
@@ -108,8 +113,8 @@ impl Point {
                 )
             }
             Point::WrapLink(channel) => {
-                let (from, to, _) = link(channel);
-                ("wrap link", format!("router {from} to router {to}"))
+                let ends = topology.channel(channel);
+                ("wrap link", format!("router {} to router {}", ends.from, ends.to))
             }
             Point::ResetAtSender => ("reset in mid-packet", "at a sender".into()),
             Point::ResetOnLink => ("reset in mid-packet", "on a link".into()),
@@ -127,11 +132,8 @@ fn used_vcs(network: &Network, passages: &[Passage]) -> BTreeMap<(RouterId, Port
     loop {
         let mut askers = BTreeMap::new();
         for Passage { router, input, vc, hop } in passages {
-            let Some(channel) = hop.port.direction().and_then(|way| topology.leaving(*router, way))
-            else {
-                continue;
-            };
-            let pool = (topology.channels[channel.index()].to, hop.port, Vc(hop.vcs.start));
+            let Some((_, next, port)) = topology.behind(*router, hop.port) else { continue };
+            let pool = (next, port, Vc(hop.vcs.start));
             let lanes = used.get(&(*router, *input, *vc)).map_or(1, Vec::len);
             askers.entry(pool).or_insert((0, hop.vcs.len())).0 += lanes;
         }

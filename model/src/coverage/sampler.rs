@@ -57,7 +57,8 @@ impl<'a> Sampler<'a> {
             let LaneView { router, input, vc, channel, front, has_credit } = fabric.view(lane);
             if let Some(channel) = channel.filter(|_| !has_credit && !seen.was_full) {
                 if !std::mem::replace(&mut seen.had_no_credit, true) {
-                    hit(Point::NoCredit(topology.channels[channel.index()].from, input, vc));
+                    let ends = topology.channel(channel);
+                    hit(Point::NoCredit(ends.from, Port::Link(ends.output), vc));
                 }
                 seen.was_full = fabric.flits_in(lane) == self.network.buffer_depth() as usize;
                 seen.was_full.then(|| hit(Point::BufferFull(channel, vc)));
@@ -87,7 +88,7 @@ impl<'a> Sampler<'a> {
                 }
             }
         }
-        for (router, port) in fabric.stalled().map(|own| self.network.port_of(own)) {
+        for (router, port) in fabric.stalled().map(|own| self.network.exit_of(own)) {
             hit(Point::NoCredit(router, port, Vc(0)));
         }
         if is_reset && model.core.streams.has_open_packet() {

@@ -101,9 +101,9 @@ pub fn drive<'a, E: Engine>(
 
 /// More cycles than any flit takes through an idle network, with all clocks alike.
 pub fn crossing_cycles(network: &Network) -> u64 {
-    let (hop, diameter) =
-        (4 + 2 * u64::from(network.most_stages()), network.topology().figures().diameter);
-    hop * (u64::from(diameter) + 2) + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }
+    let (hop, longest) =
+        (4 + 2 * u64::from(network.most_stages()), network.lengths().longest_route);
+    hop * (u64::from(longest) + 2) + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }
 }
 
 struct Driver<'a> {

@@ -126,7 +126,7 @@ impl Fabric<'_> {
         let count = |channel: ChannelId| {
             let ends = network.topology().channels[channel.index()];
             let value = |event| counters.value(channel, event, true, network.counter_bits());
-            let port = network.topology().output_name(Port::Link(ends.direction));
+            let port = network.topology().output_name(Port::Link(ends.output));
             LinkCount {
                 from: ends.from,
                 port,

@@ -18,8 +18,7 @@ impl<'a> Layout<'a> {
     pub fn new(network: &'a Network) -> Self {
         let topology = network.topology();
         let vc_bits = network.vcs().next_power_of_two().ilog2();
-        let links =
-            topology.channels.iter().map(|channel| (channel.to, Port::Link(channel.direction)));
+        let links = topology.channels.iter().map(|channel| (channel.to, Port::Link(channel.input)));
         let senders = StreamId::all(network.streams()).map(|stream| network.port_of(stream));
         let inputs: Vec<_> = links.chain(senders).collect();
         Layout {

@@ -2,12 +2,12 @@
 
 use std::io::BufRead;
 
-use flitwise_network::{EndpointId, Network, StreamId, TrafficClass};
-
-use super::{
-    table::{Row, Table, TableError, number},
-    trace::has_classes,
+use flitwise_network::{
+    EndpointId, Network, StreamId, TrafficClass,
+    csv::{Row, Table, TableError, number},
 };
+
+use super::{Mapping, mapping::endpoint, trace::has_classes};
 
 /// The last may be left out.
 const COLUMNS: [&str; 4] = ["source", "destination", "rate", "class"];
@@ -24,10 +24,14 @@ pub struct Flows {
 
 impl Flows {
     /// Reads a file. `name` is what error messages call it.
-    pub fn read(name: &str, file: impl BufRead, network: &Network) -> Result<Self, TableError> {
+    pub fn read(
+        name: &str,
+        file: impl BufRead,
+        (network, mapping): (&Network, Option<&Mapping>),
+    ) -> Result<Self, TableError> {
         let table = Table::open(name, file)?;
         let rates = vec![Vec::new(); network.streams()];
-        let mut reader = Reader { table, network, rates, flows: 0 };
+        let mut reader = Reader { table, network, mapping, rates, flows: 0 };
         let list =
             |row: &Row| row.columns(&COLUMNS[..REQUIRED + usize::from(has_classes(row, network))]);
         match reader.table.find(list) {
@@ -78,6 +82,7 @@ impl Flows {
 struct Reader<'a, R> {
     table: Table<R>,
     network: &'a Network,
+    mapping: Option<&'a Mapping>,
     rates: Vec<Vec<(EndpointId, f64)>>,
     flows: usize,
 }
@@ -89,14 +94,20 @@ fn rate(text: &str) -> Option<f64> {
     (rate >= 0.0).then_some(rate)
 }
 
-impl<R: BufRead> Reader<'_, R> {
+impl<'a, R: BufRead> Reader<'a, R> {
+    /// Those that the file can name.
+    fn endpoints(&self) -> usize {
+        self.mapping.map_or(self.network.endpoints(), |own| own.0.len())
+    }
+
+    /// Gives the network's endpoint for a word of the file.
+    fn namer(&self) -> impl Fn(&str) -> Result<EndpointId, String> + use<'a, R> {
+        let (network, mapping) = (self.network, self.mapping);
+        move |word| mapping.map_or_else(|| endpoint(word, network), |own| own.host_of(word))
+    }
+
     fn endpoint(&self, column: usize) -> Result<EndpointId, TableError> {
-        let text = self.table.row.field(column);
-        let word = super::table::whole_number(text).map_or(text.into(), |own| own.to_string());
-        match text {
-            "" => Err(self.table.error("an endpoint is missing")),
-            _ => self.network.endpoint_called(&word).map_err(|cause| self.table.error(cause)),
-        }
+        self.namer()(self.table.row.field(column)).map_err(|cause| self.table.error(cause))
     }
 
     fn add(
@@ -136,11 +147,11 @@ impl<R: BufRead> Reader<'_, R> {
     /// A row for each sender and a column for each receiver: all of them in order, or those that
     /// the first column and the first row name.
     fn read_square(&mut self) -> Result<(), TableError> {
-        let (network, endpoints) = (self.network, self.network.endpoints());
+        let (called, endpoints) = (self.namer(), self.endpoints());
         let is_labelled = |row: &Row| {
             let mut labels = row.fields().take(row.width()).skip(1);
             let is_corner = rate(row.field(0)).is_none() && !row.field(0).starts_with('#');
-            is_corner && row.width() > 1 && labels.all(|own| network.endpoint_called(own).is_ok())
+            is_corner && row.width() > 1 && labels.all(|own| called(own).is_ok())
         };
         let is_bare = |row: &Row| {
             row.width() == endpoints && row.fields().take(endpoints).all(|own| rate(own).is_some())
@@ -175,7 +186,8 @@ impl<R: BufRead> Reader<'_, R> {
 
     /// Starts with the row that was found.
     fn read_bare(&mut self) -> Result<(), TableError> {
-        let endpoints = self.network.endpoints();
+        let (mapping, endpoints) = (self.mapping, self.endpoints());
+        let placed = |own: EndpointId| mapping.map_or(own, |mapping| mapping.0[own.index()]);
         let misshapen =
             format!("a square without labels has {endpoints} rows of {endpoints} rates");
         for source in EndpointId::all(endpoints) {
@@ -183,7 +195,7 @@ impl<R: BufRead> Reader<'_, R> {
                 return Err(self.table.error(misshapen));
             }
             for to in EndpointId::all(endpoints) {
-                self.add((source, TrafficClass(0)), to, to.index())?;
+                self.add((placed(source), TrafficClass(0)), placed(to), to.index())?;
             }
         }
         if self.table.advance()? { Err(self.table.error(misshapen)) } else { Ok(()) }

@@ -8,10 +8,10 @@ mod clocks;
 mod feed;
 mod flows;
 mod functions;
+mod mapping;
 mod pattern;
 mod random;
 mod stalls;
-mod table;
 pub mod trace;
 
 use std::sync::Arc;
@@ -20,12 +20,13 @@ pub use bursts::Burst;
 pub use clocks::{HeldReset, Rate};
 pub(crate) use feed::Feed;
 use flitwise_network::{EndpointId, TrafficClass};
+pub use flitwise_network::{csv::TableError, mix};
 pub use flows::Flows;
+pub use mapping::Mapping;
 pub use pattern::{Pattern, PatternError};
 pub use random::Random;
 pub(crate) use stalls::Staller;
 pub use stalls::{Stall, Stalls};
-pub use table::TableError;
 use trace::Trace;
 
 /// The most flits in a packet that a simulation sends. The hardware has no such limit.
@@ -101,15 +102,6 @@ impl Traffic {
         };
         traced.max(self.warmup + self.cycles)
     }
-}
-
-/// The finaliser of SplitMix64: a well-mixed word from any other.
-#[inline]
-pub fn mix(word: u64) -> u64 {
-    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
 }
 
 /// A random word scaled to `0..count`.

@@ -7,16 +7,17 @@ use flitwise_network::{
     config::{choice_hint, plain_word},
 };
 
-use super::{Flows, below, functions, mix, threshold, unit};
+use super::{Flows, Mapping, below, functions, mix, threshold, unit};
 
 const HOT_SHARE: f64 = 0.2;
 /// Those beside the interconnection functions, each with what may follow its name.
-const FORMS: [&str; 8] = [
+const FORMS: [&str; 9] = [
     "uniform",
     "transpose",
     "tornado",
     "neighbor",
     "random-permutation:SEED",
+    "permutation:TO,TO,...",
     "all-to-all",
     "hotspot:ENDPOINT:SHARE",
     Pattern::CLOSED_LOOP,
@@ -27,7 +28,8 @@ const FORMS: [&str; 8] = [
 #[error("--traffic {name}: {cause}")]
 pub struct PatternError {
     name: String,
-    cause: String,
+    /// What is wrong with it.
+    pub cause: String,
 }
 
 /// A traffic pattern, for one network.
@@ -64,12 +66,9 @@ impl Pattern {
         let parts: Vec<_> = word.split(':').map(str::trim).collect();
         let endpoints = network.endpoints() as u32;
         // Endpoints that are placed freely have no coordinates, and count as one ring.
-        let sides = match network.topology() {
-            topology if topology.has_default_endpoints() => {
-                topology.grid.axes.iter().map(|axis| axis.side).collect()
-            }
-            _ => vec![endpoints],
-        };
+        let grid = network.topology().grid().filter(|_| network.topology().has_default_endpoints());
+        let sides =
+            grid.map_or(vec![endpoints], |grid| grid.axes.iter().map(|axis| axis.side).collect());
         let listed = |table: Vec<u32>| {
             Pattern::Fixed(table.into_iter().map(|to| EndpointId(to as u16)).collect())
         };
@@ -100,6 +99,15 @@ impl Pattern {
             ["random-permutation", own] => {
                 own.parse().map(|own| listed(shuffled(endpoints, own))).map_err(|_| unknown())
             }
+            ["permutation", list] => match Mapping::of_list(list, network) {
+                Ok(Mapping(table)) if table.len() == network.endpoints() => {
+                    Ok(Pattern::Fixed(table))
+                }
+                Ok(_) => {
+                    Err(format!("it needs a destination for each of the {endpoints} endpoints"))
+                }
+                Err(cause) => Err(cause),
+            },
             ["all-to-all"] => Ok(Pattern::AllToAll),
             ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
             ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), network),

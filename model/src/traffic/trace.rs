@@ -5,12 +5,12 @@ use std::{
     io::{self, BufRead},
 };
 
-use flitwise_network::{EndpointId, Network, TrafficClass};
-
-use super::{
-    MAX_CYCLES, MAX_PACKET_FLITS, Packet,
-    table::{Row, Table, TableError},
+use flitwise_network::{
+    EndpointId, Network, TrafficClass,
+    csv::{Row, Table, TableError},
 };
+
+use super::{MAX_CYCLES, MAX_PACKET_FLITS, Mapping, Packet};
 use crate::LogRow;
 
 /// The last may be left out.
@@ -60,7 +60,7 @@ pub(super) fn has_classes(header: &Row, network: &Network) -> bool {
 pub fn read<E: From<TableError>>(
     name: &str,
     file: impl BufRead,
-    network: &Network,
+    (network, mapping): (&Network, Option<&Mapping>),
     mut take: impl FnMut(Packet) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut table = Table::open(name, file)?;
@@ -72,10 +72,13 @@ pub fn read<E: From<TableError>>(
         table
             .error(format!("no header that names each of `{}` once", COLUMNS[..REQUIRED].join(",")))
     })?;
+    let guests = mapping.map(|own| own.0.len() as u64);
+    let placed =
+        |number: u64| mapping.map_or(EndpointId(number as u16), |own| own.0[number as usize]);
     let ranges = [
         (0, MAX_CYCLES),
-        (0, network.endpoints() as u64 - 1),
-        (0, (1 << network.id_width()) - 1),
+        (0, guests.unwrap_or(network.endpoints() as u64) - 1),
+        (0, guests.unwrap_or(1 << network.id_width()) - 1),
         (1, MAX_PACKET_FLITS.into()),
         (0, u64::from(network.classes()) - 1),
     ];
@@ -88,8 +91,8 @@ pub fn read<E: From<TableError>>(
         let packet = Packet {
             number,
             cycle: field(0)?,
-            source: EndpointId(field(1)? as u16),
-            destination: EndpointId(field(2)? as u16),
+            source: placed(field(1)?),
+            destination: placed(field(2)?),
             flits: field(3)? as u32,
             class: TrafficClass(if columns.len() > REQUIRED { field(REQUIRED)? as u8 } else { 0 }),
         };

@@ -4,6 +4,8 @@ use std::{ops::Range, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::csv::TableError;
+
 /// A TOML file, or one `--set` argument.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -17,6 +19,12 @@ pub struct Source {
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ConfigError(String);
+
+impl From<TableError> for ConfigError {
+    fn from(error: TableError) -> Self {
+        ConfigError(error.to_string())
+    }
+}
 
 impl Source {
     /// An error at `span`, or at the whole source.

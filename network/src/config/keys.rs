@@ -2,6 +2,10 @@
 
 /// The most routers in a network.
 pub const MAX_ROUTERS: u32 = 16_384;
+/// The same with table or source routing.
+pub const MAX_TABLE_ROUTERS: u32 = 2_048;
+/// The most bits of a path in a header, and of the paths of all senders together.
+pub const MAX_PATH_BITS: [u32; 2] = [1 << 10, 1 << 30];
 /// The most endpoints in a network.
 pub const MAX_ENDPOINTS: usize = 16_384;
 /// The most streams into a network: endpoints times traffic classes.
@@ -10,6 +14,8 @@ pub const MAX_STREAMS: usize = 65_536;
 pub const MAX_VCS: u32 = 16;
 /// The most flits in a VC's buffer.
 pub const MAX_DEPTH: u32 = 1024;
+/// The most extra registers on a link.
+pub const MAX_STAGES: u32 = 64;
 /// The most clocks beside the network's own.
 pub const MAX_CLOCKS: usize = 127;
 /// The most ports on a router, links and endpoints together.
@@ -36,6 +42,17 @@ pub enum Accepts {
     Number(u32, u32),
     /// A list of such numbers.
     Numbers(u32, u32),
+    /// A list of routers, which may be empty.
+    Routers,
+    /// A list of different pairs of routers, in which the order of a pair matters or not.
+    Links {
+        /// Whether it does.
+        one_way: bool,
+    },
+    /// A list of lists of routers.
+    Rows,
+    /// The path of a file, whose contents [take the key's place](super::Config::load).
+    File,
     /// One of these words.
     Word(&'static [&'static str]),
     /// The name of a kind of topology.
@@ -76,7 +93,31 @@ macro_rules! keys {
     };
 }
 
-use Accepts::{Flag, Identifier, Kind, Name, Names, Number, Numbers, Tables, Word};
+use Accepts::{
+    File, Flag, Identifier, Kind, Links, Name, Names, Number, Numbers, Routers, Rows, Tables, Word,
+};
+
+/// The numbers that size a topology. Each kind then checks what they come to.
+const COUNT: Accepts = Number(1, MAX_ROUTERS);
+/// The keys of a factor of a product.
+const OF_FACTOR: &[&Key] = &[
+    KIND,
+    SIZE,
+    NODES,
+    DIMENSIONS,
+    ONE_WAY,
+    ARITY,
+    LEVELS,
+    CHORD,
+    STEPS,
+    SIDE,
+    WRAPPED,
+    SYMBOLS,
+    RADIX,
+    DIGITS,
+    TWO_WAY_LINKS,
+    ONE_WAY_LINKS,
+];
 
 /// The keys of an `[[endpoint]]` table.
 pub mod endpoint {
@@ -101,11 +142,11 @@ pub mod endpoint {
 
 /// The keys of a `[[link]]` table.
 pub mod link {
-    use super::{Key, MAX_ROUTERS, Number, Numbers};
+    use super::{Key, MAX_ROUTERS, MAX_STAGES, Number, Numbers};
 
     keys! {
         ROUTERS: "link.routers", Numbers(0, MAX_ROUTERS - 1), "[0, 1]", "its two ends";
-        STAGES: "link.stages", Number(0, 64), "2", "its extra registers, both ways";
+        STAGES: "link.stages", Number(0, MAX_STAGES), "2", "its extra registers, both ways";
     }
 }
 
@@ -114,10 +155,41 @@ keys! {
     KIND: "topology.kind", Kind, "\"mesh\"", "the kind of network";
     SIZE: "topology.size", Numbers(1, MAX_ROUTERS), "[4, 4]",
         "routers along each dimension; the first varies fastest in a router's number";
-    NODES: "topology.nodes", Number(1, MAX_ROUTERS), "8", "the number of routers";
+    NODES: "topology.nodes", COUNT, "8", "the number of routers";
     DIMENSIONS: "topology.dimensions", Number(0, MAX_ROUTERS.ilog2()), "4",
-        "the cube has 2 to this power routers";
+        "the bits of a number in the cube, or in the shuffle";
     ONE_WAY: "topology.one_way", Flag, "false", "links run only towards higher coordinates";
+    FACTORS: "topology.factors", Tables(OF_FACTOR),
+        "[{ kind = \"ring\", nodes = 4 }, { kind = \"complete\", nodes = 3 }]",
+        "the direct networks that are multiplied; the first varies fastest in a router's number";
+    ARITY: "topology.arity", COUNT, "2", "the children of a router";
+    LEVELS: "topology.levels", COUNT, "3", "the levels of routers";
+    CHORD: "topology.chord", COUNT, "5", "each even router is joined to the one this far on; odd";
+    STEPS: "topology.steps", Numbers(1, MAX_ROUTERS), "[1, 5]", "each router is joined to those this far on";
+    SIDE: "topology.side", COUNT, "3", "routers along a side";
+    WRAPPED: "topology.wrapped", Flag, "false", "join the edges, so that every router has six neighbours";
+    SYMBOLS: "topology.symbols", COUNT, "4", "there is a router for each order of this many symbols";
+    RADIX: "topology.radix", Number(2, MAX_ROUTERS), "2", "the channels into a router";
+    DIGITS: "topology.digits", COUNT, "3", "the digits of a router's word";
+    TWO_WAY_LINKS: "topology.links", Links { one_way: false }, "[[0, 1], [1, 2], [2, 3], [3, 0], [0, 4]]",
+        "pairs of routers that are joined both ways";
+    ONE_WAY_LINKS: "topology.one_way_links", Links { one_way: true }, "[[4, 2]]",
+        "pairs that are joined from the first to the second";
+    EDGE_LIST: "topology.edge_list", File, "\"links.csv\"", "in place of the lists, a CSV file: from,to";
+    ANYNET: "topology.anynet", File, "\"network.anynet\"", "in place of the lists, an anynet file of BookSim";
+    TERMINALS: "topology.endpoints", Number(1, MAX_ENDPOINTS as u32), "8", "the inputs, and the outputs";
+    STAGES: "topology.stages", COUNT, "3", "the stages of switches";
+    OUTPUTS: "topology.outputs", COUNT, "2", "the outputs of a switch; default: the radix";
+    RANDOM_SEED: "topology.random_seed", Number(0, u32::MAX), "1", "wire the first stage at random, from this seed";
+    MULTIPLICITY: "topology.multiplicity", Number(1, MAX_PORTS as u32), "1",
+        "with a seed, the links from a first switch into each part of the network";
+    CLOS_N: "topology.n", Number(1, MAX_PORTS as u32), "3", "the endpoints of an outer switch";
+    CLOS_M: "topology.m", Number(1, MAX_PORTS as u32), "3", "the middle switches";
+    CLOS_R: "topology.r", Number(1, MAX_PORTS as u32), "4", "the switches of each outer stage";
+    CONCENTRATION: "topology.concentration", Number(1, MAX_PORTS as u32), "1", "endpoints on each router";
+    FAILED_LINKS: "topology.failed_links", Links { one_way: false }, "[]",
+        "pairs of routers whose link is not to be used, as in [[0, 1]]";
+    FAILED_ROUTERS: "topology.failed_routers", Routers, "[]", "routers that are not to be used";
     ENDPOINT_ROUTERS: "topology.endpoint_routers", Numbers(0, MAX_ROUTERS - 1), "[0, 0, 5]",
         "the router of each endpoint; default: one on each router";
     ENDPOINT_NAMES: "topology.endpoint_names", Names, "[\"cpu\", \"ram\"]",
@@ -143,11 +215,15 @@ keys! {
         "no effect with wormhole switching, which carries packets of any length";
     ARBITER: "router.arbiter", Word(&["round-robin"]), "\"round-robin\"",
         "how an output chooses among its inputs";
-    LINK_STAGES: "router.link_stages", Number(0, 64), "0", "extra registers on every link";
+    LINK_STAGES: "router.link_stages", Number(0, MAX_STAGES), "0", "extra registers on every link";
     COUNTER_BITS: "router.counter_bits", Number(0, 32), "0",
         "the width of each link's counters of flits and stalls; 0 builds none";
-    ALGORITHM: "routing.algorithm", Word(&["dimension-order"]), "\"dimension-order\"",
-        "how packets find their way";
+    ALGORITHM: "routing.algorithm", Word(&["dimension-order", "destination-tag", "table", "source"]),
+        "\"table\"", "dimension-order, destination-tag, table or source; default: the best for the network";
+    TABLE: "routing.table", File, "\"routes.csv\"", "your own routes, as a CSV file: router,destination,next";
+    NEXT: "routing.next", Rows, "[[0, 1], [0, 1]]", "the same as a row for each router, by destination";
+    PERMUTATION: "routing.permutation", Numbers(0, MAX_ENDPOINTS as u32 - 1), "[1, 0, 3, 2]",
+        "each endpoint's destination in a permutation that is to meet no conflict";
     DIMENSION_ORDER: "routing.dimension_order", Numbers(0, u32::MAX), "[1, 0]",
         "the order in which dimensions are corrected; default: lowest first";
     IN_ORDER: "routing.in_order", Flag, "true",

@@ -2,8 +2,10 @@
 
 mod draw;
 mod error;
+mod files;
 mod identifier;
 pub mod keys;
+mod links;
 mod record;
 mod resolver;
 mod schema;
@@ -11,7 +13,7 @@ mod starter;
 mod table;
 mod value;
 
-use std::{collections::HashMap, ops::Range};
+use std::{collections::HashMap, ops::Range, path::PathBuf};
 
 pub use draw::draw;
 pub use error::{ConfigError, Source, choice_hint, nearest, plain_word};
@@ -39,7 +41,8 @@ const TABLES: [&str; 4] = ["topology", "router", "routing", "bus"];
 struct Setting {
     value: Value,
     source: usize,
-    span: Range<usize>,
+    /// None where the value is all of a file.
+    span: Option<Range<usize>>,
 }
 
 /// The keys that a user wrote, each with the place where it was written.
@@ -49,9 +52,15 @@ pub struct Config {
     settings: HashMap<&'static str, Setting>,
     /// The FPGA family that a command builds for, which is what `router.fpga = "auto"` means.
     pub target: Option<&'static str>,
+    /// The files that it was read from.
+    pub files: Vec<PathBuf>,
 }
 
 impl Config {
+    fn empty(source: Source) -> Self {
+        Config { sources: vec![source], settings: HashMap::new(), target: None, files: Vec::new() }
+    }
+
     /// Reads TOML text. `name` is what error messages call it.
     pub fn parse(name: &str, text: &str) -> Result<Self, ConfigError> {
         let source = Source { name: name.into(), text: text.into() };
@@ -61,7 +70,7 @@ impl Config {
 
     /// Reads a config that is a table of `source`.
     pub fn from_table(source: Source, table: &DeTable) -> Result<Self, ConfigError> {
-        let mut config = Config { sources: vec![source], settings: HashMap::new(), target: None };
+        let mut config = Config::empty(source);
         for (name, value) in table {
             match (TABLES.contains(&name.get_ref().as_ref()), value.get_ref()) {
                 (true, DeValue::Table(table)) => {
@@ -159,7 +168,8 @@ impl Config {
     ) -> Result<(), ConfigError> {
         let source = self.sources.len() - 1;
         let reader = Reader { key, source: &self.sources[source], offset };
-        let setting = Setting { value: reader.read(value)?, source, span: reader.span(value) };
+        let setting =
+            Setting { value: reader.read(value)?, source, span: Some(reader.span(value)) };
         self.settings.insert(key.name, setting);
         Ok(())
     }
@@ -174,7 +184,7 @@ impl Config {
         let mut config = self.clone();
         let is_of_layout = |name: &str| {
             name.starts_with("topology.")
-                || [keys::DIMENSION_ORDER.name, keys::DEADLOCK.name].contains(&name)
+                || name.starts_with("routing.") && name != keys::IN_ORDER.name
                 || keys::SYSTEM.iter().any(|key| key.name == name)
         };
         config.settings.retain(|name, _| !is_of_layout(name));
@@ -186,6 +196,13 @@ impl Config {
 
     pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
         self.settings.get(key.name).map(|setting| &setting.value)
+    }
+
+    pub(crate) fn number(&self, key: &Key) -> Option<u32> {
+        match self.get(key)? {
+            Value::Number(number) => Some(*number),
+            _ => None,
+        }
     }
 
     /// The tables of a list.
@@ -207,7 +224,7 @@ impl Config {
     /// An error at the value of `key`, or at the file when the key is not set.
     pub(crate) fn error(&self, key: &Key, cause: &str, hint: Option<&str>) -> ConfigError {
         match self.settings.get(key.name) {
-            Some(at) => self.sources[at.source].error(Some(at.span.clone()), cause, hint),
+            Some(at) => self.sources[at.source].error(at.span.clone(), cause, hint),
             None => self.sources[0].error(None, cause, hint),
         }
     }
@@ -218,7 +235,7 @@ fn typed<'t>(key: &Key, text: &'t str) -> Spanned<DeValue<'t>> {
     let text = text.trim();
     let takes_text = matches!(
         key.accepts,
-        Accepts::Identifier | Accepts::Name | Accepts::Word(_) | Accepts::Kind
+        Accepts::Identifier | Accepts::Name | Accepts::Word(_) | Accepts::Kind | Accepts::File
     );
     let parsed = DeValue::parse(text).ok().filter(|value| !takes_text || value.get_ref().is_str());
     parsed.unwrap_or_else(|| Spanned::new(0..text.len(), DeValue::String(text.into())))

@@ -5,7 +5,7 @@ use std::{fmt, ops::Range};
 use serde::{Serialize, Serializer};
 use toml::{Spanned, de::DeValue};
 
-use super::{ConfigError, Source, Value, choice_hint, keys::Key, value::Reader};
+use super::{Config, ConfigError, Setting, Source, Value, choice_hint, keys::Key, value::Reader};
 
 #[derive(Clone, Debug)]
 struct Place {
@@ -100,6 +100,17 @@ impl Record {
     pub(crate) fn missing(&self, key: &Key) -> ConfigError {
         let hint = format!("add `{} = {}` to this table", key.parts().1, key.example);
         self.error(key, &format!("`{}` is missing", key.name), Some(&hint))
+    }
+
+    /// A config with its keys, which must be a config's.
+    pub(crate) fn config(&self) -> Config {
+        let setting = |(key, value, place): &(&'static Key, Value, Place)| {
+            (key.name, Setting { value: value.clone(), source: 0, span: Some(place.span.clone()) })
+        };
+        Config {
+            settings: self.fields.iter().map(setting).collect(),
+            ..Config::empty(self.place.source.clone())
+        }
     }
 
     fn entries(&self) -> impl Iterator<Item = (&'static str, &Value)> {

@@ -6,6 +6,7 @@ use super::{
     Config, ConfigError, Value,
     keys::{self, Key},
 };
+use crate::topology::KINDS;
 
 /// Settings as resolved, defaults included. They serialise as a map from dotted keys.
 #[derive(Clone, Debug, Default)]
@@ -50,7 +51,7 @@ macro_rules! getter {
     };
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     getter!(flag, Flag, bool);
     getter!(number, Number, u32);
     getter!(numbers, Numbers, Vec<u32>);
@@ -73,13 +74,53 @@ impl Resolver<'_> {
         }
     }
 
+    /// The same for a list of routers, which is off while it is empty.
+    pub fn set(&mut self, key: &'static Key) -> Vec<u32> {
+        match self.option(key, Value::Numbers(Vec::new())) {
+            Value::Numbers(numbers) => numbers,
+            _ => Vec::new(),
+        }
+    }
+
+    /// The same for a list of lists.
+    pub fn rows(&mut self, key: &'static Key) -> &'a [Vec<u32>] {
+        match self.config.get(key) {
+            Some(value @ Value::Rows(rows)) if !rows.is_empty() => {
+                self.note(key, value.clone());
+                rows
+            }
+            _ => &[],
+        }
+    }
+
+    /// Refuses a key's value unless it is what it `must` be.
+    pub fn require(&self, key: &Key, holds: bool, must: &str) -> Result<(), ConfigError> {
+        let error = || self.config.error(key, &format!("`{}` must be {must}", key.name), None);
+        holds.then_some(()).ok_or_else(error)
+    }
+
+    /// A number of `things` that follows from a key, unless it has overflowed or is past its limit.
+    pub fn within(
+        &self,
+        key: &Key,
+        count: Option<u32>,
+        limit: u32,
+        things: &str,
+    ) -> Result<u32, ConfigError> {
+        let cause = || format!("`{}` is past the limit of {limit} {things}", key.name);
+        count.filter(|&count| count <= limit).ok_or_else(|| self.config.error(key, &cause(), None))
+    }
+
     pub fn note(&mut self, key: &'static Key, value: Value) {
         self.settings.0.push((key, value));
     }
 
-    fn missing(&self, key: &Key) -> ConfigError {
+    pub fn missing(&self, key: &Key) -> ConfigError {
         let (table, leaf) = key.parts();
-        let mut hint = format!("add `{leaf} = {}` under [{table}]", key.example);
+        let kind = KINDS.iter().filter(|kind| Some(kind.name) == self.config.chosen(keys::KIND));
+        let size = kind.flat_map(|kind| kind.sizes).find(|size| size.0.name == key.name);
+        let mut hint =
+            format!("add `{leaf} = {}` under [{table}]", size.map_or(key.example, |size| size.1));
         let cause = if self.config.settings.is_empty() {
             hint += ", or let `flitwise init` write a config";
             format!("the config is empty, but `{}` is required", key.name)

@@ -33,6 +33,7 @@ fn object<'k>(inside: impl Iterator<Item = &'k &'k Key>) -> Value {
 fn property(key: &Key) -> Value {
     let number = |min, max| json!({ "type": "integer", "minimum": min, "maximum": max });
     let name = json!({ "type": "string", "pattern": "^[A-Za-z_][A-Za-z0-9_]{0,63}$" });
+    let routers = json!({ "type": "array", "items": number(0, keys::MAX_ROUTERS - 1) });
     let mut property = match key.accepts {
         Accepts::Identifier | Accepts::Name => name,
         Accepts::Tables(keys) => {
@@ -44,6 +45,13 @@ fn property(key: &Key) -> Value {
         Accepts::Numbers(min, max) => {
             json!({ "type": "array", "items": number(min, max), "minItems": 1 })
         }
+        Accepts::Routers => routers,
+        Accepts::Links { .. } => {
+            let pair = json!({ "allOf": [routers, { "minItems": 2, "maxItems": 2 }] });
+            json!({ "type": "array", "items": pair, "uniqueItems": true })
+        }
+        Accepts::Rows => json!({ "type": "array", "items": routers }),
+        Accepts::File => json!({ "type": "string" }),
         Accepts::Word(words) => one_of(words),
         Accepts::Kind => one_of(&Vec::from_iter(KINDS.iter().map(|kind| kind.name))),
     };

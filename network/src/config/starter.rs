@@ -1,11 +1,11 @@
 //! The commented config that `init` writes.
 
 use super::{
-    choice_hint,
+    Config, Source, choice_hint,
     keys::{self, Accepts, Key},
     plain_word,
 };
-use crate::topology::{KINDS, is_key_of_other_kinds};
+use crate::{Network, topology::KINDS};
 
 /// A commented config for a kind of topology. The error names the kinds that exist.
 pub fn starter(kind: &str) -> Result<String, String> {
@@ -16,9 +16,26 @@ pub fn starter(kind: &str) -> Result<String, String> {
     };
     let mut text = String::from("# A flitwise network. Only [topology] is required.\n");
     let mut table = "";
-    for key in keys::ALL.iter().filter(|key| !is_key_of_other_kinds(key, kind)) {
+    let mut config = Config::empty(Source { name: "the starter".into(), text: "".into() });
+    let named = format!("\"{}\"", kind.name);
+    let set = [
+        &[
+            (keys::KIND, &*named),
+            (keys::NAME, keys::NAME.example),
+            (keys::DATA_WIDTH, keys::DATA_WIDTH.example),
+        ],
+        kind.sizes,
+    ]
+    .concat();
+    set.iter()
+        .try_for_each(|(key, value)| config.set(&format!("{}={value}", key.name)))
+        .map_err(|error| error.to_string())?;
+    let network = Network::new(&config).map_err(|error| error.to_string())?;
+    for key in keys::ALL.iter().filter(|key| !kind.refuses(key)) {
+        let is = |other: &Key| other.name == key.name;
+        let given = set.iter().find(|own| is(own.0));
         // A table's keys do not all go together, so they are marked apart.
-        if let Accepts::Tables(inner) = key.accepts {
+        if let (Accepts::Tables(inner), None) = (key.accepts, given) {
             text += &format!("\n{}", commented(&format!("## [[{}]]", key.name), key));
             let line =
                 |key: &&Key| commented(&format!("## {} = {}", key.parts().1, key.example), key);
@@ -30,17 +47,26 @@ pub fn starter(kind: &str) -> Result<String, String> {
             table = key_table;
             text += &format!("\n[{table}]\n");
         }
-        let is = |other: &Key| other.name == key.name;
-        let is_set = [keys::NAME, keys::KIND, kind.keys[0], keys::DATA_WIDTH].into_iter().any(is);
-        let value = match () {
-            _ if is(keys::KIND) => format!("\"{}\"", kind.name),
-            _ if is(keys::DIMENSION_ORDER) => {
-                format!("{:?}", Vec::from_iter(0..kind.example_dimensions))
+        let resolved = network.settings().iter().find(|own| is(own.0)).map(|own| own.1.literal());
+        let is_rearranged = network.topology().staged().is_some_and(|own| own.can_rearrange());
+        let (mark, value) = match (given, resolved) {
+            (Some((_, value)), _) => ("", value.to_string()),
+            (_, Some(value))
+                if is(keys::DIMENSION_ORDER) || is(keys::ALGORITHM) || is(keys::OUTPUTS) =>
+            {
+                ("# ", value)
             }
-            _ => key.example.into(),
+            _ if is(keys::PERMUTATION) && is_rearranged => {
+                ("# ", format!("{:?}", Vec::from_iter((0..network.endpoints()).rev())))
+            }
+            _ if is(keys::DIMENSION_ORDER) || is(keys::PERMUTATION) => continue,
+            // So are the keys that need a file, or a graph of their own.
+            _ if matches!(key.accepts, Accepts::File | Accepts::Rows) || is(keys::NODES) => {
+                ("## ", key.example.into())
+            }
+            _ => ("# ", key.example.into()),
         };
-        let line = format!("{}{leaf} = {value}", if is_set { "" } else { "# " });
-        text += &commented(&line, key);
+        text += &commented(&format!("{mark}{leaf} = {value}"), key);
     }
     Ok(text)
 }

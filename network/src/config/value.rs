@@ -9,7 +9,8 @@ use super::{
     ConfigError,
     error::{Source, choice_hint, plain_word},
     identifier,
-    keys::{Accepts, Key},
+    keys::{Accepts, Key, MAX_ROUTERS},
+    links::Links,
     record::Record,
 };
 use crate::topology::KINDS;
@@ -24,6 +25,8 @@ pub enum Value {
     Number(u32),
     /// A list of whole numbers.
     Numbers(Vec<u32>),
+    /// A list of lists of them.
+    Rows(Vec<Vec<u32>>),
     /// A name, or a word in its plain spelling.
     Text(String),
     /// A list of names.
@@ -53,6 +56,7 @@ impl fmt::Display for Value {
             Value::Flag(flag) => flag.fmt(f),
             Value::Number(number) => number.fmt(f),
             Value::Numbers(numbers) => write!(f, "{numbers:?}"),
+            Value::Rows(rows) => write!(f, "{rows:?}"),
             Value::Text(text) => text.fmt(f),
             Value::Names(names) => write!(f, "{names:?}"),
             Value::Tables(records) => {
@@ -87,6 +91,15 @@ impl Reader<'_> {
             (Accepts::Numbers(..), _) => {
                 Err(self.wrong_type(value, "must be a list of one or more whole numbers"))
             }
+            (Accepts::Routers, _) => self.routers(value).map(Value::Numbers),
+            (Accepts::Rows, DeValue::Array(rows)) => {
+                rows.iter().map(|row| self.routers(row)).collect::<Result<_, _>>().map(Value::Rows)
+            }
+            (Accepts::Links { one_way }, DeValue::Array(pairs)) => self.links(pairs, one_way),
+            (Accepts::Rows | Accepts::Links { .. }, _) => {
+                Err(self.wrong_type(value, "must be a list of lists of routers"))
+            }
+            (Accepts::File, DeValue::String(path)) => Ok(Value::Text(path.to_string())),
             (Accepts::Identifier, DeValue::String(name)) => match identifier::fault(name) {
                 None => Ok(Value::Text(name.to_string())),
                 Some(fault) => Err(self.error(value, &fault, None)),
@@ -122,6 +135,31 @@ impl Reader<'_> {
         Err(self.error(value, &cause, None))
     }
 
+    fn routers(&self, value: &Spanned<DeValue>) -> Result<Vec<u32>, ConfigError> {
+        let items = value
+            .get_ref()
+            .as_array()
+            .ok_or_else(|| self.wrong_type(value, "takes lists of routers"))?;
+        items.iter().map(|item| self.number(item, 0, MAX_ROUTERS - 1)).collect()
+    }
+
+    fn links(&self, pairs: &[Spanned<DeValue>], one_way: bool) -> Result<Value, ConfigError> {
+        let mut links = Links::default();
+        for pair in pairs {
+            let [from, to] = self.routers(pair)?[..] else {
+                return Err(self.error(
+                    pair,
+                    "takes only pairs of routers",
+                    Some("for example `[[0, 1], [1, 2]]`"),
+                ));
+            };
+            links
+                .add([from, to], one_way)
+                .map_err(|cause| self.source.error(Some(self.span(pair)), &cause, None))?;
+        }
+        Ok(Value::Rows(if one_way { links.one_way } else { links.two_way }))
+    }
+
     fn names(&self, items: &[Spanned<DeValue>]) -> Result<Vec<String>, ConfigError> {
         // The header has them in capitals, so two may not differ in letter case alone.
         let mut seen = HashSet::new();
@@ -155,7 +193,12 @@ impl Reader<'_> {
     }
 
     fn wrong_type(&self, value: &Spanned<DeValue>, cause: &str) -> ConfigError {
-        let hint = format!("for example `{} = {}`", self.key.parts().1, self.key.example);
+        let example = match (self.key.accepts, self.key.example) {
+            (Accepts::Routers, "[]") => "[5]",
+            (_, "[]") => "[[0, 1]]",
+            (_, example) => example,
+        };
+        let hint = format!("for example `{} = {example}`", self.key.parts().1);
         self.error(value, cause, Some(&hint))
     }
 

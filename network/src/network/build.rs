@@ -8,10 +8,11 @@ use crate::{
         keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_VCS},
     },
     endpoints::{self, Endpoints},
-    proof::{CycleStep, Deadlock, Safety, Trace},
-    routing::{VcPolicy, dimension_order},
+    paths::Paths,
+    proof::{CycleStep, Deadlock, Safety},
+    routing::{Algorithm, Plan, Planner, Survey, VcPolicy},
     shape, stages,
-    topology::{Channel, Grid, Topology},
+    topology::{Channel, Kind, Topology},
 };
 
 impl Network {
@@ -31,91 +32,63 @@ impl Network {
 
     /// The same, but `routing.deadlock = "allow"` lets a cycle pass, to watch it lock up.
     pub fn for_simulation(config: &Config) -> Result<Self, Error> {
+        config.check_loaded()?;
         let mut resolver = Resolver { config, settings: Settings::default() };
-        let grid = Topology::read_grid(&mut resolver)?;
+        let graph = Kind::read(&mut resolver)?;
         let name = resolver.text(keys::NAME, Some("noc".into()))?;
         let data_width = resolver.number(keys::DATA_WIDTH, Some(32))?;
         let classes = endpoints::read_classes(&mut resolver)?;
         let in_order = resolver.flag(keys::IN_ORDER, Some(true))?;
         resolver.text(keys::SWITCHING, Some("wormhole".into()))?;
         resolver.text(keys::ARBITER, Some("round-robin".into()))?;
-        resolver.text(keys::ALGORITHM, Some("dimension-order".into()))?;
         resolver.text(keys::DEADLOCK, Some("avoid".into()))?;
-        let given = |key, least| match config.get(key) {
-            Some(Value::Number(number)) => *number,
-            _ => least,
-        };
+        let topology = Topology::new(graph, classes, &mut resolver)?;
+        let given_vcs = config.number(keys::VIRTUAL_CHANNELS);
         let least_flits =
-            given(keys::BUFFER_DEPTH, FULL_RATE_DEPTH) * given(keys::VIRTUAL_CHANNELS, 1);
-        check_buffer_bits(config, &grid, u64::from(data_width * least_flits))?;
+            config.number(keys::BUFFER_DEPTH).unwrap_or(FULL_RATE_DEPTH) * given_vcs.unwrap_or(1);
+        check_buffer_bits(config, &topology, u64::from(data_width * least_flits))?;
 
-        let axes = dimension_order::read_order(&grid, in_order, &mut resolver)?;
-        let topology = Topology::new(grid, classes, &mut resolver)?;
-        let endpoints = Endpoints::read(&mut resolver, topology.attachments.len(), classes)?;
+        let planner = Planner::read(&topology, in_order, &mut resolver)?;
+        let endpoints = Endpoints::read(&mut resolver, &topology)?;
         let payload = read_payload(&mut resolver, data_width, &endpoints);
         let fair = Value::Text("fair".into());
         let has_priority =
             resolver.option(keys::CLASS_ARBITER, fair.clone()) != fair && classes > 1;
         let counter_bits = resolver.count(keys::COUNTER_BITS, 0);
 
-        let route = |cyclic: &[_]| dimension_order::routing(&topology, &axes, cyclic);
-        let mut routing = route(&[]);
-        let mut trace = Trace::new(&topology, &routing, &endpoints.talks);
-        let stages = stages::read(&mut resolver, &topology, |channel| trace.uses(channel))?;
+        let plan = planner.plan(&endpoints.talks, given_vcs.map(|own| own as u8), &mut resolver)?;
+        let stages = stages::read(&mut resolver, &topology, |channel| plan.trace.uses(channel))?;
         let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(full_rate_depth(&stages)))?;
         let form = Form::read(&mut resolver, buffer_depth)?;
-        let mut cycles = trace.cycles(&topology);
-        let mended = route(&Vec::from_iter(cycles.iter().map(|cycle| cycle[0].direction)));
-        let needed = mended.vcs_needed();
-        let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed.into()))? as u8;
-        let link_vcs = u32::from(vcs) * u32::from(classes);
-        if link_vcs > MAX_VCS {
-            let cause = format!(
-                "{classes} classes of {vcs} VCs are past the limit of {MAX_VCS} VCs on a link"
-            );
-            let key = if config.get(keys::CLASSES).is_some() {
-                keys::CLASSES
-            } else {
-                keys::VIRTUAL_CHANNELS
-            };
-            return Err(config.error(key, &cause, None).into());
-        }
+        let vcs = read_vcs(&mut resolver, plan.routing.vcs_needed(), classes)?;
+        let link_vcs = u32::from(vcs * classes);
         let payload_width: u32 = payload.iter().map(|field| field.width).sum();
-        check_buffer_bits(
-            config,
-            &topology.grid,
-            u64::from(payload_width * buffer_depth * link_vcs),
-        )?;
-
-        if !cycles.is_empty() && vcs >= needed {
-            routing = mended;
-            trace = Trace::new(&topology, &routing, &endpoints.talks);
-            cycles = trace.cycles(&topology);
-        }
-        let safety = match cycles.first() {
-            None => trace.acyclic(),
-            Some(cycle) => {
-                let deadlock = Box::new(Deadlock {
-                    figures: topology.figures(),
-                    virtual_channels: vcs,
-                    buffer_depth,
-                    cycle: cycle.iter().map(|channel| cycle_step(&topology, channel)).collect(),
-                    mend: format!("{}={needed}", keys::VIRTUAL_CHANNELS.name),
-                });
-                if !allows_deadlock(config) {
-                    return Err(Error::Deadlock(deadlock));
-                }
-                Safety::Cyclic(deadlock)
+        check_buffer_bits(config, &topology, u64::from(payload_width * buffer_depth * link_vcs))?;
+        let safety = match safety(&topology, &plan, vcs, buffer_depth) {
+            Safety::Cyclic(deadlock) if !allows_deadlock(config) => {
+                return Err(Error::Deadlock(deadlock));
             }
+            safety => safety,
         };
 
+        let (Plan { mut routing, trace, .. }, Planner { algorithm, is_source_routed, .. }) =
+            (plan, planner);
         let policy = VcPolicy::new(&topology, &routing, vcs, in_order);
         if policy.allows_overtaking() && endpoints.each.iter().any(|own| own.bridge.is_some()) {
             let cause = "buses need their requests and replies to keep their order";
             return Err(config.error(keys::IN_ORDER, cause, Some("leave the key out")).into());
         }
         let mut shapes = shape::shapes(&routing, &policy, &trace.firings);
-        let carried = shape::prune_fields(&mut shapes, topology.directions());
+        let survey = (algorithm == Algorithm::Table || is_source_routed)
+            .then(|| Survey::new(&topology, &routing, &endpoints.talks));
+        let (paths, carried) = match survey.as_ref().filter(|_| is_source_routed) {
+            Some(survey) => {
+                let (paths, carried) =
+                    Paths::new(&topology, survey, &mut routing, &mut shapes, &resolver)?;
+                (Some(paths), carried)
+            }
+            None => (None, shape::prune_fields(&mut shapes, &topology)),
+        };
         let mut shape_of = vec![None; topology.routers()];
         for (number, shape) in (0..).zip(&shapes) {
             shape.routers.iter().for_each(|router| shape_of[router.index()] = Some(number));
@@ -134,6 +107,9 @@ impl Network {
             endpoints,
             topology,
             routing,
+            algorithm,
+            lengths: survey.map(|own| own.lengths),
+            paths,
             policy,
             shapes,
             shape_of,
@@ -163,18 +139,47 @@ fn read_payload(resolver: &mut Resolver, data: u32, endpoints: &Endpoints) -> Ve
     ])
 }
 
-fn cycle_step(topology: &Topology, channel: &Channel) -> CycleStep {
-    let port = topology.output_name(Port::Link(channel.direction));
-    CycleStep { from: channel.from, to: channel.to, port, vc: Vc(0) }
+/// The VCs of each traffic class.
+fn read_vcs(resolver: &mut Resolver, needed: u8, classes: u8) -> Result<u8, ConfigError> {
+    let (config, vcs) =
+        (resolver.config, resolver.number(keys::VIRTUAL_CHANNELS, Some(needed.into()))?);
+    if vcs * u32::from(classes) <= MAX_VCS {
+        return Ok(vcs as u8);
+    }
+    let cause =
+        format!("{classes} classes of {vcs} VCs are past the limit of {MAX_VCS} VCs on a link");
+    let key =
+        if config.get(keys::CLASSES).is_some() { keys::CLASSES } else { keys::VIRTUAL_CHANNELS };
+    Err(config.error(key, &cause, None))
 }
 
-fn check_buffer_bits(config: &Config, grid: &Grid, per_channel: u64) -> Result<(), ConfigError> {
-    let bits = grid.channel_count() * per_channel;
+fn safety(topology: &Topology, plan: &Plan, vcs: u8, buffer_depth: u32) -> Safety {
+    let Some(cycle) = plan.trace.cycles(topology).next() else { return plan.trace.acyclic() };
+    let step = |channel: Channel| {
+        let port = topology.output_name(Port::Link(channel.output));
+        CycleStep { from: channel.from, to: channel.to, port, vc: Vc(0) }
+    };
+    Safety::Cyclic(Box::new(Deadlock {
+        figures: topology.figures().clone(),
+        virtual_channels: vcs,
+        buffer_depth,
+        cycle: cycle.into_iter().map(step).collect(),
+        mend: format!("{}={}", keys::VIRTUAL_CHANNELS.name, plan.needed),
+    }))
+}
+
+fn check_buffer_bits(
+    config: &Config,
+    topology: &Topology,
+    per_channel: u64,
+) -> Result<(), ConfigError> {
+    let bits = topology.channels.len() as u64 * per_channel;
     if bits <= MAX_BUFFER_BITS {
         return Ok(());
     }
     let factors = [keys::BUFFER_DEPTH, keys::DATA_WIDTH, keys::VIRTUAL_CHANNELS];
-    let key = factors.into_iter().find(|key| config.get(key).is_some()).unwrap_or(grid.size_key);
+    let key =
+        factors.into_iter().find(|key| config.get(key).is_some()).unwrap_or(topology.size_key());
     let cause = format!("{bits} bits of buffers in all are past the limit of 2^32");
     let hint = "that is channels x virtual_channels x buffer_depth x data_width";
     Err(config.error(key, &cause, Some(hint)))

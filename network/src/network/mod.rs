@@ -11,8 +11,9 @@ use crate::{
     counted,
     endpoints::Endpoints,
     index_width,
+    paths::Paths,
     proof::{Deadlock, Safety},
-    routing::{Routing, VcPolicy},
+    routing::{Algorithm, Lengths, Routing, VcPolicy},
     shape::{Fields, Shape},
     topology::Topology,
 };
@@ -53,6 +54,10 @@ pub struct Network {
     endpoints: Endpoints,
     topology: Topology,
     routing: Routing,
+    algorithm: Algorithm,
+    /// None where the routes are shortest by their making.
+    lengths: Option<Lengths>,
+    pub(crate) paths: Option<Paths>,
     policy: VcPolicy,
     shapes: Vec<Shape>,
     shape_of: Vec<Option<u32>>,
@@ -75,7 +80,7 @@ impl Network {
         };
         format!(
             "{}, {}, {}, {classes}{} of {}",
-            self.topology.grid.title(),
+            self.topology.title(),
             counted(self.endpoints(), "endpoint"),
             counted(self.data_width(), "data bit"),
             counted(self.policy.vcs_per_class(), "VC"),
@@ -99,6 +104,12 @@ impl Network {
             let cause =
                 "with router.class_arbiter = \"priority\", a higher class can starve a lower";
             given_up.push(format!("fairness: {cause}"));
+        }
+        if let Some(lengths) = self.lengths.filter(|own| own.stretch > 1.0) {
+            given_up.push(format!(
+                "shortest routes: they are {:.3} times as long on average, and {:.2} times at worst",
+                lengths.stretch, lengths.max_stretch
+            ));
         }
         let (depth, needed) = (self.buffer_depth, full_rate_depth(&self.stages));
         if depth < needed && self.built_channels().next().is_some() {
@@ -181,6 +192,16 @@ impl Network {
         &self.routing
     }
 
+    /// How they were found.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// How long the routes are.
+    pub fn lengths(&self) -> Lengths {
+        self.lengths.unwrap_or_else(|| Lengths::shortest(&self.topology))
+    }
+
     /// How VCs are chosen.
     pub fn policy(&self) -> &VcPolicy {
         &self.policy
@@ -194,6 +215,11 @@ impl Network {
     /// The different kinds of router.
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes
+    }
+
+    /// A router's, if some packet visits it.
+    pub fn shape_of(&self, router: RouterId) -> Option<&Shape> {
+        Some(&self.shapes[self.shape_of[router.index()]? as usize])
     }
 
     /// Each router that some packet visits, with its place in [`Network::shapes`].
@@ -214,8 +240,7 @@ impl Network {
     /// Where a packet goes that came into a router by a port and a VC.
     #[inline]
     pub fn hop(&self, router: RouterId, input: Port, vc: Vc, destination: EndpointId) -> Hop {
-        let rule = self.routing.decide(router, input, self.routing.addresses[destination.index()]);
-        let exit = self.routing.rules(input)[rule].exit;
+        let exit = self.routing.exit(router, input, self.routing.addresses[destination.index()]);
         let arrived = match input {
             Port::Link(_) => vc,
             Port::Local(_, class) => self.policy.vc(class, self.policy.plane(destination).0),
@@ -229,12 +254,16 @@ impl Network {
         let mut path = Vec::new();
         loop {
             let hop = self.hop(router, input, vc, destination);
-            (input, vc) = (hop.port, Vc(hop.vcs.start));
-            path.push((router, hop));
-            let Port::Link(direction) = input else { return path };
-            let channel = self.topology.leaving(router, direction).expect("rules follow channels");
-            router = self.topology.channels[channel.index()].to;
+            path.push((router, hop.clone()));
+            let Some((_, next, port)) = self.topology.behind(router, hop.port) else { return path };
+            (router, input, vc) = (next, port, Vc(hop.vcs.start));
         }
+    }
+
+    /// The channels of that path.
+    pub fn channels_of(&self, source: StreamId, destination: EndpointId) -> Vec<ChannelId> {
+        let path = self.path(source, destination).into_iter();
+        path.filter_map(|(router, hop)| Some(self.topology.behind(router, hop.port)?.0)).collect()
     }
 }
 

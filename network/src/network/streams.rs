@@ -63,11 +63,36 @@ impl Network {
         (EndpointId((number % endpoints) as u16), TrafficClass((number / endpoints) as u8))
     }
 
-    /// Where a stream meets its router.
+    /// Where a stream's packets enter the routers.
     pub fn port_of(&self, stream: StreamId) -> (RouterId, Port) {
         let (endpoint, class) = self.owner(stream);
-        let place = self.topology().attachments[endpoint.index()];
-        (place.router, Port::Local(place.rank, class))
+        let seat = self.topology().attachments[endpoint.index()].entry;
+        (seat.router, Port::Local(seat.rank, class))
+    }
+
+    /// Where those for it leave them.
+    pub fn exit_of(&self, stream: StreamId) -> (RouterId, Port) {
+        let (endpoint, class) = self.owner(stream);
+        let seat = self.topology().attachments[endpoint.index()].exit;
+        (seat.router, Port::Local(seat.rank, class))
+    }
+
+    /// The stream of an endpoint's lowest class that can send to another.
+    pub fn sender(&self, source: EndpointId, destination: EndpointId) -> Result<StreamId, String> {
+        let mut streams =
+            TrafficClass::all(self.classes().into()).map(|class| self.stream(source, class));
+        streams.find(|&own| self.reach(own).has(destination)).ok_or_else(|| {
+            let [from, to] =
+                [source, destination].map(|own| self.topology().attachments[own.index()]);
+            let seats = [from.entry, from.exit, to.entry, to.exit];
+            let cause = match seats.iter().find(|seat| self.topology().has_failed(seat.router)) {
+                Some(seat) => format!(": router {} has failed", seat.router),
+                None if !from.can_send => format!(": {source} has no input"),
+                None if !to.can_receive => format!(": {destination} has no output"),
+                None => String::new(),
+            };
+            format!("endpoint {source} does not talk to endpoint {destination}{cause}")
+        })
     }
 
     /// The endpoints that a stream can send to. A bridge sends by a stream too.

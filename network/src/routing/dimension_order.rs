@@ -1,15 +1,15 @@
 //! Dimension-order routing on a grid (XY, XYZ, e-cube), with datelines on the rings that need one.
 
 use super::{
-    Address, Class,
-    Comparison::{self, Equal, Greater, Less, Unequal},
-    Constant, Exit, Field, Guard, Operand, Routing, Rule,
+    Class,
+    Comparison::{self, Greater, Less, Unequal},
+    Constant, Exit, Guard, Operand, Routing, Rule, delivery_rules, ranks,
 };
 use crate::{
-    ConfigError, Direction, Port, RouterId, TrafficClass,
+    ConfigError, Direction, Port, RouterId,
     config::{Resolver, keys},
     index_width,
-    topology::{Attachment, Axis, Grid, Topology, Wrap},
+    topology::{Axis, Grid, Topology, Wrap},
 };
 
 /// Reads `routing.dimension_order`, and gives the axes in that order.
@@ -41,25 +41,14 @@ pub(crate) fn read_order(
 /// The rules that correct `axes` in order. An axis has a dateline when one of its directions
 /// is in `cyclic`.
 pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) -> Routing {
-    let ranks = topology.attachments.iter().map(|at| at.rank).max().unwrap_or(0) + 1;
-    let mut names: Vec<_> =
-        axes.iter().map(|axis| (format!("dest_{}", axis.name), axis.side as usize)).collect();
-    names.push(("dest_local".into(), ranks.into()));
-    let fields = Field::pack(names);
-    let address = |at: &Attachment| {
-        let values = axes.iter().map(|axis| axis.coordinate(at.router)).chain([at.rank.into()]);
-        Address(values.zip(&fields).map(|(value, field)| u64::from(value) << field.shift).sum())
+    let column = |axis: &Axis| {
+        let coordinates = topology.attachments.iter().map(|at| axis.coordinate(at.exit.router));
+        (format!("dest_{}", axis.name), axis.side as usize, coordinates.collect())
     };
-
-    let mut routing = Routing {
-        addresses: topology.attachments.iter().map(address).collect(),
-        fields,
-        constants: Vec::new(),
-        rules: vec![Vec::new(); topology.directions()],
-        classes: vec![1; topology.directions()],
-    };
+    let columns = Vec::from_iter(axes.iter().map(column).chain([ranks(topology)]));
+    let mut routing = Routing::new(topology, &columns);
     // Built from the last step back, since each list ends with the rules of the later axes.
-    let mut rest = delivery_rules(axes.len(), ranks);
+    let mut rest = delivery_rules(axes.len(), columns[axes.len()].1);
     for (field, axis) in axes.iter().enumerate().rev() {
         let has_dateline = directions(axis).any(|direction| cyclic.contains(&direction));
         let mut writer = AxisRules { topology, axis, field, has_dateline, routing: &mut routing };
@@ -77,25 +66,12 @@ pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) 
         }
         rest.splice(0..0, entering);
     }
-    routing.rules.push(rest);
+    routing.rules[topology.directions()] = rest;
     routing
 }
 
 fn directions(axis: &Axis) -> impl Iterator<Item = Direction> {
     [axis.forward, axis.backward()].into_iter().take(if axis.wrap == Wrap::OneWay { 1 } else { 2 })
-}
-
-fn delivery_rules(field: usize, ranks: u8) -> Vec<Rule> {
-    let rule = |rank: u8| Rule {
-        name: format!("go_local{rank}"),
-        guard: (rank + 1 < ranks).then_some(Guard {
-            field,
-            comparison: Equal,
-            operand: Operand::Literal(rank.into()),
-        }),
-        exit: Exit { port: Port::Local(rank, TrafficClass(0)), class: Class::Fixed(0) },
-    };
-    (0..ranks).map(rule).collect()
 }
 
 /// Writes the rules and constants of one axis.
@@ -163,7 +139,7 @@ impl AxisRules<'_> {
         let port = Port::Link(direction);
         Rule {
             name: format!("{verb}_{}", self.topology.output_name(port)),
-            guard: Some(Guard { field: self.field, comparison, operand }),
+            guards: vec![Guard { field: self.field, comparison, operand }],
             exit: Exit { port, class },
         }
     }

@@ -3,14 +3,24 @@
 //! The proof, the pruning and the model evaluate the rules, and the generator prints them, so an
 //! algorithm is written once.
 
-pub(crate) mod dimension_order;
+mod colouring;
+mod dimension_order;
+mod plan;
+mod survey;
+mod table;
+mod tags;
 mod vc_policy;
 
 use std::ops::Range;
 
+pub use plan::Algorithm;
+pub(crate) use plan::{Plan, Planner};
+pub use survey::Lengths;
+pub(crate) use survey::Survey;
+pub(crate) use tags::Tags;
 pub use vc_policy::VcPolicy;
 
-use crate::{Port, RouterId, index_width};
+use crate::{Port, RouterId, TrafficClass, index_width, topology::Topology};
 
 /// A destination's header fields in one word, the first field in the highest bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,15 +37,9 @@ pub struct Field {
 }
 
 impl Field {
-    /// Lays out fields, given each one's name and number of values.
-    fn pack(fields: Vec<(String, usize)>) -> Vec<Field> {
-        let mut shift = fields.iter().map(|(_, values)| index_width(*values)).sum();
-        let place = |(name, values)| {
-            let width = index_width(values);
-            shift -= width;
-            Field { name, width, shift }
-        };
-        fields.into_iter().map(place).collect()
+    /// A field that no address has, since it is a step of a path.
+    pub(crate) fn of_path(name: String, width: u32) -> Self {
+        Field { name, width, shift: 0 }
     }
 
     /// This field of an address.
@@ -55,6 +59,17 @@ pub struct Constant {
     pub values: Vec<u32>,
 }
 
+/// A number for each router and each value of a field. It is that of the first rule to try.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// Its name in the Verilog.
+    pub name: String,
+    /// The bits of an entry there, which are whole hexadecimal digits.
+    pub entry_width: u32,
+    /// Each router's entries. A router that never reads it has none.
+    pub rows: Vec<Box<[u16]>>,
+}
+
 /// How a guard compares its field with its operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -66,6 +81,8 @@ pub enum Comparison {
     Equal,
     /// The two differ.
     Unequal,
+    /// The field's entry in the input's table is the operand.
+    Entry,
 }
 
 /// What a field is compared with.
@@ -77,7 +94,7 @@ pub enum Operand {
     Literal(u32),
 }
 
-/// The condition of a rule.
+/// A condition of a rule.
 #[derive(Clone, Copy, Debug)]
 pub struct Guard {
     /// One of [`Routing::fields`].
@@ -86,6 +103,12 @@ pub struct Guard {
     pub comparison: Comparison,
     /// The other side of the test.
     pub operand: Operand,
+}
+
+impl Guard {
+    pub(crate) fn equal(field: usize, operand: Operand) -> Self {
+        Guard { field, comparison: Comparison::Equal, operand }
+    }
 }
 
 /// The class of VCs that a flit leaves on. Classes break cycles; VCs within one are alike.
@@ -116,15 +139,42 @@ pub struct Exit {
     pub class: Class,
 }
 
-/// Sends the flits that pass its guard, and no earlier one, to an exit.
+/// Sends the flits that pass all its guards, and no earlier rule's, to an exit.
 #[derive(Clone, Debug)]
 pub struct Rule {
     /// Its name in the Verilog.
     pub name: String,
-    /// Its condition; the last rule of a list has none.
-    pub guard: Option<Guard>,
+    /// Its conditions.
+    pub guards: Vec<Guard>,
     /// Where the flit goes.
     pub exit: Exit,
+}
+
+impl Rule {
+    /// The same rule, for flits whose fields also equal some operands.
+    pub(crate) fn only_if(&self, equal: &[(usize, Operand)]) -> Self {
+        let more = equal.iter().map(|&(field, operand)| Guard::equal(field, operand));
+        Rule { guards: more.chain(self.guards.iter().copied()).collect(), ..self.clone() }
+    }
+}
+
+/// A field's name, its number of values, and its value for each endpoint.
+type Column = (String, usize, Vec<u32>);
+
+/// The field of an endpoint's rank at the router that it leaves by.
+fn ranks(topology: &Topology) -> Column {
+    let ranks = Vec::from_iter(topology.attachments.iter().map(|at| u32::from(at.exit.rank)));
+    ("dest_local".into(), ranks.iter().max().map_or(1, |last| *last as usize + 1), ranks)
+}
+
+/// The rules that hand a flit to its endpoint, given the field of the ranks and their number.
+fn delivery_rules(field: usize, ranks: usize) -> Vec<Rule> {
+    let rule = |rank: u8| Rule {
+        name: format!("go_local{rank}"),
+        guards: vec![Guard::equal(field, Operand::Literal(rank.into()))],
+        exit: Exit { port: Port::Local(rank, TrafficClass(0)), class: Class::Fixed(0) },
+    };
+    (0..ranks as u8).map(rule).collect()
 }
 
 /// A routing algorithm, applied to one topology.
@@ -136,6 +186,8 @@ pub struct Routing {
     pub addresses: Vec<Address>,
     /// The constants that guards compare with.
     pub constants: Vec<Constant>,
+    /// None, or one for all inputs, or one beside each list of rules. The first field indexes them.
+    pub tables: Vec<Table>,
     /// The rules for flits that arrive in each direction, and last for those from endpoints.
     rules: Vec<Vec<Rule>>,
     /// The classes of VCs on the links of each direction.
@@ -143,12 +195,44 @@ pub struct Routing {
 }
 
 impl Routing {
-    /// The rules for flits that come in by a port, in order.
-    pub fn rules(&self, input: Port) -> &[Rule] {
-        match input {
-            Port::Link(direction) => &self.rules[direction.index()],
-            Port::Local(..) => &self.rules[self.rules.len() - 1],
+    /// Lays out the header. There are no rules yet, and one class.
+    fn new(topology: &Topology, columns: &[Column]) -> Self {
+        let mut shift = columns.iter().map(|column| index_width(column.1)).sum();
+        let place = |(name, count, _): &Column| {
+            let width = index_width(*count);
+            shift -= width;
+            Field { name: name.clone(), width, shift }
+        };
+        let fields = Vec::from_iter(columns.iter().map(place));
+        let address = |endpoint: usize| {
+            let parts = columns.iter().zip(&fields);
+            Address(parts.map(|(column, field)| u64::from(column.2[endpoint]) << field.shift).sum())
+        };
+        Routing {
+            addresses: (0..topology.attachments.len()).map(address).collect(),
+            fields,
+            constants: Vec::new(),
+            tables: Vec::new(),
+            rules: vec![Vec::new(); topology.directions() + 1],
+            classes: vec![1; topology.directions()],
         }
+    }
+
+    #[inline]
+    fn list_of(&self, input: Port) -> usize {
+        input.direction().map_or(self.rules.len() - 1, |direction| direction.index())
+    }
+
+    /// The rules for flits that come in by a port, in order.
+    #[inline]
+    pub fn rules(&self, input: Port) -> &[Rule] {
+        &self.rules[self.list_of(input)]
+    }
+
+    /// Which of [`Routing::tables`] they read.
+    #[inline]
+    pub fn table_of(&self, input: Port) -> Option<usize> {
+        Some(self.list_of(input).min(self.tables.len().checked_sub(1)?))
     }
 
     /// The fewest VCs that can carry this routing.
@@ -156,6 +240,7 @@ impl Routing {
         self.classes.iter().copied().max().unwrap_or(1)
     }
 
+    #[inline]
     fn operand(&self, guard: &Guard, router: RouterId) -> u32 {
         match guard.operand {
             Operand::Constant(constant) => self.constants[constant].values[router.index()],
@@ -163,21 +248,38 @@ impl Routing {
         }
     }
 
+    /// The first rule that a flit can pass.
+    #[inline]
+    fn entry(&self, router: RouterId, input: Port, address: Address) -> usize {
+        let row = self.table_of(input).map(|table| &self.tables[table].rows[router.index()]);
+        row.map_or(0, |row| row[self.fields[0].of(address) as usize].into())
+    }
+
+    /// Whether a flit passes a guard of the rule at its entry, or of a later one.
+    #[inline]
+    fn passes(&self, guard: &Guard, router: RouterId, address: Address) -> bool {
+        let order = self.fields[guard.field].of(address).cmp(&self.operand(guard, router));
+        match guard.comparison {
+            Comparison::Less => order.is_lt(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::Equal => order.is_eq(),
+            Comparison::Unequal => order.is_ne(),
+            Comparison::Entry => true,
+        }
+    }
+
     /// Which of [`Routing::rules`] takes a flit.
     #[inline]
     pub(crate) fn decide(&self, router: RouterId, input: Port, address: Address) -> usize {
-        let passes = |guard: &Guard| {
-            let order = self.fields[guard.field].of(address).cmp(&self.operand(guard, router));
-            match guard.comparison {
-                Comparison::Less => order.is_lt(),
-                Comparison::Greater => order.is_gt(),
-                Comparison::Equal => order.is_eq(),
-                Comparison::Unequal => order.is_ne(),
-            }
-        };
-        let taken =
-            self.rules(input).iter().position(|rule| rule.guard.as_ref().is_none_or(passes));
-        taken.expect("the last rule has no guard")
+        let first = self.entry(router, input, address);
+        let takes = |rule: &Rule| rule.guards.iter().all(|own| self.passes(own, router, address));
+        first + self.rules(input)[first..].iter().position(takes).expect("the rules leave no gap")
+    }
+
+    /// Where that rule sends it.
+    #[inline]
+    pub(crate) fn exit(&self, router: RouterId, input: Port, address: Address) -> Exit {
+        self.rules(input)[self.decide(router, input, address)].exit
     }
 
     /// Splits a range of `sorted` addresses into runs that one rule takes, and visits each.
@@ -187,30 +289,56 @@ impl Routing {
         router: RouterId,
         input: Port,
         sorted: &[Address],
-        mut range: Range<usize>,
+        range: Range<usize>,
         mut visit: impl FnMut(usize, Range<usize>),
     ) {
-        while !range.is_empty() {
-            let first = sorted[range.start];
+        let (mut start, mut end, mut open) = (range.start, range.start, 0);
+        while end < range.end {
+            let first = sorted[end];
             let rule = self.decide(router, input, first);
-            let guards = self.rules(input)[..=rule].iter().filter_map(|rule| rule.guard.as_ref());
-            let change = guards.map(|guard| self.next_change(guard, router, first)).min();
-            let same = |address: &Address| change.is_none_or(|change| *address < change);
-            let end = range.start + sorted[range.clone()].partition_point(same);
-            visit(rule, range.start..end);
-            range.start = end;
+            if rule != open && start < end {
+                visit(open, start..end);
+                start = end;
+            }
+            open = rule;
+            let (change, rest) =
+                (self.next_change(router, input, first, rule), &sorted[end..range.end]);
+            let is_short = rest.get(1).is_none_or(|next| *next >= change);
+            end += if is_short { 1 } else { rest.partition_point(|address| *address < change) };
+        }
+        if start < end {
+            visit(open, start..end);
         }
     }
 
-    /// The lowest address above `address` at which a guard's answer may differ.
-    fn next_change(&self, guard: &Guard, router: RouterId, address: Address) -> Address {
-        let field = &self.fields[guard.field];
-        let (value, operand) = (field.of(address), self.operand(guard, router));
-        let next_value = match value.cmp(&operand) {
-            std::cmp::Ordering::Less => operand,
-            std::cmp::Ordering::Equal => operand + 1,
-            std::cmp::Ordering::Greater => 1 << field.width,
+    /// The lowest address above `address` that another rule than `taken` may take.
+    fn next_change(
+        &self,
+        router: RouterId,
+        input: Port,
+        address: Address,
+        taken: usize,
+    ) -> Address {
+        let step = |field: &Field, steps: u32| {
+            Address(((address.0 >> field.shift) + u64::from(steps)) << field.shift)
         };
-        Address(((address.0 >> field.shift) + u64::from(next_value - value)) << field.shift)
+        let of_guard = |guard: &Guard| {
+            let field = &self.fields[guard.field];
+            let (value, operand) = (field.of(address), self.operand(guard, router));
+            match value.cmp(&operand) {
+                std::cmp::Ordering::Less => step(field, operand - value),
+                std::cmp::Ordering::Equal => step(field, 1),
+                std::cmp::Ordering::Greater => step(field, (1 << field.width) - value),
+            }
+        };
+        // An earlier rule stays shut for as long as any guard that shuts it does.
+        let opens = |rule: &Rule| {
+            rule.guards.iter().filter(|own| !self.passes(own, router, address)).map(of_guard).max()
+        };
+        let rules = self.rules(input);
+        let earlier = rules[self.entry(router, input, address)..taken].iter().filter_map(opens);
+        let own = rules[taken].guards.iter().filter(|own| own.comparison != Comparison::Entry);
+        let entry = self.table_of(input).map(|_| step(&self.fields[0], 1));
+        earlier.chain(own.map(of_guard)).chain(entry).min().unwrap_or(Address(u64::MAX))
     }
 }

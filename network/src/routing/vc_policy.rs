@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Exit, Routing};
+use super::{Address, Exit, Routing};
 use crate::{Direction, EndpointId, Hop, Port, TrafficClass, Vc, topology::Topology};
 
 /// Shares a link's VCs among the classes, and says which of them a packet may take.
@@ -18,23 +18,32 @@ pub struct VcPolicy {
     planes: Vec<Vc>,
 }
 
+/// For each endpoint, a weighted sum of its coordinates and its rank; outside a grid, the sum of its header's fields.
+fn planes(topology: &Topology, routing: &Routing, vcs: u32) -> Vec<u32> {
+    let Some(grid) = topology.grid() else {
+        let sum =
+            |&address: &Address| routing.fields.iter().map(|own| own.of(address)).sum::<u32>();
+        return routing.addresses.iter().map(|address| sum(address) % vcs).collect();
+    };
+    // Weights that share no factor with the VC count spread every row and every column of
+    // destinations over all planes. With two VCs the plane is the parity of x + y.
+    let is_coprime = |n: &u32| (2..=vcs).all(|d| !n.is_multiple_of(d) || !vcs.is_multiple_of(d));
+    let mut weights = vec![1];
+    for axis in &grid.axes {
+        let at_least = weights[weights.len() - 1] * axis.side % vcs;
+        weights.extend((at_least..).find(is_coprime));
+    }
+    let planes = topology.attachments.iter().map(|at| {
+        let coordinates = grid.axes.iter().map(|axis| axis.coordinate(at.exit.router));
+        let terms = coordinates.chain([at.exit.rank.into()]).zip(&weights).map(|(c, w)| c * w);
+        terms.sum::<u32>() % vcs
+    });
+    planes.collect()
+}
+
 impl VcPolicy {
     pub(crate) fn new(topology: &Topology, routing: &Routing, vcs: u8, in_order: bool) -> Self {
-        // Weights that share no factor with the VC count spread every row and every column of
-        // destinations over all planes. With two VCs the plane is the parity of x + y.
-        let vcs_wide = u32::from(vcs);
-        let is_coprime =
-            |n: &u32| (2..=vcs_wide).all(|d| !n.is_multiple_of(d) || !vcs_wide.is_multiple_of(d));
-        let mut weights = vec![1];
-        for axis in &topology.grid.axes {
-            let at_least = weights[weights.len() - 1] * axis.side % vcs_wide;
-            weights.extend((at_least..).find(is_coprime));
-        }
-        let planes = topology.attachments.iter().map(|at| {
-            let coordinates = topology.grid.axes.iter().map(|axis| axis.coordinate(at.router));
-            let terms = coordinates.chain([at.rank.into()]).zip(&weights).map(|(c, w)| c * w);
-            Vc((terms.sum::<u32>() % vcs_wide) as u8)
-        });
+        let planes = planes(topology, routing, vcs.into()).into_iter().map(|own| Vc(own as u8));
         let (traffic_classes, classes) = (topology.classes, routing.classes.clone());
         VcPolicy { vcs, traffic_classes, in_order, classes, planes: planes.collect() }
     }
@@ -68,7 +77,7 @@ impl VcPolicy {
         Vc(traffic.0 * self.vcs + within)
     }
 
-    /// The VCs of one of the rules' classes, within a traffic class. The lower has the odd one.
+    /// The VCs of one of the rules' classes, within a traffic class. The lower ones have the odd ones.
     pub(crate) fn class_vcs(&self, direction: Direction, class: u8) -> Range<u8> {
         let start = |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
         start(class)..start(class + 1)

@@ -1,67 +1,10 @@
-//! Lines, rings, meshes, tori and hypercubes: products of lines or of rings.
+//! Products of lines and rings, whose routers have coordinates.
 
-use super::{Channel, Kind, PortNames};
-use crate::{
-    ConfigError, Direction, RouterId,
-    config::{
-        Resolver,
-        keys::{self, Key, MAX_ROUTERS},
-    },
+use super::{
+    Channel, Graph, Kind, Layout,
+    graph::{Structure, Way},
 };
-
-pub(super) const LINE: Kind = Kind {
-    name: "line",
-    keys: &[keys::NODES],
-    example_dimensions: 1,
-    read: |config| Ok(Grid::new(vec![config.number(keys::NODES, None)?], Wrap::None, keys::NODES)),
-};
-
-pub(super) const RING: Kind = Kind {
-    name: "ring",
-    keys: &[keys::NODES, keys::ONE_WAY],
-    example_dimensions: 1,
-    read: |config| {
-        Ok(Grid::new(vec![config.number(keys::NODES, None)?], read_wrap(config)?, keys::NODES))
-    },
-};
-
-pub(super) const MESH: Kind = Kind {
-    name: "mesh",
-    keys: &[keys::SIZE],
-    example_dimensions: 2,
-    read: |config| Ok(Grid::new(read_size(config)?, Wrap::None, keys::SIZE)),
-};
-
-pub(super) const TORUS: Kind = Kind {
-    name: "torus",
-    keys: &[keys::SIZE, keys::ONE_WAY],
-    example_dimensions: 2,
-    read: |config| Ok(Grid::new(read_size(config)?, read_wrap(config)?, keys::SIZE)),
-};
-
-pub(super) const HYPERCUBE: Kind = Kind {
-    name: "hypercube",
-    keys: &[keys::DIMENSIONS],
-    example_dimensions: 4,
-    read: |config| {
-        let dimensions = config.number(keys::DIMENSIONS, None)? as usize;
-        Ok(Grid::new(vec![2; dimensions], Wrap::None, keys::DIMENSIONS))
-    },
-};
-
-fn read_wrap(config: &mut Resolver) -> Result<Wrap, ConfigError> {
-    Ok(if config.flag(keys::ONE_WAY, Some(false))? { Wrap::OneWay } else { Wrap::TwoWay })
-}
-
-fn read_size(resolver: &mut Resolver) -> Result<Vec<u32>, ConfigError> {
-    let sides = resolver.numbers(keys::SIZE, None)?;
-    let within = |product: u32, side: &u32| Some(product * side).filter(|n| *n <= MAX_ROUTERS);
-    if sides.iter().try_fold(1, within).is_none() {
-        let cause = format!("`topology.size` is past the limit of {MAX_ROUTERS} routers");
-        return Err(resolver.config.error(keys::SIZE, &cause, None));
-    }
-    Ok(sides)
-}
+use crate::{Direction, RouterId, config::keys};
 
 /// How the ends of an axis are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,19 +73,27 @@ pub struct Grid {
     pub sides: Vec<u32>,
     /// The dimensions that have links.
     pub axes: Vec<Axis>,
-    pub(super) routers: usize,
-    pub(super) kind: &'static str,
-    /// The key that set the size, for errors about it.
-    pub(crate) size_key: &'static Key,
+    routers: usize,
 }
 
 impl Grid {
-    fn new(sides: Vec<u32>, wrap: Wrap, size_key: &'static Key) -> Self {
+    /// The graph with a side and a wrap for each dimension. The first few may be `x`, `y` and `z`.
+    pub(super) fn graph(dimensions: &[(u32, Wrap)], has_letters: bool) -> Graph {
+        let grid = Grid::new(dimensions, has_letters);
+        let layout = match &grid.axes[..] {
+            [ring] if ring.wrap != Wrap::None && ring.side > 2 => Layout::Circle,
+            _ => Layout::Rows(grid.sides.clone()),
+        };
+        let (routers, channels, ways) = (grid.routers, grid.channels(), grid.ways());
+        Graph { routers, channels, ways, structure: Structure::Grid(grid), layout }
+    }
+
+    fn new(dimensions: &[(u32, Wrap)], has_letters: bool) -> Self {
         let mut axes = Vec::new();
         let (mut stride, mut directions) = (1, 0);
-        for (dimension, &side) in sides.iter().enumerate().filter(|(_, side)| **side > 1) {
+        for (dimension, &(side, wrap)) in dimensions.iter().enumerate().filter(|own| own.1.0 > 1) {
             let name = match ["x", "y", "z"].get(dimension) {
-                Some(letter) if size_key.name != keys::DIMENSIONS.name => letter.to_string(),
+                Some(letter) if has_letters => letter.to_string(),
                 _ => format!("d{dimension}"),
             };
             // With one port across each side of 2, all routers of a hypercube have one shape.
@@ -152,23 +103,23 @@ impl Grid {
             stride *= side;
             directions += if wrap == Wrap::OneWay { 1 } else { 2 };
         }
-        Grid { sides, axes, routers: stride as usize, kind: "", size_key }
+        Grid { sides: dimensions.iter().map(|own| own.0).collect(), axes, routers: stride as usize }
     }
 
-    /// Such as `4x4 mesh`.
-    pub(crate) fn title(&self) -> String {
-        let size = match self.size_key.name {
+    /// What a title says before the kind, such as `4x4`.
+    pub(super) fn title(&self, kind: &Kind) -> String {
+        let size = match kind.size_key().name {
             name if name == keys::SIZE.name && (2..=14).contains(&self.sides.len()) => {
                 self.sides.iter().map(u32::to_string).collect::<Vec<_>>().join("x")
             }
             _ => format!("{}-router", self.routers),
         };
         let is_one_way = self.axes.iter().any(|axis| axis.wrap == Wrap::OneWay && axis.side > 2);
-        format!("{size} {}{}", if is_one_way { "one-way " } else { "" }, self.kind)
+        format!("{size}{}", if is_one_way { " one-way" } else { "" })
     }
 
-    pub(super) fn port_names(&self) -> Vec<PortNames> {
-        let mut names = Vec::new();
+    fn ways(&self) -> Vec<Way> {
+        let mut ways = Vec::new();
         for axis in &self.axes {
             let name = &axis.name;
             let [high, low] = match name.as_str() {
@@ -178,35 +129,26 @@ impl Grid {
                 "z" => ["up", "down"].map(String::from),
                 _ => [format!("{name}_up"), format!("{name}_down")],
             };
-            names.push(PortNames { output: high.clone(), input: low.clone() });
+            ways.push(Way { output: high.clone(), input: low.clone(), bundle: ways.len() as u8 });
             if axis.wrap != Wrap::OneWay {
-                names.push(PortNames { output: low, input: high });
+                ways.push(Way { output: low, input: high, bundle: ways.len() as u8 });
             }
         }
-        names
+        ways
     }
 
-    pub(super) fn channels(&self) -> Vec<Channel> {
+    fn channels(&self) -> Vec<Channel> {
         let mut channels = Vec::new();
         for from in RouterId::all(self.routers) {
             for axis in &self.axes {
                 let (forward, backward) = axis.reach(axis.coordinate(from));
                 let ways = [(forward, 1, axis.forward), (backward, axis.side - 1, axis.backward())];
                 for (_, steps, direction) in ways.into_iter().filter(|(reach, ..)| *reach > 0) {
-                    channels.push(Channel { from, to: axis.moved(from, steps), direction });
+                    let to = axis.moved(from, steps);
+                    channels.push(Channel { from, to, output: direction, input: direction });
                 }
             }
         }
         channels
-    }
-
-    /// The length of [`Topology::channels`](super::Topology::channels), without making them.
-    pub(crate) fn channel_count(&self) -> u64 {
-        let along = |axis: &Axis| match axis.wrap {
-            Wrap::None => 2 * (axis.side - 1),
-            Wrap::TwoWay => 2 * axis.side,
-            Wrap::OneWay => axis.side,
-        };
-        self.axes.iter().map(|axis| u64::from(self.routers as u32 / axis.side * along(axis))).sum()
     }
 }

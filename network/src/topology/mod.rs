@@ -1,220 +1,167 @@
 //! A directed graph of routers, with endpoints attached.
 
-mod distance;
+mod attach;
+mod failures;
+mod figures;
+mod graph;
 mod grid;
+mod grid_distance;
+mod kinds;
+mod staged;
 
+use std::sync::OnceLock;
+
+pub use attach::{Attachment, Seat};
+pub use figures::Figures;
+pub(crate) use graph::Graph;
+use graph::Structure;
+pub use graph::{Channel, Layout};
 pub use grid::{Axis, Grid, Wrap};
-use serde::Serialize;
+pub use kinds::{KINDS, Kind};
+pub use staged::Staged;
 
 use crate::{
-    ChannelId, ConfigError, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass,
-    config::{
-        Resolver, Value,
-        keys::{self, Key, MAX_ENDPOINTS, MAX_PORTS},
-    },
+    ChannelId, Config, ConfigError, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass,
+    config::{Resolver, Settings, keys::Key},
+    counted,
 };
 
-/// A kind of topology that a config can name.
-pub struct Kind {
-    /// The value of `topology.kind`.
-    pub name: &'static str,
-    /// The keys that belong to this kind; the first gives its size.
-    pub keys: &'static [&'static Key],
-    /// The dimensions that the example of that first key has.
-    pub(crate) example_dimensions: usize,
-    read: fn(&mut Resolver) -> Result<Grid, ConfigError>,
-}
-
-/// Every kind of topology.
-pub const KINDS: &[Kind] = &[grid::LINE, grid::RING, grid::MESH, grid::TORUS, grid::HYPERCUBE];
-
-pub(crate) fn is_key_of_other_kinds(key: &Key, kind: &Kind) -> bool {
-    let has_key = |kind: &Kind| kind.keys.iter().any(|own| own.name == key.name);
-    !has_key(kind) && KINDS.iter().any(has_key)
-}
-
-/// A one-way channel between two routers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Channel {
-    /// The sending router.
-    pub from: RouterId,
-    /// The receiving router.
-    pub to: RouterId,
-    /// The way it runs, which names its port at each end.
-    pub direction: Direction,
-}
-
-/// What the two ends of the channels of one [`Direction`] are called.
-#[derive(Clone, Debug)]
-pub(crate) struct PortNames {
-    output: String,
-    input: String,
-}
-
-/// Where an endpoint is attached.
-#[derive(Clone, Copy, Debug)]
-pub struct Attachment {
-    /// Its router.
-    pub router: RouterId,
-    /// Its rank among that router's endpoints.
-    pub rank: u8,
-}
-
-/// The size and reach of a graph. Distances count channels, over pairs of different endpoints.
-#[derive(Clone, Debug, Serialize)]
-pub struct Figures {
-    /// The number of routers.
-    pub routers: usize,
-    /// The number of endpoints.
-    pub endpoints: usize,
-    /// One-way channels between routers.
-    pub channels: usize,
-    /// The most channels that leave one router.
-    pub max_degree: usize,
-    /// The longest distance.
-    pub diameter: u32,
-    /// The mean distance.
-    pub mean_distance: f64,
-}
+/// The distance to a router that cannot be reached.
+pub const UNREACHABLE: u16 = u16::MAX;
 
 /// The graph of a network.
 #[derive(Clone, Debug)]
 pub struct Topology {
-    /// The coordinates of the routers.
-    pub grid: Grid,
-    /// Every channel, in order of its sending router.
+    /// Its kind.
+    pub kind: &'static Kind,
+    /// Every channel that works, in order of its sending router.
     pub channels: Vec<Channel>,
+    /// Those that have failed, or whose router has.
+    pub broken: Vec<Channel>,
+    /// The routers that have failed, in order.
+    pub failed: Vec<RouterId>,
     /// Where each endpoint is.
     pub attachments: Vec<Attachment>,
     /// The traffic classes, in each of which an endpoint has a port.
     pub(crate) classes: u8,
-    port_names: Vec<PortNames>,
+    /// What the kind made, but for its channels.
+    graph: Graph,
     endpoints_at: Vec<Vec<EndpointId>>,
     /// For each router and direction: the channel that leaves, and the one that arrives.
     ends: Vec<[Option<ChannelId>; 2]>,
+    /// For each router, all that leave and all that arrive.
+    incident: Vec<[Vec<ChannelId>; 2]>,
+    figures: OnceLock<Figures>,
 }
 
 impl Topology {
-    pub(crate) fn read_grid(resolver: &mut Resolver) -> Result<Grid, ConfigError> {
-        let name = resolver.text(keys::KIND, None)?;
-        let kind = KINDS.iter().find(|kind| kind.name == name).expect("the reader checks kinds");
-        let is_stray =
-            |key: &Key| is_key_of_other_kinds(key, kind) && resolver.config.get(key).is_some();
-        if let Some(key) = keys::ALL.iter().find(|key| is_stray(key)) {
-            let own: Vec<_> = kind.keys.iter().map(|key| key.parts().1).collect();
-            let hint = format!("a {name} takes `{}`", own.join("` and `"));
-            let cause = format!("`{}` does not apply to a {name}", key.name);
-            return Err(resolver.config.error(key, &cause, Some(&hint)));
-        }
-        Ok(Grid { kind: kind.name, ..(kind.read)(resolver)? })
+    /// The graph of a config alone, which need not have routes.
+    pub fn of(config: &Config) -> Result<Self, ConfigError> {
+        config.check_loaded()?;
+        let mut resolver = Resolver { config, settings: Settings::default() };
+        Topology::new(Kind::read(&mut resolver)?, 1, &mut resolver)
     }
 
     pub(crate) fn new(
-        grid: Grid,
+        (kind, mut graph): (&'static Kind, Graph),
         classes: u8,
         resolver: &mut Resolver,
     ) -> Result<Self, ConfigError> {
-        let port_names = grid.port_names();
-        let channels = grid.channels();
-        let mut ends = vec![[None; 2]; grid.routers * port_names.len()];
-        for (id, channel) in ChannelId::all(channels.len()).zip(&channels) {
-            for (end, router) in [channel.from, channel.to].into_iter().enumerate() {
-                ends[router.index() * port_names.len() + channel.direction.index()][end] = Some(id);
-            }
-        }
-        let endpoints_at = vec![Vec::new(); grid.routers];
         let mut topology = Topology {
-            grid,
-            channels,
+            kind,
+            channels: std::mem::take(&mut graph.channels),
+            broken: Vec::new(),
+            failed: Vec::new(),
             attachments: Vec::new(),
             classes,
-            port_names,
-            endpoints_at,
-            ends,
+            endpoints_at: vec![Vec::new(); graph.routers],
+            ends: vec![[None; 2]; graph.routers * graph.ways.len()],
+            incident: vec![Default::default(); graph.routers],
+            figures: OnceLock::new(),
+            graph,
         };
+        topology.fail(resolver)?;
+        let directions = topology.directions();
+        for (id, channel) in ChannelId::all(topology.channels.len()).zip(&topology.channels) {
+            let ends = [(channel.from, channel.output), (channel.to, channel.input)];
+            for (end, (router, direction)) in ends.into_iter().enumerate() {
+                topology.ends[router.index() * directions + direction.index()][end] = Some(id);
+                topology.incident[router.index()][end].push(id);
+            }
+        }
         topology.attach_endpoints(resolver)?;
         Ok(topology)
     }
 
-    fn attach_endpoints(&mut self, resolver: &mut Resolver) -> Result<(), ConfigError> {
-        let config = resolver.config;
-        let (routers, records) = (self.routers(), config.records(keys::ENDPOINTS));
-        let lists = [keys::ENDPOINT_ROUTERS, keys::ENDPOINT_NAMES];
-        if let Some(key) = lists.iter().find(|key| !records.is_empty() && config.get(key).is_some())
-        {
-            let cause = format!("`{}` cannot go with `[[endpoint]]` tables", key.name);
-            return Err(config.error(key, &cause, Some("give each table a `name` and a `router`")));
-        }
-        let one_each = Vec::from_iter(0..routers as u32);
-        let (key, listed) = match config.get(keys::ENDPOINT_ROUTERS) {
-            Some(Value::Numbers(listed)) if *listed != one_each => {
-                resolver.note(keys::ENDPOINT_ROUTERS, Value::Numbers(listed.clone()));
-                (keys::ENDPOINT_ROUTERS, listed.clone())
-            }
-            _ if records.is_empty() => (keys::ENDPOINT_ROUTERS, one_each),
-            _ => {
-                let key = keys::endpoint::ROUTER;
-                (
-                    key,
-                    (0..)
-                        .zip(records)
-                        .map(|(own, table)| table.number(key).unwrap_or(own))
-                        .collect(),
-                )
-            }
+    /// Such as `4x4 mesh`.
+    pub fn title(&self) -> String {
+        let size = match &self.graph.structure {
+            Structure::Grid(grid) => grid.title(self.kind),
+            Structure::Staged(staged) => format!("{}-input", staged.inputs.len()),
+            Structure::Other => format!("{}-router", self.routers()),
         };
-        let refuse = |endpoint: usize, cause: String| match records.get(endpoint) {
-            Some(record) => Err(record.error(key, &cause, None)),
-            None => Err(config.error(key, &cause, None)),
-        };
-        if listed.len() > MAX_ENDPOINTS {
-            let cause = format!("{} endpoints are past the limit of {MAX_ENDPOINTS}", listed.len());
-            return refuse(MAX_ENDPOINTS, cause);
-        }
-        for (endpoint, number) in EndpointId::all(listed.len()).zip(listed) {
-            if number as usize >= routers {
-                let cause = format!(
-                    "`{}` puts endpoint {endpoint} on router {number}, but the last router is {}",
-                    key.name,
-                    routers - 1
-                );
-                return refuse(endpoint.index(), cause);
-            }
-            let router = RouterId(number as u16);
-            let rank = self.endpoints_at(router).len();
-            if self.degree(router) + (rank + 1) * usize::from(self.classes) > MAX_PORTS {
-                let each = if self.classes > 1 { ", the latter once for each class" } else { "" };
-                let cause = format!(
-                    "`{}` takes router {router} past the limit of {MAX_PORTS} ports, links and \
-                     endpoints together{each}",
-                    key.name
-                );
-                return refuse(endpoint.index(), cause);
-            }
-            self.endpoints_at[router.index()].push(endpoint);
-            self.attachments.push(Attachment { router, rank: rank as u8 });
-        }
-        Ok(())
+        let links = self.broken.iter().filter(|own| !self.touches_failed_router(own));
+        let failures = [(self.failed.len(), "router"), (figures::links(links).len(), "link")];
+        let failures = failures.into_iter().filter(|(count, _)| *count > 0);
+        let failures = Vec::from_iter(failures.map(|(count, noun)| counted(count, noun)));
+        let without = if failures.is_empty() { "" } else { " without " };
+        format!("{size} {}{without}{}", self.kind.name, failures.join(" and "))
     }
 
-    /// The number of routers.
+    /// The key that set the size, for errors about it.
+    pub(crate) fn size_key(&self) -> &'static Key {
+        self.kind.size_key()
+    }
+
+    /// The coordinates of the routers, if they form a grid.
+    pub fn grid(&self) -> Option<&Grid> {
+        match &self.graph.structure {
+            Structure::Grid(grid) => Some(grid),
+            _ => None,
+        }
+    }
+
+    /// The same, unless a part of it has failed.
+    pub(crate) fn whole_grid(&self) -> Option<&Grid> {
+        self.grid().filter(|_| self.is_whole())
+    }
+
+    /// The stages of an indirect network.
+    pub fn staged(&self) -> Option<&Staged> {
+        match &self.graph.structure {
+            Structure::Staged(staged) => Some(staged),
+            _ => None,
+        }
+    }
+
+    /// How a drawing places the routers.
+    pub fn layout(&self) -> &Layout {
+        &self.graph.layout
+    }
+
+    /// The number of routers, failed ones included.
     pub fn routers(&self) -> usize {
-        self.grid.routers
+        self.graph.routers
     }
 
     /// The number of directions in which channels run.
     pub fn directions(&self) -> usize {
-        self.port_names.len()
+        self.graph.ways.len()
     }
 
-    /// A router's endpoints, by rank.
+    /// The bundle of a direction. A channel's two directions are in one, and have the same wires.
+    pub(crate) fn bundle(&self, direction: Direction) -> usize {
+        self.graph.ways[direction.index()].bundle.into()
+    }
+
+    /// The endpoints that enter or leave at a router, by rank.
     pub fn endpoints_at(&self, router: RouterId) -> &[EndpointId] {
         &self.endpoints_at[router.index()]
     }
 
     /// Whether each router has one endpoint, with its own number.
     pub fn has_default_endpoints(&self) -> bool {
-        self.attachments.iter().map(|at| at.router).eq(RouterId::all(self.routers()))
+        self.attachments.iter().map(|at| at.entry.router).eq(RouterId::all(self.routers()))
     }
 
     /// The channel that leaves a router in a direction.
@@ -222,21 +169,68 @@ impl Topology {
         self.ends[router.index() * self.directions() + direction.index()][0]
     }
 
-    /// The channel that arrives at a router, running in a direction.
+    /// The channel that arrives at a router in a direction.
     pub fn arriving(&self, router: RouterId, direction: Direction) -> Option<ChannelId> {
         self.ends[router.index() * self.directions() + direction.index()][1]
     }
 
-    /// Whether a channel joins the two ends of a ring.
+    /// All that leave a router.
+    pub fn departures(&self, router: RouterId) -> &[ChannelId] {
+        &self.incident[router.index()][0]
+    }
+
+    /// All that arrive at it.
+    pub fn arrivals(&self, router: RouterId) -> &[ChannelId] {
+        &self.incident[router.index()][1]
+    }
+
+    /// A channel's two ends.
+    #[inline]
+    pub fn channel(&self, channel: ChannelId) -> Channel {
+        self.channels[channel.index()]
+    }
+
+    /// The channel from one router to another.
+    pub fn between(&self, from: RouterId, to: RouterId) -> Option<ChannelId> {
+        self.departures(from).iter().copied().find(|&own| self.channel(own).to == to)
+    }
+
+    /// The channel behind a router's output, with the router and the input at its far end.
+    #[inline]
+    pub fn behind(&self, router: RouterId, output: Port) -> Option<(ChannelId, RouterId, Port)> {
+        let id = self.leaving(router, output.direction()?).expect("rules follow channels");
+        let channel = self.channel(id);
+        Some((id, channel.to, Port::Link(channel.input)))
+    }
+
+    /// The fewest channels from each router to one.
+    pub fn distances_to(&self, router: RouterId) -> Vec<u16> {
+        let mut distances = vec![UNREACHABLE; self.routers()];
+        distances[router.index()] = 0;
+        let (mut reached, mut done) = (vec![router], 0);
+        while let Some(&at) = reached.get(done) {
+            done += 1;
+            for from in self.arrivals(at).iter().map(|&own| self.channel(own).from) {
+                if distances[from.index()] == UNREACHABLE {
+                    distances[from.index()] = distances[at.index()] + 1;
+                    reached.push(from);
+                }
+            }
+        }
+        distances
+    }
+
+    /// Whether a channel joins the two ends of one of a grid's rings.
     pub fn wraps(&self, channel: ChannelId) -> bool {
-        let Channel { from, to, .. } = self.channels[channel.index()];
-        self.grid.axes.iter().any(|axis| axis.coordinate(from).abs_diff(axis.coordinate(to)) > 1)
+        let Channel { from, to, .. } = self.channel(channel);
+        let mut axes = self.grid().into_iter().flat_map(|grid| &grid.axes);
+        axes.any(|axis| axis.coordinate(from).abs_diff(axis.coordinate(to)) > 1)
     }
 
     /// An input port's name: eastward flits come in by `west`.
     pub fn input_name(&self, port: Port) -> String {
         match port {
-            Port::Link(direction) => self.port_names[direction.index()].input.clone(),
+            Port::Link(direction) => self.graph.ways[direction.index()].input.clone(),
             Port::Local(..) => self.output_name(port),
         }
     }
@@ -244,10 +238,15 @@ impl Topology {
     /// An output port's name.
     pub fn output_name(&self, port: Port) -> String {
         match port {
-            Port::Link(direction) => self.port_names[direction.index()].output.clone(),
+            Port::Link(direction) => self.graph.ways[direction.index()].output.clone(),
             Port::Local(rank, _) if self.classes == 1 => format!("local{rank}"),
             Port::Local(rank, class) => format!("local{rank}_c{class}"),
         }
+    }
+
+    /// The name of the port that a channel leaves by.
+    pub fn port_name(&self, channel: ChannelId) -> String {
+        self.output_name(Port::Link(self.channel(channel).output))
     }
 
     /// The streams of an endpoint in a class. Those of class 0 come first.
@@ -267,25 +266,5 @@ impl Topology {
     pub fn stream_at(&self, router: RouterId, port: Port) -> Option<StreamId> {
         let Port::Local(rank, class) = port else { return None };
         Some(self.stream(self.endpoints_at(router)[usize::from(rank)], class))
-    }
-
-    fn degree(&self, router: RouterId) -> usize {
-        Direction::all(self.directions()).filter_map(|way| self.leaving(router, way)).count()
-    }
-
-    /// The graph's size and reach.
-    pub fn figures(&self) -> Figures {
-        let population: Vec<_> = self.endpoints_at.iter().map(|at| at.len() as i64).collect();
-        let endpoints = self.attachments.len();
-        let pairs = (endpoints * (endpoints - 1)).max(1);
-        let degrees = RouterId::all(self.routers()).map(|router| self.degree(router));
-        Figures {
-            routers: self.routers(),
-            endpoints,
-            channels: self.channels.len(),
-            max_degree: degrees.max().unwrap_or(0),
-            diameter: distance::longest(&self.grid, &population),
-            mean_distance: distance::total(&self.grid, &population) as f64 / pairs as f64,
-        }
     }
 }

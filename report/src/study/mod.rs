@@ -1,7 +1,6 @@
 //! A traffic study as pictures: the SVG of a sweep, and the page of `--report`.
 
 mod chart;
-mod places;
 mod scene;
 
 use askama::Template;

@@ -6,7 +6,8 @@ use flitwise_model::{Frame, Place};
 use flitwise_network::{Network, Port};
 use serde_json::{Value, json};
 
-use super::{Exhibit, places};
+use super::Exhibit;
+use crate::drawing::places;
 
 fn rounded(number: f64) -> f64 {
     (number * 1e3).round() / 1e3
@@ -19,7 +20,7 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
         json!([
             ends.from,
             ends.to,
-            topology.output_name(Port::Link(ends.direction)),
+            topology.output_name(Port::Link(ends.output)),
             network.stages(channel)
         ])
     };
@@ -30,7 +31,7 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
     let (packets, frames) = frames(network, film);
     json!({
         "routers": Vec::from_iter(places::routers(topology).iter().map(|own| own.map(rounded))),
-        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| at.router)),
+        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry.router, at.exit.router])),
         "links": Vec::from_iter(network.built_channels().map(link)),
         "vcs": network.vcs(),
         "depth": network.buffer_depth(),

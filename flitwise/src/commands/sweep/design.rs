@@ -43,8 +43,9 @@ impl Design {
     /// Checks all that is given. The paths of the files that are read are added to `inputs`.
     pub fn new(sweep: &Sweep, variant: &Variant, inputs: &mut Vec<PathBuf>) -> Result<Self, Error> {
         let mut check = || {
-            let network =
-                Network::new(&sweep.verilog.settle(variant.config.read()?, sweep.family)?)?;
+            let config = sweep.verilog.settle(variant.config.read()?, sweep.family)?;
+            let network = Network::new(&config)?;
+            inputs.extend(config.files);
             let flags = TrafficArgs::from_flags(&variant.flags).map_err(Error::Argument)?;
             let flags = TrafficArgs { load: Some(0.0), ..flags };
             let traffic = flags.prepare(&network, &SIMULATE_TRAFFIC, inputs)?;

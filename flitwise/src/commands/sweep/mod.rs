@@ -83,7 +83,7 @@ fn hide_unused(flag: clap::Arg) -> clap::Arg {
 impl Sweep {
     /// Runs the command.
     pub fn run(&self) -> Result<report::Sweep, Error> {
-        let mut inputs = self.configs.clone();
+        let mut inputs = Vec::new();
         let own = self.verilog.load(&mut inputs)?;
         let has_own = self.verilog.rtl.is_some() || self.verilog.blocks.blocks.is_some();
         if has_own && self.engine == EngineKind::Model && self.family.is_none() {

@@ -22,7 +22,7 @@ use super::{
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Traffic", allow_negative_numbers = true)]
 pub struct TrafficArgs {
-    /// uniform (the default), transpose, tornado, neighbor, random-permutation, all-to-all,
+    /// uniform (the default), transpose, tornado, neighbor, random-permutation, permutation:TO,TO,..., all-to-all,
     /// hotspot:ENDPOINT:SHARE, request-reply, identity, exchange, cube:BIT, pm2:+BIT, pm2:-BIT, shift:STEPS,
     /// bitcomp, shuffle, unshuffle, butterfly, bitrev; those four on some bits, as sub-shuffle:BITS
     /// or super-shuffle:BITS; or sub-shift:STEPS:BITS
@@ -31,6 +31,9 @@ pub struct TrafficArgs {
     /// A rate for each pair, from a CSV file: source,destination,rate, or a square of rates
     #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
     pub flows: Option<PathBuf>,
+    /// Place the nodes of --flows or --replay on endpoints, from a CSV file: guest,host
+    #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
+    pub mapping: Option<PathBuf>,
     /// Flits offered for each endpoint and cycle [default: 0.1; cosim: 0.4; request-reply: 1; flows: as written]
     #[arg(long, value_name = "F", value_parser = load)]
     pub load: Option<f64>,
@@ -82,7 +85,7 @@ pub struct TrafficArgs {
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "traffic", "load", "packet_flits", "cycles", "warmup", "source_stall", "sink_stall",
         "misaddress", "reset_at", "reset_every", "replay", "outstanding", "clock", "hold_reset",
-        "flows", "burst",
+        "flows", "burst", "mapping",
     ])]
     pub stimulus: Option<PathBuf>,
     /// Write each packet, with the cycle of its delivery, to a CSV file
@@ -110,7 +113,7 @@ pub(crate) fn packet_flits(text: &str) -> Result<(u32, u32), String> {
 
 impl TrafficArgs {
     /// The flags that name a file to read.
-    pub(crate) const FILES: [&str; 3] = ["flows", "replay", "stimulus"];
+    pub(crate) const FILES: [&str; 4] = ["flows", "mapping", "replay", "stimulus"];
 
     /// The name and the path, if a flag names such a file.
     pub(crate) fn file_of(flag: &str) -> Option<(&str, &str)> {
@@ -148,6 +151,7 @@ impl TrafficArgs {
         let once = [
             ("traffic", self.traffic.clone()),
             ("flows", path(&self.flows)),
+            ("mapping", path(&self.mapping)),
             ("burst", self.burst.map(|burst| burst.to_string())),
             ("load", share(self.load)),
             (

@@ -9,7 +9,7 @@ use flitwise_cosim::Stimulus;
 use flitwise_host::{Progress, ReportFile, files};
 use flitwise_model::{
     Estimate,
-    traffic::{Flows, Packets, Pattern, Random, Rate, Stalls, Traffic},
+    traffic::{Flows, Mapping, Packets, Pattern, Random, Rate, Stalls, Traffic},
 };
 use flitwise_network::{
     Network,
@@ -77,12 +77,27 @@ impl TrafficArgs {
         }
     }
 
+    fn mapping(&self, network: &Network) -> Result<Option<Mapping>, Error> {
+        let Some(path) = &self.mapping else { return Ok(None) };
+        if self.flows.is_none() && self.replay.is_none() {
+            return Err(Error::Argument(
+                "--mapping needs --flows or --replay, whose nodes it places".into(),
+            ));
+        }
+        Ok(Some(Mapping::read(&path.to_string_lossy(), files::open_text(path)?, network)?))
+    }
+
     fn pattern(&self, network: &Network) -> Result<Pattern, Error> {
+        let mapping = self.mapping(network)?;
         let Some(path) = &self.flows else {
             let seed = self.seed.unwrap_or(DEFAULT_SEED);
             return Ok(Pattern::parse(self.pattern_name(), network, seed)?);
         };
-        let flows = Flows::read(&path.to_string_lossy(), files::open_text(path)?, network)?;
+        let flows = Flows::read(
+            &path.to_string_lossy(),
+            files::open_text(path)?,
+            (network, mapping.as_ref()),
+        )?;
         Ok(Pattern::Flows(Arc::new(flows)))
     }
 
@@ -116,8 +131,10 @@ impl TrafficArgs {
         defaults: &Defaults,
         inputs: &mut Vec<PathBuf>,
     ) -> Result<Prepared, Error> {
-        inputs.extend(self.replay.iter().chain(&self.flows).cloned());
-        let read = |path: &Path| SpooledTrace::read(path, network).map(Arc::new);
+        inputs.extend(self.replay.iter().chain(&self.flows).chain(&self.mapping).cloned());
+        let read = |path: &Path| {
+            SpooledTrace::read(path, network, self.mapping(network)?.as_ref()).map(Arc::new)
+        };
         let trace = self.replay.as_deref().map(read).transpose()?;
         let packets = match &trace {
             None => Packets::Random(self.random(network, defaults)?),

@@ -9,7 +9,7 @@ use flitwise_host::{
 use flitwise_model::{
     LogRow,
     traffic::{
-        MAX_CYCLES, MAX_PACKET_FLITS, Packet,
+        MAX_CYCLES, MAX_PACKET_FLITS, Mapping, Packet,
         trace::{self, Trace},
     },
 };
@@ -52,12 +52,12 @@ pub struct SpooledTrace {
 
 impl SpooledTrace {
     /// Reads the whole file, so that a mistake anywhere in it is found before the run.
-    pub fn read(path: &Path, network: &Network) -> Result<Self, Error> {
+    pub fn read(path: &Path, network: &Network, mapping: Option<&Mapping>) -> Result<Self, Error> {
         let name = path.to_string_lossy();
         Progress::if_slow(format!("reading {name}"), || {
             let (mut sorter, mut end) = (Sorter::default(), 0);
             let mut counts = vec![0; network.streams()];
-            trace::read(&name, files::open_text(path)?, network, |packet| {
+            trace::read(&name, files::open_text(path)?, (network, mapping), |packet| {
                 let stream = network.stream(packet.source, packet.class);
                 counts[stream.index()] += 1;
                 end = end.max(packet.cycle + 1);

@@ -1,5 +1,6 @@
 //! Random configs. They are drawn from the table of keys, so a new key joins by being declared.
 
+mod graphs;
 mod tables;
 
 use super::{
@@ -8,7 +9,7 @@ use super::{
 };
 use crate::{
     Network,
-    topology::{KINDS, Topology, is_key_of_other_kinds},
+    topology::{Channel, KINDS, Kind},
 };
 
 /// A key that suits the rest only by luck, such as an order of dimensions, gets this many draws.
@@ -17,7 +18,7 @@ const LENGTHS: [u32; 12] = [1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 8, 12];
 const NAMES: [&str; 6] = ["noc", "Fabric_2", "x", "cpu", "flitwise", "router_a"];
 
 /// What keeps a build to seconds.
-const MOST_ROUTERS: usize = 20;
+const MOST_ROUTERS: usize = 24;
 const MOST_TURNS: usize = 400;
 const MOST_BUFFER_BITS: u64 = 1 << 20;
 
@@ -25,17 +26,29 @@ const MOST_BUFFER_BITS: u64 = 1 << 20;
 pub fn draw(random: &mut dyn FnMut() -> u64) -> Config {
     let mut dice = Dice(random);
     let kind = dice.pick(KINDS);
-    let text = format!("topology.kind = \"{}\"", kind.name);
-    let mut config = Config::parse("a random config", &text).expect("the kinds are known");
-    let is_own = |key: &&&Key| !is_key_of_other_kinds(key, kind) && key.name != keys::KIND.name;
-    let size = kind.keys[0];
-    // A network of one or two endpoints is worth trying, but not often.
-    let fewest_endpoints = *dice.pick(&[1, 2, 3, 3, 4, 4, 5, 5]);
-    while !dice.try_key(&mut config, size, fewest_endpoints) {}
-    for key in keys::ALL.iter().filter(is_own).filter(|key| key.name != size.name) {
+    // A network of one or two endpoints is worth trying, but not often. Some kinds have no more while they are small.
+    let mut fewest_endpoints = *dice.pick(&[1, 2, 3, 3, 4, 4, 5, 5]);
+    let mut config = loop {
+        match (0..TRIES)
+            .find_map(|_| Some(dice.topology(kind)).filter(|own| suits(own, fewest_endpoints)))
+        {
+            Some(config) => break config,
+            None => fewest_endpoints = fewest_endpoints.saturating_sub(1),
+        }
+    };
+    let is_open = |key: &&&Key| {
+        let is_size = kind.sizes.iter().any(|size| size.0.name == key.name);
+        !kind.refuses(key) && !is_size && !matches!(key.accepts, Accepts::Kind | Accepts::File)
+    };
+    for key in keys::ALL.iter().filter(is_open) {
         // Options are rarer, so that some networks have none. Endpoints bring several at once.
         let is_option = keys::SYSTEM.iter().any(|option| option.name == key.name);
-        let odds = if is_option && key.name != keys::ENDPOINTS.name { 3 } else { 2 };
+        let odds = match key.accepts {
+            // Each of these takes the place of a kind's own routing.
+            Accepts::Routers | Accepts::Links { one_way: false } | Accepts::Rows => 8,
+            _ if is_option && key.name != keys::ENDPOINTS.name => 3,
+            _ => 2,
+        };
         if !matches!(key.accepts, Accepts::Word([_])) && dice.below(odds) == 0 {
             (0..TRIES).any(|_| dice.try_key(&mut config, key, fewest_endpoints));
         }
@@ -43,10 +56,17 @@ pub fn draw(random: &mut dyn FnMut() -> u64) -> Config {
     config
 }
 
-/// The routers of a config, or 1 if it has no right size.
-fn routers(config: &Config) -> u32 {
-    let grid = Topology::read_grid(&mut Resolver { config, settings: Settings::default() });
-    grid.map_or(1, |grid| grid.sides.iter().product())
+/// The routers and the channels of a config. One that has no right size has one router.
+fn graph(config: &Config) -> (u32, Vec<Channel>) {
+    let read = Kind::read(&mut Resolver { config, settings: Settings::default() });
+    read.map_or((1, Vec::new()), |(_, graph)| (graph.routers as u32, graph.channels))
+}
+
+fn suits(config: &Config, fewest_endpoints: usize) -> bool {
+    // Building a large network only to refuse it would take long.
+    graph(config).0 as usize <= MOST_ROUTERS
+        && Network::new(config)
+            .is_ok_and(|own| own.endpoints() >= fewest_endpoints && is_small(&own))
 }
 
 fn is_small(network: &Network) -> bool {
@@ -75,21 +95,36 @@ impl Dice<'_> {
         max.min(min + self.below(2 << bits))
     }
 
-    /// A value as TOML has it. `routers` is the size of the network so far.
-    fn value(&mut self, key: &Key, routers: u32) -> String {
+    /// A value as TOML has it, for a config so far.
+    fn value(&mut self, key: &Key, config: &Config) -> String {
         // A number that counts routers is of no use beyond the most that are drawn.
         let few = |max: u32| max.min(MOST_ROUTERS as u32);
         let value = match key.accepts {
-            Accepts::Tables(_) if key.name == keys::LINKS.name => return self.links(routers),
-            Accepts::Tables(_) => return self.endpoints(routers),
-            Accepts::Identifier | Accepts::Name => Value::Text(self.pick(&NAMES).to_string()),
+            Accepts::Tables(_) if key.name == keys::FACTORS.name => return self.factors(),
+            Accepts::Tables(_) if key.name == keys::LINKS.name => {
+                return self.links(graph(config).0);
+            }
+            Accepts::Tables(_) => return self.endpoints(config),
+            Accepts::Links { .. } if key.name == keys::TWO_WAY_LINKS.name => self.connected_graph(),
+            Accepts::Links { .. } => Value::Rows(self.pairs(graph(config).0, 2)),
+            Accepts::Routers => Value::Numbers(vec![self.below(graph(config).0)]),
+            Accepts::Rows => self.route_table(config),
+            Accepts::Numbers(..) if key.name == keys::PERMUTATION.name => self.permutation(config),
+            Accepts::Identifier | Accepts::Name | Accepts::File => {
+                Value::Text(self.pick(&NAMES).to_string())
+            }
             Accepts::Names => {
                 let count = 1 + self.below(NAMES.len() as u32) as usize;
                 Value::Names(NAMES[..count].iter().map(ToString::to_string).collect())
             }
             Accepts::Flag => Value::Flag(self.below(2) == 0),
             Accepts::Number(min, max) if key.parts().0 == "topology" => {
-                Value::Number(min + self.below(few(max).min(max / 3).max(min) - min + 1))
+                let most = if key.name == keys::NODES.name {
+                    few(max)
+                } else {
+                    self.number(min + 1, few(max))
+                };
+                Value::Number(min + self.below(most - min + 1))
             }
             Accepts::Number(min, max) => Value::Number(self.number(min, max)),
             Accepts::Numbers(min, max) => {
@@ -104,19 +139,16 @@ impl Dice<'_> {
 
     /// Draws a value, and keeps it if the config then gives a small network.
     fn try_key(&mut self, config: &mut Config, key: &Key, fewest_endpoints: usize) -> bool {
-        let (value, mut wider) = (self.value(key, routers(config)), config.clone());
+        let (value, mut wider) = (self.value(key, config), config.clone());
         if key.name == keys::ENDPOINTS.name {
             wider.settings.remove(keys::ENDPOINT_ROUTERS.name);
             wider.settings.remove(keys::ENDPOINT_NAMES.name);
         }
-        // Building a large network only to refuse it would take long.
-        let suits = wider.set(&format!("{}={value}", key.name)).is_ok()
-            && routers(&wider) as usize <= MOST_ROUTERS
-            && Network::new(&wider)
-                .is_ok_and(|network| network.endpoints() >= fewest_endpoints && is_small(&network));
-        if suits {
+        let is_kept =
+            wider.set(&format!("{}={value}", key.name)).is_ok() && suits(&wider, fewest_endpoints);
+        if is_kept {
             *config = wider;
         }
-        suits
+        is_kept
     }
 }

@@ -1,7 +1,7 @@
 //! Random `[[endpoint]]` and `[[link]]` tables, whose keys only go together in some ways.
 
-use super::Dice;
-use crate::config::keys;
+use super::{Dice, graph};
+use crate::{Config, config::keys, topology::KINDS};
 
 impl Dice<'_> {
     /// Few pairs of routers are neighbours, so most of these are refused and drawn again.
@@ -14,7 +14,10 @@ impl Dice<'_> {
         format!("[{}]", Vec::from_iter((0..count).map(link)).join(", "))
     }
 
-    pub(super) fn endpoints(&mut self, routers: u32) -> String {
+    pub(super) fn endpoints(&mut self, config: &Config) -> String {
+        let is_direct =
+            KINDS.iter().any(|kind| kind.is_direct && Some(kind.name) == config.chosen(keys::KIND));
+        let routers = graph(config).0;
         let roles: &[&str] = match self.below(3) {
             0 => &["both", "both", "send", "receive"],
             1 => &["initiator", "target"],
@@ -24,10 +27,10 @@ impl Dice<'_> {
         let (has_lists, has_clocks) = (self.below(2) == 0, self.below(2) == 0);
         let mut free_address = self.number(0, 1 << 28) * 8;
         let table = |(number, &role): (usize, &&str)| {
-            let mut text = format!("name = 'e{number}', router = {}", self.below(routers));
-            text += &format!(", role = '{role}'");
+            let mut text = format!("name = 'e{number}', role = '{role}'");
+            text.extend(is_direct.then(|| format!(", router = {}", self.below(routers))));
             if ["initiator", "target"].contains(&role) {
-                let bus = self.value(keys::endpoint::BUS, routers);
+                let bus = self.value(keys::endpoint::BUS, config);
                 let is_single = bus == "\"wishbone\"" || self.below(2) == 0;
                 text += &format!(", bus = {bus}");
                 text.extend((!is_single).then(|| format!(", outstanding = {}", self.number(1, 9))));

@@ -10,7 +10,7 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 /// The comma is last, since it may be a decimal comma between the others.
 const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
 
-/// A mistake in a trace or in a file of flows.
+/// A mistake in a CSV file.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}:{line}: {cause}")]
 pub struct TableError {
@@ -20,7 +20,7 @@ pub struct TableError {
 }
 
 /// One line, cut into fields.
-pub(super) struct Row {
+pub struct Row {
     reader: Reader,
     text: Vec<u8>,
     ends: Vec<usize>,
@@ -52,6 +52,7 @@ impl Row {
         str::from_utf8(&self.text[start..end]).unwrap_or("\u{fffd}").trim()
     }
 
+    /// All of them.
     pub fn fields(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
         (0..self.len).map(|column| self.field(column))
     }
@@ -71,7 +72,8 @@ impl Row {
     }
 }
 
-pub(super) struct Table<R> {
+/// A file that is being read.
+pub struct Table<R> {
     name: String,
     file: R,
     /// The lines that were searched for the header, and are still to be given.
@@ -81,6 +83,7 @@ pub(super) struct Table<R> {
     has_returned: bool,
     /// The line of the row, from 1.
     number: u64,
+    /// The row that it has come to.
     pub row: Row,
 }
 
@@ -115,6 +118,19 @@ impl<R: BufRead> Table<R> {
         })
     }
 
+    /// Goes to the header that has each of `names`, and gives their columns and its width.
+    pub fn header(&mut self, names: &[&str]) -> Result<(Vec<usize>, usize), TableError> {
+        let found = self.find(|row| Some((row.columns(names)?, row.fields().len())));
+        found.ok_or_else(|| {
+            self.error(format!("no header that names each of `{}` once", names.join(",")))
+        })
+    }
+
+    /// The same file from its first row on, with the delimiter that was found in another.
+    pub fn like(self, other: Self) -> Self {
+        Table { row: other.row, number: 0, ..self }
+    }
+
     /// Goes to the next row that is neither empty nor a comment, and says whether there is one.
     #[inline]
     pub fn advance(&mut self) -> Result<bool, TableError> {
@@ -146,6 +162,7 @@ impl<R: BufRead> Table<R> {
         }
     }
 
+    /// A field of the row, given its name and its column, which must lie between two bounds.
     #[inline]
     pub fn whole_number(
         &self,
@@ -158,6 +175,7 @@ impl<R: BufRead> Table<R> {
         })
     }
 
+    /// An error at the row.
     #[cold]
     pub fn error(&self, cause: impl ToString) -> TableError {
         TableError { name: self.name.clone(), line: self.number, cause: cause.to_string() }
@@ -191,13 +209,13 @@ impl<R: BufRead> Table<R> {
 }
 
 /// A number with a decimal point or a decimal comma.
-pub(super) fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
     text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// `12`, or a spreadsheet's `12.0`, `12,00` or `1.2E+01`. `1.000` could be a thousand, and is not taken.
 #[inline]
-pub(super) fn whole_number(text: &str) -> Option<u64> {
+pub fn whole_number(text: &str) -> Option<u64> {
     text.parse().ok().or_else(|| {
         let decimals = text.split_once(['.', ',']).map_or("", |(_, decimals)| decimals);
         let number = number(text)?;

@@ -1,0 +1,171 @@
+use std::sync::Arc;
+
+use flitwise_cosim::{Check, Compiled, Extras, Setup, Toolchain};
+use flitwise_generator::Verilog;
+use flitwise_model::traffic::{Mapping, Packet, Packets, Pattern, trace::Listed};
+use flitwise_network::{
+    EndpointId, Network,
+    config::keys,
+    permutation::{Pair, Passing},
+    routing::Algorithm,
+};
+use flitwise_report::{FullRate, Permuted};
+
+use crate::{
+    Error,
+    checked::Trial,
+    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs},
+};
+
+/// The cycles of a co-simulation before and while it is measured, and the flits of its packets.
+const WARMUP: u64 = 200;
+const CYCLES: u64 = 2_000;
+const FLITS: u32 = 4;
+
+/// Say whether a multistage network passes a permutation at once, and how
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Permute {
+    /// The network.
+    #[command(flatten)]
+    pub config: ConfigArgs,
+    /// A name that `--traffic` takes, each sender's destination (3,1,2,0), cycles ("(0 3)(1 2)") or some pairs ("5>0,7>1")
+    pub pattern: String,
+    /// Also run it at full load under Verilator, against the model
+    #[arg(long)]
+    pub cosim: bool,
+}
+
+impl Permute {
+    /// Runs the command.
+    pub fn run(&self) -> Result<Permuted, Error> {
+        let mut config = self.config.read()?;
+        let mut network = Network::new(&config)?;
+        let Some(can_rearrange) = network.topology().staged().map(|own| own.can_rearrange()) else {
+            let cause = format!(
+                "`permute` needs an indirect network, such as an omega, and not a {}",
+                network.topology().title()
+            );
+            return Err(Error::Argument(cause));
+        };
+        let pairs = pairs(&self.pattern, &network)?;
+        let rearranged = (can_rearrange && network.algorithm() == Algorithm::DestinationTag)
+            .then(|| completed(&pairs, network.endpoints()));
+        if let Some(permutation) = &rearranged {
+            config.set(&format!(
+                "{}={:?}",
+                keys::PERMUTATION.name,
+                Vec::from_iter(permutation.iter().map(|own| own.0))
+            ))?;
+            network = Network::new(&config)?;
+        }
+        Ok(Permuted {
+            network: network.summary(),
+            passing: Passing::new(&network, &pairs).map_err(Error::Argument)?,
+            cosim: self.cosim.then(|| at_full_load(&network, &pairs)).transpose()?,
+            pairs,
+            rearranged,
+            settings: network.settings().clone(),
+        })
+    }
+}
+
+/// The pairs of a pattern, by sender. No endpoint sends twice, or receives twice.
+fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>, Error> {
+    let refuse = |cause: String| Error::Argument(format!("`{text}`: {cause}"));
+    let list = |text: &str| Mapping::of_list(text, network).map(|own| own.0).map_err(refuse);
+    let senders = EndpointId::all(network.endpoints());
+    let can_send = |pair: &Pair| network.topology().attachments[pair[0].index()].can_send;
+    let of_table = |table: Vec<EndpointId>| {
+        Vec::from_iter(senders.clone().zip(table).map(Pair::from).filter(can_send))
+    };
+    let mut pairs = match text.trim() {
+        cycles if cycles.starts_with('(') => {
+            let mut pairs = Vec::new();
+            for cycle in cycles.split(['(', ')']).map(list) {
+                let cycle = cycle?;
+                pairs.extend(
+                    cycle.iter().zip(cycle.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]),
+                );
+            }
+            let mut is_moved = vec![false; network.endpoints()];
+            pairs.iter().for_each(|pair| is_moved[pair[0].index()] = true);
+            pairs.extend(
+                senders
+                    .clone()
+                    .filter(|own| !is_moved[own.index()])
+                    .map(|own| [own; 2])
+                    .filter(can_send),
+            );
+            pairs
+        }
+        some if some.contains('>') => {
+            let ends = list(&some.replace("->", " ").replace('>', " "))?;
+            if ends.len() != 2 * some.matches('>').count() {
+                return Err(refuse("write pairs as `5>0,7>1`".into()));
+            }
+            ends.chunks(2).map(|own| [own[0], own[1]]).collect()
+        }
+        table if table.starts_with(|first: char| first == '[' || first.is_ascii_digit()) => {
+            match list(table)? {
+                table if table.len() == network.endpoints() => of_table(table),
+                table => {
+                    return Err(refuse(format!(
+                        "that is {} destinations for {} endpoints",
+                        table.len(),
+                        network.endpoints()
+                    )));
+                }
+            }
+        }
+        name => match Pattern::parse(name, network, 1).map_err(|error| refuse(error.cause))? {
+            Pattern::Fixed(table) => of_table(table),
+            _ => return Err(refuse("this pattern is no permutation".into())),
+        },
+    };
+    for (end, verb) in [(1, "receives"), (0, "sends")] {
+        pairs.sort_by_key(|pair| pair[end]);
+        if let Some(twice) = pairs.windows(2).find(|own| own[0][end] == own[1][end]) {
+            return Err(refuse(format!(
+                "this is no permutation, since endpoint {} {verb} twice",
+                twice[0][end]
+            )));
+        }
+    }
+    Ok(pairs)
+}
+
+/// A whole permutation that has the pairs.
+fn completed(pairs: &[Pair], endpoints: usize) -> Vec<EndpointId> {
+    let (mut table, mut is_taken) = (vec![None; endpoints], vec![false; endpoints]);
+    pairs
+        .iter()
+        .for_each(|&[from, to]| (table[from.index()], is_taken[to.index()]) = (Some(to), true));
+    let mut left = EndpointId::all(endpoints).filter(|own| !is_taken[own.index()]);
+    table.into_iter().filter_map(|own| own.or_else(|| left.next())).collect()
+}
+
+fn at_full_load(network: &Network, pairs: &[Pair]) -> Result<FullRate, Error> {
+    let flags =
+        TrafficArgs { warmup: Some(WARMUP), cycles: Some(CYCLES), ..TrafficArgs::default() };
+    let mut traffic = flags.prepare(network, &SIMULATE_TRAFFIC, &mut Vec::new())?;
+    let starts = (0..WARMUP + CYCLES)
+        .step_by(FLITS as usize)
+        .flat_map(|cycle| pairs.iter().map(move |pair| (cycle, pair)));
+    let packet = |(number, (cycle, &[source, destination])): (u64, (u64, &Pair))| Packet {
+        number,
+        cycle,
+        source,
+        destination,
+        flits: FLITS,
+        ..Packet::default()
+    };
+    traffic.traffic.packets =
+        Packets::Trace(Arc::new(Listed::from_iter((0..).zip(starts).map(packet))));
+    let build =
+        Toolchain::find()?.build(&Verilog::generate(network), network, Extras::default())?;
+    let trial = Trial { code: &Compiled::load(&build.folder)?, network, check: Check::Links };
+    let checked = trial.run(&mut traffic, Setup::default())?;
+    let accepted_load =
+        checked.statistics.accepted_load * network.endpoints() as f64 / pairs.len() as f64;
+    Ok(FullRate { accepted_load, outcome: checked.outcome })
+}

@@ -1,0 +1,86 @@
+//! Random topologies, and the lists that have to fit one.
+
+use super::{Dice, graph};
+use crate::{
+    Config, Network,
+    config::{Value, keys},
+    topology::{KINDS, Kind},
+};
+
+impl Dice<'_> {
+    /// A config of a kind and its sizes. Most are refused or too large, and drawn again.
+    pub(super) fn topology(&mut self, kind: &Kind) -> Config {
+        let text = format!("topology.kind = \"{}\"", kind.name);
+        let mut config = Config::parse("a random config", &text).expect("the kinds are known");
+        for (key, _) in kind.sizes {
+            let value = self.value(key, &config);
+            config.set(&format!("{}={value}", key.name)).ok();
+        }
+        config
+    }
+
+    pub(super) fn factors(&mut self) -> String {
+        let kinds =
+            Vec::from_iter(KINDS.iter().filter(|kind| kind.is_direct && kind.name != "product"));
+        let mut factor = || loop {
+            let kind = *self.pick(&kinds);
+            let config = self.topology(kind);
+            if (2..=6).contains(&graph(&config).0) {
+                break Vec::from_iter(
+                    config.text().lines().map(|line| line.replacen("topology.", "", 1)),
+                )
+                .join(", ");
+            }
+        };
+        format!("[{{ {} }}, {{ {} }}]", factor(), factor())
+    }
+
+    /// From one to `most` pairs of routers.
+    pub(super) fn pairs(&mut self, routers: u32, most: u32) -> Vec<Vec<u32>> {
+        (0..=self.below(most)).map(|_| vec![self.below(routers), self.below(routers)]).collect()
+    }
+
+    /// A tree, and some more links.
+    pub(super) fn connected_graph(&mut self) -> Value {
+        let routers = 2 + self.below(12);
+        let mut links = Vec::from_iter((1..routers).map(|router| vec![self.below(router), router]));
+        links.extend(self.pairs(routers, routers).into_iter().filter(|ends| ends[0] < ends[1]));
+        links.sort();
+        links.dedup();
+        Value::Rows(links)
+    }
+
+    /// For each destination, a tree that grows at random.
+    pub(super) fn route_table(&mut self, config: &Config) -> Value {
+        let (routers, channels) = graph(config);
+        let mut rows = Vec::from_iter((0..routers).map(|router| vec![router; routers as usize]));
+        for to in 0..routers as usize {
+            loop {
+                let has_route = |router: usize| router == to || rows[router][to] != router as u32;
+                let open = Vec::from_iter(
+                    channels
+                        .iter()
+                        .filter(|own| !has_route(own.from.index()) && has_route(own.to.index())),
+                );
+                if open.is_empty() {
+                    break;
+                }
+                let channel = self.pick(&open);
+                rows[channel.from.index()][to] = channel.to.0.into();
+            }
+        }
+        Value::Rows(rows)
+    }
+
+    pub(super) fn permutation(&mut self, config: &Config) -> Value {
+        let can_rearrange =
+            ["benes", "clos", "fat-tree"].map(Some).contains(&config.chosen(keys::KIND));
+        let endpoints = can_rearrange
+            .then(|| Network::new(config).ok())
+            .flatten()
+            .map_or(1, |own| own.endpoints());
+        let mut all = Vec::from_iter(0..endpoints as u32);
+        all.sort_by_cached_key(|_| self.0());
+        Value::Numbers(all)
+    }
+}

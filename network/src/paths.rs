@@ -1,0 +1,134 @@
+//! Source routing: the sender looks the whole path up, and the header carries it.
+//!
+//! A path is a step for each router, which is the number of one of its input's exits. The first router reads
+//! `first_step`. Each later one reads `step0`, and passes the rest on, one place lower.
+
+use std::ops::Range;
+
+use crate::{
+    ConfigError, Direction, EndpointId, Network, Port, RouterId, StreamId,
+    config::{
+        Resolver,
+        keys::{self, MAX_PATH_BITS},
+    },
+    index_width,
+    routing::{Field, Guard, Operand, Routing, Survey},
+    shape::{Decision, Fields, Input, Shape},
+    topology::Topology,
+};
+
+/// The header of a network with source routing.
+#[derive(Clone, Debug)]
+pub struct Paths {
+    /// The steps among [`Routing::fields`], in order.
+    pub fields: Range<usize>,
+    /// Their bits.
+    pub width: u32,
+}
+
+impl Paths {
+    /// Adds the steps to the header, and has the shapes decide by them. Also gives the fields of each direction's links.
+    pub(crate) fn new(
+        topology: &Topology,
+        survey: &Survey,
+        routing: &mut Routing,
+        shapes: &mut [Shape],
+        resolver: &Resolver,
+    ) -> Result<(Self, Vec<Fields>), ConfigError> {
+        let [first_width, step_width] = [false, true].map(|of_links| {
+            let inputs = shapes.iter().flat_map(|shape| &shape.inputs);
+            let inputs = inputs.filter(|input| input.port.direction().is_some() == of_links);
+            index_width(inputs.map(|input| input.exits.len()).max().unwrap_or(1))
+        });
+        let (first, steps) = (routing.fields.len(), survey.lengths.longest_route);
+        let width = first_width + steps * step_width;
+        resolver.within(keys::ALGORITHM, Some(width), MAX_PATH_BITS[0], "bits in a path")?;
+        let endpoints = topology.attachments.len() as u32;
+        let in_all = [
+            endpoints * u32::from(topology.classes),
+            endpoints.next_power_of_two(),
+            width.next_power_of_two(),
+        ];
+        let in_all = in_all.into_iter().try_fold(1, u32::checked_mul);
+        resolver.within(
+            keys::ALGORITHM,
+            in_all,
+            MAX_PATH_BITS[1],
+            "bits in the paths of all senders",
+        )?;
+        routing.fields.push(Field::of_path("first_step".into(), first_width));
+        routing
+            .fields
+            .extend((0..steps).map(|step| Field::of_path(format!("step{step}"), step_width)));
+
+        let directions = Direction::all(topology.directions());
+        let of_bundle = |direction: Direction| {
+            let alike = directions
+                .clone()
+                .filter(|&own| topology.bundle(own) == topology.bundle(direction));
+            let ahead = alike.map(|own| survey.ahead[own.index()]).max().unwrap_or(0);
+            Fields::from_iter(first + 1..first + 1 + ahead as usize)
+        };
+        let carried = Vec::from_iter(directions.clone().map(of_bundle));
+        for input in shapes.iter_mut().flat_map(|shape| &mut shape.inputs) {
+            decide_by_step(input, first, &carried, topology);
+        }
+        Ok((Paths { fields: first..routing.fields.len(), width }, carried))
+    }
+}
+
+fn decide_by_step(input: &mut Input, first: usize, carried: &[Fields], topology: &Topology) {
+    let arrived = input.port.direction().map(|direction| &carried[direction.index()]);
+    let (shift, exits) = (usize::from(arrived.is_some()), input.exits.len());
+    let decision = |exit: usize| {
+        let guard = Guard::equal(first + shift, Operand::Literal(exit as u32));
+        let name = format!("exit{exit}_{}", topology.output_name(input.exits[exit].port));
+        Decision { name, guards: Vec::from_iter((exit + 1 < exits).then_some(guard)), exit }
+    };
+    input.decisions = (0..exits).map(decision).collect();
+    input.tested = Fields::from_iter((exits > 1).then_some(first + shift));
+    let onward = input.exits.iter().filter_map(|exit| exit.port.direction());
+    let needed =
+        onward.flat_map(|direction| &carried[direction.index()]).map(|field| field + shift);
+    input.kept = needed.filter(|field| arrived.is_none_or(|own| own.contains(field))).collect();
+}
+
+impl Network {
+    /// The header of its paths, if the senders route.
+    pub fn paths(&self) -> Option<&Paths> {
+        self.paths.as_ref()
+    }
+
+    /// The steps of a packet from a router's input on. Zeros follow the last.
+    fn steps(&self, start: (RouterId, Port), to: EndpointId) -> impl Iterator<Item = u32> {
+        let mut place = Some(start);
+        std::iter::repeat_with(move || {
+            let Some((router, port)) = place else { return 0 };
+            let exit = self.routing().exit(router, port, self.routing().addresses[to.index()]);
+            place = self.topology().behind(router, exit.port).map(|(_, next, input)| (next, input));
+            let inputs = &self.shape_of(router).expect("packets visit it").inputs;
+            let input = &inputs[inputs.partition_point(|own| own.port < port)];
+            input.exits.partition_point(|own| *own < exit) as u32
+        })
+    }
+
+    /// Those that a sender writes, for an endpoint that it can reach.
+    pub fn steps_from(&self, sender: StreamId, to: EndpointId) -> impl Iterator<Item = u32> {
+        self.steps(self.port_of(sender), to)
+    }
+
+    /// A field of the header of a flit for an endpoint, as it arrives at a router by a link.
+    #[inline]
+    pub fn header(&self, field: usize, arrival: (RouterId, Port), to: EndpointId) -> u32 {
+        match &self.paths {
+            Some(paths) => self.steps(arrival, to).nth(field - paths.fields.start - 1).unwrap_or(0),
+            None => self.routing().fields[field].of(self.routing().addresses[to.index()]),
+        }
+    }
+
+    /// The field of an input's flit that leaves on a link as `field`. None leaves as zero.
+    pub fn origin(&self, input: &Input, field: usize) -> Option<usize> {
+        let is_shifted = self.paths.is_some() && input.port.direction().is_some();
+        Some(field + usize::from(is_shifted)).filter(|own| input.kept.contains(own))
+    }
+}

@@ -1,0 +1,191 @@
+//! Looks for the schedule with the fewest classes in which every pair has a route of useful channels.
+//! That is a hard problem, so several simple schedules are tried, and the best is then worked on. All
+//! limits count steps, so every machine finds the same.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::{
+    Schedule,
+    demand::{Demand, Sets},
+    detour, fill,
+};
+use crate::{ChannelId, RouterId, config::keys::MAX_VCS, random::Random};
+
+/// The words of sets that one try at saving a class may visit, and its moves for each channel.
+const WORK: usize = 400_000_000;
+const MOVES: usize = 400;
+/// The places of a schedule, times the stops, that comparing the loads of schedules may visit.
+const BALANCING_WORK: usize = 40_000_000;
+/// A move is kept if it leaves things no worse than they were this many moves ago.
+const MEMORY: usize = 20;
+
+/// What a greedy schedule sorts the channels of a class by, before the routes that each would lose.
+#[derive(Clone, Copy)]
+enum Lead {
+    Nothing,
+    /// These two give dimension order where ports follow dimensions.
+    Bundle,
+    Port,
+}
+
+/// A schedule of up to [`MAX_VCS`] classes. With that many, some routes may still be missing.
+pub fn fewest_classes(demand: &Demand) -> Schedule {
+    let mut all = Vec::from_iter(
+        [Lead::Bundle, Lead::Port, Lead::Nothing]
+            .map(|lead| layered(demand, |settled| greedy(demand, settled, lead))),
+    );
+    for class in detour::roots(demand, 8).filter_map(|root| detour::up_down(demand.topology, root))
+    {
+        all.push(layered(demand, |_| class.clone()));
+    }
+    let channels = demand.topology.channels.len();
+    loop {
+        let shortest = all.iter().map(Vec::len).min().expect("there are some");
+        let fewer =
+            all.iter().filter(|_| shortest > channels).map(|own| &own[..shortest - channels]);
+        let start = fewer.min_by_key(|own| demand.missing(&demand.settle(own)));
+        match start.and_then(|start| mend(demand, start.to_vec())) {
+            Some(better) => all = vec![better],
+            None => {
+                all.retain(|own| own.len() == shortest);
+                all.sort_by_cached_key(|own| demand.missing(&demand.settle(own)));
+                all.truncate((BALANCING_WORK / (shortest * demand.stops).max(1)).max(1));
+                if all.len() > 1 && shortest < MAX_VCS as usize * channels {
+                    all.sort_by_cached_key(|own| fill::by_router(demand, own).1);
+                }
+                return all.swap_remove(0);
+            }
+        }
+    }
+}
+
+/// Adds classes until no route is missing.
+fn layered(demand: &Demand, next_class: impl Fn(&Sets) -> Schedule) -> Schedule {
+    let (mut schedule, mut settled) = (Vec::new(), demand.settle(&[]));
+    for _ in 0..MAX_VCS {
+        let class = next_class(&settled);
+        class.iter().for_each(|&channel| demand.place(channel, &mut settled));
+        schedule.extend(class);
+        if demand.missing(&settled) == 0 {
+            break;
+        }
+    }
+    schedule
+}
+
+/// A class in which the next channel is always the one that loses least by not coming later.
+fn greedy(demand: &Demand, settled: &Sets, lead: Lead) -> Schedule {
+    let (topology, mut settled) = (demand.topology, settled.clone());
+    let key = |channel: ChannelId, settled: &Sets| {
+        let ends = topology.channel(channel);
+        let [near, far] = [ends.from, ends.to].map(|own| settled.of(own.index()));
+        let (mut wanted, mut lost) = (0, 0);
+        for ((useful, near), far) in demand.useful.of(channel.index()).iter().zip(near).zip(far) {
+            wanted += (useful & !near).count_ones();
+            lost += (useful & !near & !far).count_ones();
+        }
+        let lead = match lead {
+            Lead::Nothing => 0,
+            Lead::Bundle => topology.bundle(ends.output),
+            Lead::Port => ends.output.index(),
+        };
+        (lead, Reverse((lost << 16) / wanted.max(1)), wanted, Reverse(channel))
+    };
+    let mut keys =
+        Vec::from_iter(ChannelId::all(topology.channels.len()).map(|own| Some(key(own, &settled))));
+    let (mut queue, mut class) =
+        (BinaryHeap::from_iter(keys.iter().flatten().copied()), Vec::new());
+    while let Some(best @ (.., Reverse(channel))) = queue.pop() {
+        if keys[channel.index()].take_if(|own| *own == best).is_none() {
+            continue;
+        }
+        class.push(channel);
+        let from = topology.channel(channel).from;
+        let before = settled.of(from.index()).to_vec();
+        demand.place(channel, &mut settled);
+        if before == settled.of(from.index()) {
+            continue;
+        }
+        for &other in topology.arrivals(from).iter().chain(topology.departures(from)) {
+            if let Some(known) = &mut keys[other.index()] {
+                let new = key(other, &settled);
+                queue.extend((std::mem::replace(known, new) != new).then_some(new));
+            }
+        }
+    }
+    class
+}
+
+/// Moves channels within their classes until no route is missing, or the work is spent.
+fn mend(demand: &Demand, schedule: Schedule) -> Option<Schedule> {
+    let (topology, channels) = (demand.topology, demand.topology.channels.len());
+    let moves = (WORK / ((schedule.len() + topology.routers()) * (demand.words() + 8)))
+        .min(MOVES * channels);
+    let judge = |schedule: &[ChannelId]| {
+        let settled = demand.settle(schedule);
+        (demand.missing(&settled), settled)
+    };
+    // Two channels that follow each other on a missing route, in a class that has them the wrong way round.
+    let propose = |schedule: &[ChannelId], settled: &Sets, random: &mut Random| {
+        let (from, stop) =
+            demand.some_missing(settled, random.below(topology.routers() * demand.words() * 64));
+        let path = some_route(demand, from, stop, random);
+        let (turn, class) =
+            (random.below(path.len() - 1), random.below(schedule.len() / channels) * channels);
+        let place = |own| {
+            class
+                + schedule[class..].iter().position(|other| *other == own).expect("a class has all")
+        };
+        let (first, second) = (place(path[turn]), place(path[turn + 1]));
+        (first < second)
+            .then(|| if random.below(2) == 0 { (first, second) } else { (second, first) })
+    };
+    let (schedule, missing) = improve(schedule, moves, judge, propose);
+    (missing == 0).then_some(schedule)
+}
+
+fn some_route(demand: &Demand, from: RouterId, stop: usize, random: &mut Random) -> Vec<ChannelId> {
+    let (mut path, mut at) = (Vec::new(), from);
+    while at != demand.router_of(stop) {
+        let ways = demand.topology.departures(at).iter().copied();
+        let channel =
+            random.pick(&Vec::from_iter(ways.filter(|own| demand.useful.has(own.index(), stop))));
+        path.push(channel);
+        at = demand.topology.channel(channel).to;
+    }
+    path
+}
+
+/// Hill climbing with late acceptance. `judge` gives a schedule's cost, and what `propose` needs in order
+/// to name a place and the one that its channel is to move to. Gives the best schedule, and its cost.
+pub fn improve<T>(
+    mut schedule: Schedule,
+    moves: usize,
+    judge: impl Fn(&[ChannelId]) -> (u64, T),
+    propose: impl Fn(&[ChannelId], &T, &mut Random) -> Option<(usize, usize)>,
+) -> (Schedule, u64) {
+    let shift = |schedule: &mut [ChannelId], from: usize, to: usize| match from < to {
+        true => schedule[from..=to].rotate_left(1),
+        false => schedule[to..=from].rotate_right(1),
+    };
+    let ((mut cost, mut state), mut random) = (judge(&schedule), Random::new(0));
+    let (mut best, mut earlier) = ((schedule.clone(), cost), [cost; MEMORY]);
+    for step in 0..moves {
+        if cost == 0 {
+            break;
+        }
+        let Some((from, to)) = propose(&schedule, &state, &mut random) else { continue };
+        shift(&mut schedule, from, to);
+        let tried = judge(&schedule);
+        if tried.0 <= cost.max(earlier[step % MEMORY]) {
+            (cost, state) = tried;
+        } else {
+            shift(&mut schedule, to, from);
+        }
+        earlier[step % MEMORY] = cost;
+        if cost < best.1 {
+            best = (schedule.clone(), cost);
+        }
+    }
+    best
+}

@@ -1,0 +1,82 @@
+//! The Cartesian product of direct networks. The first factor varies fastest in a router's number.
+
+use super::Kind;
+use crate::{
+    ConfigError, Direction, RouterId,
+    config::{
+        Resolver, Settings, Value,
+        keys::{self, MAX_PORTS, MAX_ROUTERS},
+    },
+    topology::{
+        Channel, Graph, Grid, Layout, Wrap,
+        graph::{Direct, Structure, Way},
+    },
+};
+
+const EXAMPLE: &str = keys::FACTORS.example;
+
+pub const PRODUCT: Kind = Kind::direct("product", &[(keys::FACTORS, EXAMPLE)], read);
+
+fn read(config: &mut Resolver) -> Result<Graph, ConfigError> {
+    let records = config.config.records(keys::FACTORS);
+    if records.is_empty() {
+        return Err(config.missing(keys::FACTORS));
+    }
+    config.option(keys::FACTORS, Value::Tables(Vec::new()));
+    let (mut factors, mut routers) = (Vec::new(), 1);
+    for record in records {
+        let name = record.text(keys::KIND).ok_or_else(|| record.missing(keys::KIND))?;
+        if !super::KINDS.iter().any(|kind| kind.name == name && kind.is_direct) || name == "product"
+        {
+            let cause = "a factor must be a direct network, and no product itself";
+            return Err(record.error(keys::KIND, cause, None));
+        }
+        let (_, factor) =
+            Kind::read(&mut Resolver { config: &record.config(), settings: Settings::default() })?;
+        routers = config.within(
+            keys::FACTORS,
+            Some(routers * factor.routers as u32),
+            MAX_ROUTERS,
+            "routers",
+        )?;
+        factors.push(factor);
+    }
+    if let Some(dimensions) = factors.iter().map(dimensions).collect::<Option<Vec<_>>>() {
+        return Ok(Grid::graph(&dimensions.concat(), true));
+    }
+    Direct::new(config, keys::FACTORS, Some(routers))?;
+    factors.retain(|factor| factor.routers > 1);
+    let ports = factors.iter().map(|factor| factor.ways.len() as u32).sum();
+    config.within(keys::FACTORS, Some(ports), MAX_PORTS as u32, "ports on a router")?;
+    Ok(product(&factors, routers as u16))
+}
+
+/// Those of a factor that is a grid. A product of grids is one too.
+fn dimensions(factor: &Graph) -> Option<Vec<(u32, Wrap)>> {
+    let Structure::Grid(grid) = &factor.structure else { return None };
+    let mut all = Vec::from_iter(grid.sides.iter().map(|&side| (side, Wrap::None)));
+    grid.axes.iter().for_each(|axis| all[axis.dimension].1 = axis.wrap);
+    Some(all)
+}
+
+fn product(factors: &[Graph], routers: u16) -> Graph {
+    let (mut channels, mut ways, mut stride) = (Vec::new(), Vec::new(), 1);
+    for (bundle, factor) in (0..).zip(factors) {
+        let (side, first) = (factor.routers as u16, ways.len() as u8);
+        for origin in (0..routers).filter(|router| router / stride % side == 0) {
+            channels.extend(factor.channels.iter().map(|own| Channel {
+                from: RouterId(origin + own.from.0 * stride),
+                to: RouterId(origin + own.to.0 * stride),
+                output: Direction(first + own.output.0),
+                input: Direction(first + own.input.0),
+            }));
+        }
+        let name = |own: &str| format!("f{bundle}_{own}");
+        let way = |own: &Way| Way { output: name(&own.output), input: name(&own.input), bundle };
+        ways.extend(factor.ways.iter().map(way));
+        stride *= side;
+    }
+    channels.sort_by_key(|channel| (channel.from, channel.output));
+    let layout = Layout::Rows(factors.iter().map(|factor| factor.routers as u32).collect());
+    Graph { routers: routers.into(), channels, ways, structure: Structure::Other, layout }
+}
