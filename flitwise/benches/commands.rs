@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::{fs, time::Instant};
+use std::{collections::BTreeSet, fs, time::Instant};
 
 use flitwise_model::traffic::mix;
 use support::Scratch;
@@ -25,6 +25,14 @@ fn time(scratch: &Scratch, network: &str, command: &str, flags: &str, note: &str
     println!("| {network} | `{}` | {seconds:.3} | {mebibytes:.0} | {note}{rate} |", command.trim());
 }
 
+/// The links of a random tree, and as many more.
+fn irregular(routers: u64) -> String {
+    let tree = (1..routers).map(|own| [mix(own) % own, own]);
+    let more = (0..routers).map(|own| [0, 1].map(|end| mix(!(2 * own + end)) % routers));
+    let links = BTreeSet::from_iter(tree.chain(more.map(|[a, b]| [a.min(b), a.max(b)])));
+    format!("links = {:?}", Vec::from_iter(links.into_iter().filter(|[a, b]| a != b)))
+}
+
 fn main() {
     let scratch = Scratch::new();
     println!("| network | command | seconds | MiB | |\n| --- | --- | --- | --- | --- |");
@@ -34,6 +42,15 @@ fn main() {
         ("128x128 torus", "torus", LARGEST, 8256, "--load 0.01 --cycles 2000"),
         ("14-cube", "hypercube", "dimensions = 14", 16383, "--load 0.1 --cycles 2000"),
         ("ring of 16384", "ring", "nodes = 16384", 8192, "--load 0.0001 --cycles 2000"),
+        ("irregular, 1024 routers", "custom", &irregular(1024), 1023, "--load 0.1 --cycles 2000"),
+        (
+            "the same with 1 VC",
+            "custom",
+            &format!("{}\n[router]\nvirtual_channels = 1", irregular(1024)),
+            1023,
+            "--load 0.01 --cycles 2000",
+        ),
+        ("omega of 2048", "omega", "endpoints = 2048", 2047, "--load 0.2 --cycles 2000"),
     ] {
         scratch.describe(kind, size);
         time(&scratch, network, "analyze", "", "");

@@ -10,6 +10,9 @@ use std::{
 
 use tempfile::SpooledTempFile;
 
+/// A batch's next record, with that batch's number; the smallest comes first.
+type Next<const N: usize> = Reverse<([u64; N], usize)>;
+
 /// The records that are sorted, or written, at once. No more than these ever need a file.
 const BATCH: usize = 1 << 18;
 /// The records that are read at once from each sorted batch.
@@ -87,7 +90,7 @@ impl<const N: usize> Sorter<N> {
         Ok(())
     }
 
-    fn next_of(&mut self, batch: usize) -> io::Result<Option<Reverse<([u64; N], usize)>>> {
+    fn next_of(&mut self, batch: usize) -> io::Result<Option<Next<N>>> {
         let (unread, ahead) = &mut self.batches[batch];
         if ahead.is_empty() {
             let end = unread.end.min(unread.start + READ_AHEAD);

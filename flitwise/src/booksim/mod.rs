@@ -13,9 +13,18 @@ use flitwise_network::{
 use flitwise_report::Imported;
 
 use self::settings::Settings;
-use crate::Error;
+use crate::{Error, inputs::load_files};
 
-const DIMENSION_ORDER: [&str; 4] = ["dor", "dim_order", "dim_order_ni", "dim_order_pni"];
+const DIMENSION_ORDER: &[&str] = &["dor", "dim_order", "dim_order_ni", "dim_order_pni"];
+
+/// Each with the routing functions that are ours, and what ours is.
+const TOPOLOGIES: [(&str, &[&str], &str); 5] = [
+    ("mesh", DIMENSION_ORDER, "routing is dimension order"),
+    ("torus", DIMENSION_ORDER, "routing is dimension order"),
+    ("fly", &["dest_tag"], "routing is by destination tag"),
+    ("fattree", &[], "the way up follows from the destination"),
+    ("anynet", &[], "routes are the shortest in links that cannot deadlock"),
+];
 
 /// Settings, by the start or the end of their names, with the values at which they ask for what
 /// flitwise does anyway, and what it does otherwise.
@@ -62,7 +71,7 @@ const FIXED: [(&[&str], &[&str], &str); 15] = [
     (
         &["c", "xr", "yr"],
         &["1"],
-        "each router has one endpoint; topology.endpoint_routers places others",
+        "each router has one endpoint; topology.concentration gives it more",
     ),
     (&["sim_type"], &["latency", "throughput"], "a run has a set load, and lasts --cycles"),
     (&["_thres"], &[], "a run lasts --cycles, and is saturated if its queues grow"),
@@ -108,48 +117,73 @@ fn within(
     Ok(taken)
 }
 
-fn network(settings: &mut Settings) -> Result<String, ConfigError> {
-    let kind = settings.take("topology").unwrap_or("torus");
-    if !["mesh", "torus"].contains(&kind) {
-        let cause = format!("`topology = {kind}` has no equivalent");
-        return Err(settings.error("topology", &cause, Some("a mesh or a torus can be imported")));
-    }
-    let (side, dimensions) =
-        (settings.count("k", 8)?, settings.number("n", 2, (1..=14, "from 1 to 14"))?);
-    if side.checked_pow(dimensions).is_none_or(|routers| routers > MAX_ROUTERS) {
-        let cause =
-            format!("k = {side} and n = {dimensions} are past the limit of {MAX_ROUTERS} routers");
+/// The `[topology]` table of a `k`-ary `n`-something, and the fewest VCs that it can do with.
+fn regular(kind: &str, settings: &mut Settings) -> Result<(String, u32), ConfigError> {
+    let (k, n) = (settings.count("k", 8)?, settings.number("n", 2, (1..=14, "from 1 to 14"))?);
+    if k.checked_pow(n).is_none_or(|nodes| nodes > MAX_ROUTERS) {
+        let cause = format!("k = {k} and n = {n} are past the limit of {MAX_ROUTERS} routers");
         return Err(settings.error("k", &cause, None));
     }
-    let is_torus = kind == "torus";
-    if is_torus && side == 2 {
-        settings.differs("k", side, "a ring of two has one link each way, and not two");
+    if kind == "torus" && k == 2 {
+        settings.differs("k", k, "a ring of two has one link each way, and not two");
     }
-    if let Some(function) =
-        settings.take("routing_function").filter(|own| !DIMENSION_ORDER.contains(own))
-    {
-        settings.differs("routing_function", function, "routing is dimension order");
-    }
+    let table = match kind {
+        "fly" => format!("kind = \"butterfly\"\nradix = {k}\nstages = {n}\n"),
+        "fattree" => format!("kind = \"fat-tree\"\narity = {k}\nlevels = {n}\n"),
+        _ => format!("kind = \"{kind}\"\nsize = {:?}\n", vec![k; n as usize]),
+    };
     // Rings of five or more need a dateline.
-    let vcs = within(settings, ("num_vcs", 16), 1 + u32::from(is_torus && side > 4), MAX_VCS)?;
+    Ok((table, 1 + u32::from(kind == "torus" && k > 4)))
+}
+
+/// The keys for the graph of a `network_file`, and those for its slow links.
+fn anynet(source: &Source, settings: &mut Settings) -> Result<[String; 2], Error> {
+    let missing = settings.error("topology", "an anynet needs a `network_file`", None);
+    let file = settings.take("network_file").ok_or(missing)?;
+    let named = format!("topology.kind = \"custom\"\ntopology.anynet = \"{file}\"");
+    let text = load_files(Config::parse(&source.name, &named)?)?.text();
+    let lines = text.split_inclusive('\n');
+    let (own, others) = (
+        lines.clone().filter_map(|line| line.strip_prefix("topology.")),
+        lines.filter(|line| !line.starts_with("topology.")),
+    );
+    Ok([own.collect(), others.collect()])
+}
+
+fn network(source: &Source, settings: &mut Settings) -> Result<String, Error> {
+    let kind = settings.take("topology").unwrap_or("torus");
+    let Some((_, functions, routing)) = TOPOLOGIES.iter().find(|own| own.0 == kind) else {
+        let hint = format!("`{}` can be imported", TOPOLOGIES.map(|own| own.0).join("`, `"));
+        return Err(settings
+            .error("topology", &format!("`topology = {kind}` has no equivalent"), Some(&hint))
+            .into());
+    };
+    let ([topology, links], least_vcs) = match kind {
+        "anynet" => (anynet(source, settings)?, 1),
+        _ => regular(kind, settings).map(|(table, vcs)| ([table, String::new()], vcs))?,
+    };
+    if let Some(function) = settings.take("routing_function").filter(|own| !functions.contains(own))
+    {
+        settings.differs("routing_function", function, routing);
+    }
+    let vcs = within(settings, ("num_vcs", 16), least_vcs, MAX_VCS)?;
     let depth = within(settings, ("vc_buf_size", 8), 1, MAX_DEPTH)?;
     let mut router = format!("virtual_channels = {vcs}\nbuffer_depth = {depth}\n");
     if settings.take("channel_width").is_some() {
         router += &format!("data_width = {}\n", settings.count("channel_width", 0)?);
     }
-    if settings.number("use_noc_latency", 1, (0.., "0 or 1"))? == 1 && is_torus {
+    if settings.number("use_noc_latency", 1, (0.., "0 or 1"))? == 1 && kind == "torus" {
         router += "link_stages = 1  # use_noc_latency = 1 folds a torus, whose links then take two cycles\n";
     }
-    let size = vec![side; dimensions as usize];
     Ok(format!(
-        "[topology]\nkind = \"{kind}\"\nsize = {size:?}\n\n[router]\n{router}\n\
+        "{links}[topology]\n{topology}\n[router]\n{router}\n\
          [routing]\nin_order = false  # in BookSim a packet takes any free VC\n"
     ))
 }
 
 pub fn import(source: &Source) -> Result<Imported, Error> {
     let mut settings = Settings::read(source)?;
-    let tables = network(&mut settings)?;
+    let tables = network(source, &mut settings)?;
     let network = Network::new(&Config::parse(&format!("{}, as imported", source.name), &tables)?)?;
     let flags = traffic::flags(&mut settings, &network)?;
     let no_equivalent = settings.unmatched(reason);

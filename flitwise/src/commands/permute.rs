@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use flitwise_cosim::{Check, Compiled, Extras, Setup, Toolchain};
 use flitwise_generator::Verilog;
-use flitwise_model::traffic::{Mapping, Packet, Packets, Pattern, trace::Listed};
+use flitwise_model::traffic::{Flows, Mapping, Packets, Pattern};
 use flitwise_network::{
     EndpointId, Network,
     config::keys,
@@ -17,10 +17,7 @@ use crate::{
     inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs},
 };
 
-/// The cycles of a co-simulation before and while it is measured, and the flits of its packets.
-const WARMUP: u64 = 200;
-const CYCLES: u64 = 2_000;
-const FLITS: u32 = 4;
+const CYCLES: u64 = 5_000;
 
 /// Say whether a multistage network passes a permutation at once, and how
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -145,22 +142,15 @@ fn completed(pairs: &[Pair], endpoints: usize) -> Vec<EndpointId> {
 }
 
 fn at_full_load(network: &Network, pairs: &[Pair]) -> Result<FullRate, Error> {
+    let rows: String = pairs.iter().map(|[from, to]| format!("{from},{to},1\n")).collect();
+    let table = format!("source,destination,rate\n{rows}");
+    let flows = Flows::read("the permutation", table.as_bytes(), (network, None))?;
     let flags =
-        TrafficArgs { warmup: Some(WARMUP), cycles: Some(CYCLES), ..TrafficArgs::default() };
+        TrafficArgs { cycles: Some(CYCLES), packet_flits: Some((1, 1)), ..TrafficArgs::default() };
     let mut traffic = flags.prepare(network, &SIMULATE_TRAFFIC, &mut Vec::new())?;
-    let starts = (0..WARMUP + CYCLES)
-        .step_by(FLITS as usize)
-        .flat_map(|cycle| pairs.iter().map(move |pair| (cycle, pair)));
-    let packet = |(number, (cycle, &[source, destination])): (u64, (u64, &Pair))| Packet {
-        number,
-        cycle,
-        source,
-        destination,
-        flits: FLITS,
-        ..Packet::default()
-    };
-    traffic.traffic.packets =
-        Packets::Trace(Arc::new(Listed::from_iter((0..).zip(starts).map(packet))));
+    if let Packets::Random(packets) = &mut traffic.traffic.packets {
+        (packets.load, packets.pattern) = (flows.load(), Pattern::Flows(Arc::new(flows)));
+    }
     let build =
         Toolchain::find()?.build(&Verilog::generate(network), network, Extras::default())?;
     let trial = Trial { code: &Compiled::load(&build.folder)?, network, check: Check::Links };

@@ -9,7 +9,7 @@ use crate::support::{MESH_3X3, Outcome, Project};
 const MESH: &str = "[topology]\nkind = \"mesh\"\nsize = [4, 4]\n";
 
 /// The messages for some commands, each of which must be refused without writing anything.
-fn refusals(project: &Project, commands: &[&str]) -> String {
+pub fn refusals(project: &Project, commands: &[&str]) -> String {
     let refusal = |command: &&str| {
         let before = project.list(".");
         let outcome = project.run(command).exits(2);
@@ -21,7 +21,7 @@ fn refusals(project: &Project, commands: &[&str]) -> String {
     commands.iter().map(refusal).collect()
 }
 
-fn config_errors(configs: &[&str]) -> String {
+pub fn config_errors(configs: &[&str]) -> String {
     let project = Project::empty();
     let error = |text: &&str| {
         project.write("noc.toml", text.replace("MESH", MESH));

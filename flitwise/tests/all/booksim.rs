@@ -134,3 +134,28 @@ fn wrong_booksim_configs() {
     ];
     assert_snapshot!(texts.map(error).concat());
 }
+
+#[test]
+fn butterflies_fat_trees_and_anynets_are_imported() {
+    let sizes = |text: &str, keys: [&str; 3]| {
+        let settings = &import(text)["settings"];
+        json!(keys.map(|key| &settings[format!("topology.{key}")]))
+    };
+    assert_eq!(
+        sizes("topology = fly; k = 4; n = 3;", ["kind", "radix", "stages"]),
+        json!(["butterfly", 4, 3])
+    );
+    assert_eq!(
+        sizes("topology = fattree; k = 4; n = 2;", ["kind", "arity", "levels"]),
+        json!(["fat-tree", 4, 2])
+    );
+    let project = Project::empty();
+    project.write("theirs/net.cfg", "topology = anynet; network_file = graph; num_vcs = 1;");
+    project.write("theirs/graph", "router 0 node 0 node 1 router 1 3\nrouter 1 node 2\n");
+    project.run("import booksim theirs/net.cfg -o noc.toml").exits(0);
+    let route = project.report("route", "1 2", 0);
+    assert_eq!(
+        json!([route["path"], route["settings"]["link"]]),
+        json!([[0, 1], [{ "routers": [0, 1], "stages": 2 }]])
+    );
+}

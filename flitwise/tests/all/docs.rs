@@ -85,6 +85,13 @@ fn the_pages_on_studies_work() {
 }
 
 #[test]
+fn the_pages_on_graphs_work() {
+    assert!(run_page("docs/topologies.md").contains("wrote benes.svg"));
+    assert!(run_page("docs/routing.md").contains("gives up shortest routes"));
+    assert!(run_page("docs/permutations.md").contains("5>0 7>1 meet at stage 1"));
+}
+
+#[test]
 fn the_pages_on_systems_work() {
     for name in ["endpoints", "buses", "clocks"] {
         assert!(run_page(&format!("docs/{name}.md")).contains("verdict: pass"), "{name}");

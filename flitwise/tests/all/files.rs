@@ -56,7 +56,7 @@ fn set_takes_any_key_and_the_last_one_wins() {
 #[test]
 fn init_writes_a_working_config_and_keeps_an_edited_one() {
     let project = Project::empty();
-    for kind in ["line", "ring", "torus", "hypercube", "mesh"] {
+    for kind in flitwise_network::topology::KINDS.iter().map(|kind| kind.name).chain(["mesh"]) {
         project.run(&format!("init {kind}")).exits(0);
         assert_eq!(project.report("analyze", "", 0)["settings"]["topology.kind"], kind);
         // Every commented key works too.

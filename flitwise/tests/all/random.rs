@@ -17,7 +17,7 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn list<T: std::fmt::Debug>(items: &[T]) -> String {
+pub fn list<T: std::fmt::Debug>(items: &[T]) -> String {
     format!("{items:?}").replace(' ', "")
 }
 
@@ -39,6 +39,26 @@ pub fn grid(most: u32) -> impl Strategy<Value = (Vec<u32>, Vec<usize>, String)> 
             let text =
                 format!("{kind} size={} dimension_order={} {placed}", list(&sides), list(&order));
             (sides.clone(), order, text)
+        })
+    })
+}
+
+/// A connected graph of up to `most` routers. With `one_way`, it is a ring of one-way links and chords.
+pub fn graph(most: u32, one_way: bool) -> impl Strategy<Value = String> {
+    (2..=most).prop_flat_map(move |routers| {
+        let chords = vec([0..routers, 0..routers], 0..=routers as usize);
+        (vec(any::<u32>(), routers as usize), chords).prop_map(move |(parents, chords)| {
+            let spine = |own: u32| {
+                if one_way {
+                    [own, (own + 1) % routers]
+                } else {
+                    [parents[own as usize] % own.max(1), own]
+                }
+            };
+            let all =
+                (0..routers).map(spine).chain(chords).filter(|[a, b]| a < b || one_way && a != b);
+            let links = Vec::from_iter(std::collections::BTreeSet::from_iter(all));
+            format!("custom {}links={}", if one_way { "one_way_" } else { "" }, list(&links))
         })
     })
 }

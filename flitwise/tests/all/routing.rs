@@ -1,40 +1,15 @@
 //! The routing rules and the proof. Lockstep cannot see a wrong rule, since both sides share it,
 //! so these are checked against textbook answers and brute force.
 
-use std::collections::{BTreeSet, VecDeque};
-
-use flitwise_network::{EndpointId, Error, Network, Port, RouterId, StreamId, Vc, proof::Safety};
+use flitwise_network::{EndpointId, Error, Network, Port, RouterId, StreamId, proof::Safety};
 use proptest::prelude::*;
 use serde_json::json;
 
 use crate::{
+    brute_force::{self, pairs},
     random::{grid, seeded},
-    support::{MESH_4X4, Project, config, network, number},
+    support::{MESH_4X4, Project, config, network},
 };
-
-#[test]
-fn figures_are_the_textbook_ones() {
-    for (description, expected, mean_distance, vcs) in [
-        ("line nodes=8", [8, 14, 2, 7], 3.0, 1),
-        ("ring nodes=8", [8, 16, 2, 4], 2.2857, 2),
-        ("ring nodes=8 one_way=true", [8, 8, 1, 7], 4.0, 2),
-        (MESH_4X4, [16, 48, 4, 6], 2.6667, 1),
-        ("mesh size=[3,3,3]", [27, 108, 6, 6], 2.7692, 1),
-        ("torus size=[4,4]", [16, 64, 4, 4], 2.1333, 1),
-        ("torus size=[5,5]", [25, 100, 4, 4], 2.5, 2),
-        ("hypercube dimensions=4", [16, 64, 4, 4], 2.1333, 1),
-        ("torus size=[2,1]", [2, 2, 1, 1], 1.0, 1),
-        ("ring nodes=1", [1, 0, 0, 0], 0.0, 1),
-        ("hypercube dimensions=0", [1, 0, 0, 0], 0.0, 1),
-    ] {
-        let report = Project::new(description).report("analyze", "", 0);
-        let figures = ["routers", "channels", "max_degree", "diameter"].map(|name| &report[name]);
-        assert_eq!(json!(figures), json!(expected), "{description}");
-        assert!((number(&report["mean_distance"]) - mean_distance).abs() < 1e-4, "{description}");
-        assert_eq!(report["virtual_channels"], vcs, "{description}");
-        assert_eq!((&report["buffer_depth"], &report["deadlock_free"]), (&json!(4), &json!(true)));
-    }
-}
 
 #[test]
 fn routes_are_the_textbook_ones() {
@@ -98,44 +73,6 @@ fn the_largest_networks_are_proved() {
     }
 }
 
-fn pairs(network: &Network) -> impl Iterator<Item = (EndpointId, EndpointId)> {
-    let all = EndpointId::all(network.endpoints());
-    all.clone().flat_map(move |from| all.clone().map(move |to| (from, to)))
-}
-
-fn breadth_first_distance(network: &Network, from: RouterId, to: RouterId) -> usize {
-    let (mut queue, mut seen) = (VecDeque::from([(from, 0)]), BTreeSet::from([from]));
-    loop {
-        let (at, distance) = queue.pop_front().unwrap();
-        if at == to {
-            return distance;
-        }
-        let next = network.topology().channels.iter().filter(|channel| channel.from == at);
-        queue.extend(next.filter(|channel| seen.insert(channel.to)).map(|c| (c.to, distance + 1)));
-    }
-}
-
-/// Whether the dependencies of all routes, VC by VC, have a cycle: peels off what waits for nothing.
-fn has_cycle_by_brute_force(network: &Network) -> bool {
-    let mut edges = BTreeSet::new();
-    for (from, to) in pairs(network) {
-        for step in network.path(StreamId(from.0), to).windows(2) {
-            let [(a, held), (b, wanted)] = step else { unreachable!() };
-            for (x, y) in held.vcs.clone().flat_map(|x| wanted.vcs.clone().map(move |y| (x, y))) {
-                edges.insert(((*a, held.port, x), (*b, wanted.port, y)));
-            }
-        }
-    }
-    loop {
-        let (waiting, before): (BTreeSet<_>, _) =
-            (edges.iter().map(|edge| edge.0).collect(), edges.len());
-        edges.retain(|edge| waiting.contains(&edge.1));
-        if edges.len() == before {
-            return !edges.is_empty();
-        }
-    }
-}
-
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -151,7 +88,7 @@ proptest! {
             prop_assert_eq!(path[0].0, router(from));
             let Port::Local(rank, _) = exit.port else { panic!("a path ends at an endpoint") };
             prop_assert_eq!(network.topology().endpoints_at(*last)[usize::from(rank)], to);
-            prop_assert_eq!(path.len() - 1, breadth_first_distance(&network, router(from), router(to)));
+            prop_assert_eq!(path.len() - 1, brute_force::distance(network.topology(), router(from), router(to)).unwrap());
             let moved = |step: &[(RouterId, _)]| order.iter().position(|&d| coordinate(step[0].0, d) != coordinate(step[1].0, d));
             prop_assert!(path.windows(2).map(moved).is_sorted());
             distances.extend((from != to).then_some(path.len() - 1));
@@ -166,33 +103,16 @@ proptest! {
     fn the_proof_agrees_with_brute_force((.., description) in grid(40), vcs in 2..=5, in_order: bool) {
         let one_vc = format!("{description} virtual_channels=1");
         let watched = Network::for_simulation(&config(&format!("{one_vc} deadlock='allow'"))).unwrap();
-        let can_deadlock = has_cycle_by_brute_force(&watched);
+        let can_deadlock = brute_force::has_cycle(&watched);
         prop_assert_eq!(matches!(Network::new(&config(&one_vc)), Err(Error::Deadlock(_))), can_deadlock);
         prop_assert_eq!(network(&description).vcs(), 1 + u8::from(can_deadlock));
         let mended = network(&format!("{description} virtual_channels={vcs} in_order={in_order}"));
-        prop_assert!(!has_cycle_by_brute_force(&mended));
+        prop_assert!(!brute_force::has_cycle(&mended));
     }
 
     #[test]
     fn routers_have_just_the_turns_that_occur((.., description) in grid(40), vcs in 2..=5, in_order: bool) {
         let network = network(&format!("{description} virtual_channels={vcs} in_order={in_order}"));
-        let mut built = BTreeSet::new();
-        for (router, shape) in network.built_routers().map(|(at, n)| (at, &network.shapes()[n])) {
-            for (output, pool) in shape.outputs.iter().flat_map(|to| to.pools.iter().map(move |pool| (to.port, pool))) {
-                let turns = pool.turns.iter();
-                built.extend(turns.map(|turn| (router, shape.inputs[turn.input].port, output, turn.lane, pool.vcs.start)));
-            }
-        }
-        let mut used = BTreeSet::new();
-        for (from, to) in pairs(&network) {
-            let (mut input, mut lanes) = (network.port_of(StreamId(from.0)).1, 0..1);
-            for (router, hop) in network.path(StreamId(from.0), to) {
-                used.extend(lanes.map(|lane| (router, input, hop.port, Vc(lane), hop.vcs.start)));
-                (input, lanes) = (hop.port, hop.vcs);
-            }
-        }
-        prop_assert!(used.is_subset(&built));
-        let ports = |turns: &BTreeSet<(RouterId, Port, Port, Vc, u8)>| BTreeSet::from_iter(turns.iter().map(|t| (t.0, t.1, t.2)));
-        prop_assert_eq!(ports(&used), ports(&built));
+        brute_force::check_turns(&network);
     }
 }

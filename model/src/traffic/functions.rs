@@ -8,7 +8,7 @@ const REARRANGEMENTS: [(&str, Rearrangement); 4] = [
     ("shuffle", |field, bits| field << 1 | field >> (bits - 1)),
     ("unshuffle", |field, bits| field >> 1 | field << (bits - 1)),
     ("butterfly", |field, bits| {
-        field ^ ((field ^ field >> (bits - 1)) & 1) * (1 | 1 << (bits - 1))
+        field ^ (((field ^ field >> (bits - 1)) & 1) * (1 | 1 << (bits - 1)))
     }),
     ("bitrev", |field, bits| field.reverse_bits() >> (u32::BITS - bits)),
 ];

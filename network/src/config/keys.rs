@@ -171,9 +171,9 @@ keys! {
     SYMBOLS: "topology.symbols", COUNT, "4", "there is a router for each order of this many symbols";
     RADIX: "topology.radix", Number(2, MAX_ROUTERS), "2", "the channels into a router";
     DIGITS: "topology.digits", COUNT, "3", "the digits of a router's word";
-    TWO_WAY_LINKS: "topology.links", Links { one_way: false }, "[[0, 1], [1, 2], [2, 3], [3, 0], [0, 4]]",
+    TWO_WAY_LINKS: "topology.links", Links { one_way: false }, "[[0, 1], [1, 2], [2, 3], [3, 0], [0, 4], [4, 5]]",
         "pairs of routers that are joined both ways";
-    ONE_WAY_LINKS: "topology.one_way_links", Links { one_way: true }, "[[4, 2]]",
+    ONE_WAY_LINKS: "topology.one_way_links", Links { one_way: true }, "[[5, 2]]",
         "pairs that are joined from the first to the second";
     EDGE_LIST: "topology.edge_list", File, "\"links.csv\"", "in place of the lists, a CSV file: from,to";
     ANYNET: "topology.anynet", File, "\"network.anynet\"", "in place of the lists, an anynet file of BookSim";

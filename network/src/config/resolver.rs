@@ -107,7 +107,8 @@ impl<'a> Resolver<'a> {
         limit: u32,
         things: &str,
     ) -> Result<u32, ConfigError> {
-        let cause = || format!("`{}` is past the limit of {limit} {things}", key.name);
+        let cause =
+            || format!("`{}` takes the network past the limit of {limit} {things}", key.name);
         count.filter(|&count| count <= limit).ok_or_else(|| self.config.error(key, &cause(), None))
     }
 

@@ -68,7 +68,9 @@ pub fn bounds(topology: &Topology, links: &[[RouterId; 2]], used: &[RouterId]) -
     }
     // Through stages, a channel each way does the work of one link. A bus has just one for both.
     match topology.staged() {
-        Some(staged) if !staged.is_folded && !links.is_empty() => [least, most].map(|own| own.div_ceil(2).min(links.len() as u32)),
+        Some(staged) if !staged.is_folded && !links.is_empty() => {
+            [least, most].map(|own| own.div_ceil(2).min(links.len() as u32))
+        }
         _ => [least, most],
     }
 }

@@ -8,6 +8,8 @@ use super::springs;
 
 /// The room between two copies of a lower dimension's grid.
 const GAP: f64 = 1.6;
+/// A step into the page.
+const INWARD: [f64; 2] = [0.8, 0.55];
 
 pub fn routers(topology: &Topology) -> Vec<[f64; 2]> {
     match topology.layout() {
@@ -27,13 +29,20 @@ fn circle(topology: &Topology) -> Vec<[f64; 2]> {
     angles.map(|angle| [radius * angle.sin(), radius * angle.cos()]).collect()
 }
 
-/// The dimensions go across and up by turns, each repeating those before it, a little aslant.
+/// The first dimensions go across and up, and a short third one into the page. Each further one repeats
+/// those before it, across and up by turns, and a little aslant.
 fn rows(sides: &[u32]) -> Vec<[f64; 2]> {
+    let sides = Vec::from_iter(sides.iter().copied().filter(|&side| side > 1));
+    let depth = sides.get(2).filter(|&&side| side <= 4).map(|&side| f64::from(side - 1));
     let (mut places, mut extent) = (vec![[0.0; 2]], [0.0; 2]);
-    for (number, &side) in sides.iter().filter(|&&side| side > 1).enumerate() {
-        let (way, mut step) = (number % 2, [0.0; 2]);
-        (step[way], step[1 - way]) =
-            if number < 2 { (1.0, 0.0) } else { (extent[way] + GAP, 0.45 * GAP.min(extent[way])) };
+    for (number, &side) in sides.iter().enumerate() {
+        let way = (number + usize::from(number > 2 && depth.is_some())) % 2;
+        let mut step = [0.0; 2];
+        match number {
+            0 | 1 => step[way] = depth.map_or(1.0, |depth| 0.3 + (depth + 1.0) * INWARD[0]),
+            2 if depth.is_some() => step = INWARD,
+            _ => (step[way], step[1 - way]) = (extent[way] + GAP, 0.4 * GAP),
+        }
         let copy = |along: u32| {
             places
                 .iter()

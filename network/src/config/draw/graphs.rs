@@ -2,7 +2,7 @@
 
 use super::{Dice, graph};
 use crate::{
-    Config, Network,
+    Config, Network, RouterId,
     config::{Value, keys},
     topology::{KINDS, Kind},
 };
@@ -53,23 +53,27 @@ impl Dice<'_> {
     /// For each destination, a tree that grows at random.
     pub(super) fn route_table(&mut self, config: &Config) -> Value {
         let (routers, channels) = graph(config);
-        let mut rows = Vec::from_iter((0..routers).map(|router| vec![router; routers as usize]));
-        for to in 0..routers as usize {
+        let mut tree = |to: u32| {
+            let mut next = Vec::from_iter(0..routers);
             loop {
-                let has_route = |router: usize| router == to || rows[router][to] != router as u32;
+                let has_route =
+                    |own: RouterId| u32::from(own.0) == to || next[own.index()] != u32::from(own.0);
                 let open = Vec::from_iter(
-                    channels
-                        .iter()
-                        .filter(|own| !has_route(own.from.index()) && has_route(own.to.index())),
+                    channels.iter().filter(|own| !has_route(own.from) && has_route(own.to)),
                 );
                 if open.is_empty() {
-                    break;
+                    return next;
                 }
                 let channel = self.pick(&open);
-                rows[channel.from.index()][to] = channel.to.0.into();
+                next[channel.from.index()] = channel.to.0.into();
             }
-        }
-        Value::Rows(rows)
+        };
+        let trees = Vec::from_iter((0..routers).map(&mut tree));
+        Value::Rows(
+            (0..routers as usize)
+                .map(|router| trees.iter().map(|next| next[router]).collect())
+                .collect(),
+        )
     }
 
     pub(super) fn permutation(&mut self, config: &Config) -> Value {

@@ -9,6 +9,7 @@ mod detour;
 mod fill;
 mod own;
 mod search;
+mod trees;
 
 use self::demand::Demand;
 use super::{Class, Comparison, Exit, Guard, Operand, Routing, Rule, Table, delivery_rules, ranks};

@@ -2,12 +2,10 @@
 //! That is a hard problem, so several simple schedules are tried, and the best is then worked on. All
 //! limits count steps, so every machine finds the same.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
 use super::{
     Schedule,
     demand::{Demand, Sets},
-    detour, fill,
+    fill, trees,
 };
 use crate::{ChannelId, RouterId, config::keys::MAX_VCS, random::Random};
 
@@ -34,7 +32,8 @@ pub fn fewest_classes(demand: &Demand) -> Schedule {
         [Lead::Bundle, Lead::Port, Lead::Nothing]
             .map(|lead| layered(demand, |settled| greedy(demand, settled, lead))),
     );
-    for class in detour::roots(demand, 8).filter_map(|root| detour::up_down(demand.topology, root))
+    for class in trees::roots(demand.topology, 8)
+        .filter_map(|root| trees::up_down(demand.topology, root, None))
     {
         all.push(layered(demand, |_| class.clone()));
     }
@@ -89,31 +88,48 @@ fn greedy(demand: &Demand, settled: &Sets, lead: Lead) -> Schedule {
             Lead::Bundle => topology.bundle(ends.output),
             Lead::Port => ends.output.index(),
         };
-        (lead, Reverse((lost << 16) / wanted.max(1)), wanted, Reverse(channel))
+        let kept = (1 << 16) - (lost << 16) / wanted.max(1);
+        1 << 63
+            | (lead as u64) << 52
+            | u64::from(kept) << 32
+            | u64::from(wanted) << 20
+            | u64::from(!channel.0 % (1 << 20))
     };
-    let mut keys =
-        Vec::from_iter(ChannelId::all(topology.channels.len()).map(|own| Some(key(own, &settled))));
-    let (mut queue, mut class) =
-        (BinaryHeap::from_iter(keys.iter().flatten().copied()), Vec::new());
-    while let Some(best @ (.., Reverse(channel))) = queue.pop() {
-        if keys[channel.index()].take_if(|own| *own == best).is_none() {
-            continue;
-        }
+    let mut waiting = Tournament(vec![0; 2 * topology.channels.len()]);
+    ChannelId::all(topology.channels.len()).for_each(|own| waiting.set(own, key(own, &settled)));
+    let mut class = Vec::new();
+    while let Some(&best @ 1..) = waiting.0.get(1) {
+        let channel = ChannelId(!best as u32 % (1 << 20));
+        waiting.set(channel, 0);
         class.push(channel);
         let from = topology.channel(channel).from;
         let before = settled.of(from.index()).to_vec();
         demand.place(channel, &mut settled);
-        if before == settled.of(from.index()) {
-            continue;
-        }
-        for &other in topology.arrivals(from).iter().chain(topology.departures(from)) {
-            if let Some(known) = &mut keys[other.index()] {
-                let new = key(other, &settled);
-                queue.extend((std::mem::replace(known, new) != new).then_some(new));
+        if before != settled.of(from.index()) {
+            for &other in topology.arrivals(from).iter().chain(topology.departures(from)) {
+                if waiting.0[waiting.leaf(other)] != 0 {
+                    waiting.set(other, key(other, &settled));
+                }
             }
         }
     }
     class
+}
+
+/// A key for each channel, at the leaves of a tree in which each node has the larger of its children's.
+struct Tournament(Vec<u64>);
+
+impl Tournament {
+    fn leaf(&self, channel: ChannelId) -> usize {
+        self.0.len() / 2 + channel.index()
+    }
+
+    fn set(&mut self, channel: ChannelId, mut key: u64) {
+        let mut node = self.leaf(channel);
+        while node > 0 && std::mem::replace(&mut self.0[node], key) != key {
+            (key, node) = (key.max(self.0[node ^ 1]), node / 2);
+        }
+    }
 }
 
 /// Moves channels within their classes until no route is missing, or the work is spent.

@@ -15,7 +15,7 @@ pub const FAT_TREE: Kind =
         let switches = lines(config, arity, (keys::LEVELS, levels))? / arity;
         let ports = if levels > 1 { 2 * arity } else { arity };
         let level = Stage { switches, inputs: ports, outputs: ports };
-        let mut builder = Builder::new(config, keys::LEVELS, vec![level; levels as usize])?;
+        let mut builder = Builder::new(config, keys::ARITY, vec![level; levels as usize])?;
         for level in 0..levels as usize - 1 {
             // A link changes this level's digit of a switch's number to its port.
             let weight = arity.pow(level as u32);
