@@ -57,6 +57,9 @@ pub struct Deadlock {
     pub cycle: Vec<CycleStep>,
     /// The smallest change that mends the config, as `--set` takes it.
     pub mend: String,
+    /// Whether tables could give it longer routes that are safe.
+    #[serde(skip)]
+    pub can_detour: bool,
 }
 
 impl fmt::Display for Deadlock {
@@ -74,7 +77,11 @@ impl fmt::Display for Deadlock {
             f,
             "help: set {}, so that a change of VC can break the cycle",
             self.mend.replace('=', " = ")
-        )
+        )?;
+        match self.can_detour {
+            true => write!(f, "; or routing.algorithm = \"table\", for longer routes"),
+            false => Ok(()),
+        }
     }
 }
 

@@ -4,11 +4,7 @@ use std::fmt::{Display, Formatter, Result};
 
 use flitwise_model::Estimate;
 use flitwise_network::{
-    EndpointId, RouterId,
-    config::Settings,
-    metrics::Metrics,
-    routing::{Algorithm, Lengths},
-    topology::Figures,
+    EndpointId, RouterId, config::Settings, metrics::Metrics, routing::Lengths, topology::Figures,
 };
 use serde::Serialize;
 
@@ -65,8 +61,8 @@ pub struct Analysis {
     /// Those that compare it with other graphs.
     #[serde(flatten)]
     pub metrics: Metrics,
-    /// How its routes were found.
-    pub algorithm: Algorithm,
+    /// As `routing.algorithm` has it.
+    pub algorithm: &'static str,
     /// The classes of VCs that they take.
     pub vc_classes: u8,
     /// Their lengths.
@@ -129,7 +125,7 @@ impl Analysis {
                 "router failures survived",
                 known(metrics.survives_router_failures.map(|own| own.to_string())),
             ),
-            ("routing", self.algorithm.name().into()),
+            ("routing", self.algorithm.into()),
             ("VC classes", self.vc_classes.to_string()),
             ("longest route", lengths.longest_route.to_string()),
             ("stretch", format!("{:.4}", lengths.stretch)),

@@ -7,6 +7,7 @@
 /**
  * @typedef {object} Scene
  * @property {Point[]} routers
+ * @property {number[]} failed The routers that have.
  * @property {[entry: number, exit: number][]} endpoints The routers of each.
  * @property {[from: number, to: number, port: string, stages: number][]} links
  * @property {number} vcs
@@ -78,7 +79,7 @@ function drawNetwork(svg, scene, width) {
     return add(svg, "path", { class: "link", "stroke-width": width, d: `M${a} Q${bend} ${b}` });
   });
   places.forEach((place, router) => {
-    const group = add(svg, "g", { class: "router", transform: `translate(${place})` });
+    const group = add(svg, "g", { class: scene.failed.includes(router) ? "router failed" : "router", transform: `translate(${place})` });
     add(group, "rect", { x: -ROUTER, y: -ROUTER, width: 2 * ROUTER, height: 2 * ROUTER, rx: 0.04 });
     // Browsers round a font that is a fraction of a unit high.
     add(group, "text", { transform: `scale(${router < 1000 ? 0.01 : 0.007})` }, String(router));

@@ -64,7 +64,7 @@ impl<'t> Settings<'t> {
                 ));
             }
             // As in BookSim, the last of several counts.
-            all.retain(|own| own.key != &text[key.clone()]);
+            all.retain(|own| !own.key.eq_ignore_ascii_case(&text[key.clone()]));
             all.push(Setting {
                 key: &text[key],
                 value: &text[value.clone()],
@@ -80,7 +80,7 @@ impl<'t> Settings<'t> {
 
     /// A setting's value, which then counts as dealt with.
     pub fn take(&mut self, key: &str) -> Option<&'t str> {
-        let setting = self.all.iter_mut().find(|own| own.key == key)?;
+        let setting = self.all.iter_mut().find(|own| own.key.eq_ignore_ascii_case(key))?;
         setting.is_taken = true;
         Some(setting.value)
     }
@@ -115,7 +115,11 @@ impl<'t> Settings<'t> {
 
     /// An error at a setting's value, or at the file when it has none.
     pub fn error(&self, key: &str, cause: &str, hint: Option<&str>) -> ConfigError {
-        let span = self.all.iter().find(|own| own.key == key).map(|own| own.span.clone());
+        let span = self
+            .all
+            .iter()
+            .find(|own| own.key.eq_ignore_ascii_case(key))
+            .map(|own| own.span.clone());
         self.source.error(span, cause, hint)
     }
 

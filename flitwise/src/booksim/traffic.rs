@@ -21,6 +21,14 @@ fn tidy(number: f64) -> f64 {
 fn pattern(settings: &mut Settings, network: &Network) -> String {
     let value = settings.take("traffic").unwrap_or("uniform");
     let name = match call(value) {
+        (name @ ("tornado" | "neighbor"), "") if network.topology().grid().is_none() => {
+            settings.differs(
+                "traffic",
+                value,
+                "outside a grid it moves the whole number, and not each digit",
+            );
+            Some(name.to_owned())
+        }
         (name, "") if SAME_PATTERNS.contains(&name) => Some(name.to_owned()),
         ("randperm", own) => {
             let seed = [own, settings.take("perm_seed").unwrap_or("0")];

@@ -106,7 +106,7 @@ impl Analyze {
             unused_routers: figures.routers - network.built_routers().count(),
             figures,
             metrics: Metrics::new(network.topology()),
-            algorithm: network.algorithm(),
+            algorithm: network.paths().map_or(network.algorithm().name(), |_| "source"),
             vc_classes: network.routing().vcs_needed(),
             lengths: network.lengths(),
             deadlock_free: true,

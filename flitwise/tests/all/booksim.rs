@@ -149,6 +149,7 @@ fn butterflies_fat_trees_and_anynets_are_imported() {
         sizes("topology = fattree; k = 4; n = 2;", ["kind", "arity", "levels"]),
         json!(["fat-tree", 4, 2])
     );
+    assert_eq!(unmatched(&import("TOPOLOGY = fly; k = 4; n = 2; traffic = tornado;")), ["traffic"]);
     let project = Project::empty();
     project.write("theirs/net.cfg", "topology = anynet; network_file = graph; num_vcs = 1;");
     project.write("theirs/graph", "router 0 node 0 node 1 router 1 3\nrouter 1 node 2\n");

@@ -144,6 +144,7 @@ fn routes_go_round_what_has_failed() {
             .unwrap()
             .ends_with("router 5 has failed")
     );
+    project.report("simulate", "--traffic hotspot:5", 2);
     project.write_trace([[0, 5, 0, 2], [0, 0, 5, 2], [0, 4, 6, 2]]);
     let run = project.report("simulate", "--replay trace.csv", 0);
     assert_eq!(json!([run["packets_delivered"], run["packets_discarded"]]), json!([1, 2]));
@@ -164,6 +165,24 @@ fn routes_go_round_what_has_failed() {
 }
 
 #[test]
+fn tables_spread_the_endpoints_of_a_router_over_parallel_paths() {
+    let spine = Vec::from_iter((0..16).map(|own| [own / 4, 4 + own % 4]));
+    let leaves = Vec::from_iter((0..16).map(|own| own / 4));
+    // A link less leaves 7/8 or 3/4, if a destination could be split.
+    for (description, least) in [
+        (format!("custom links={} endpoint_routers={}", list(&spine), list(&leaves)), 1.0),
+        ("clos n=8 m=8 r=8 algorithm='table'".into(), 1.0),
+        ("clos n=8 m=8 r=8 failed_links=[[0,8]]".into(), 0.7),
+        ("fat-tree arity=4 levels=3 failed_links=[[0,16]]".into(), 0.55),
+    ] {
+        let bound = number(
+            &Project::new(&description).report("analyze", "--traffic uniform", 0)["channel_load_bound"],
+        );
+        assert!(bound > least - 1e-9, "{description}: {bound}");
+    }
+}
+
+#[test]
 fn concentration_puts_neighbouring_numbers_on_a_router() {
     let project = Project::new("mesh size=[3,2] concentration=4");
     assert_eq!(project.report("route", "3 22", 0)["path"], json!([0, 1, 2, 5]));
@@ -175,6 +194,10 @@ fn source_routing_takes_the_same_routes_and_routers_read_only_the_path() {
     let project = Project::new(MESH_4X4);
     let latency = |flags| number(&project.report("simulate", flags, 0)["mean_latency"]);
     assert_eq!(latency("--set routing.algorithm=source"), latency(""));
+    assert_eq!(
+        project.report("analyze", "--set routing.algorithm=source", 0)["algorithm"],
+        "source"
+    );
     project.report("generate", "-o rtl --set routing.algorithm=source", 0);
     let units = project.list("rtl").into_iter().filter(|name| name.ends_with("_route.v"));
     assert!(

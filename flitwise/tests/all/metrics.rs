@@ -27,7 +27,7 @@ fn bisections_are_the_textbook_ones() {
         ("bus endpoints=8", 1),
         ("crossbar endpoints=8", 4),
         ("omega endpoints=8", 4),
-        ("fat-tree arity=2 levels=4", 8),
+        ("fat-tree arity=2 levels=3", 4),
     ];
     for (description, links) in
         meshes.into_iter().chain(tori).chain(cubes).chain(others.map(|own| (own.0.into(), own.1)))
@@ -63,7 +63,9 @@ fn symmetry_and_survival_are_the_known_ones() {
         ),
         ("omega endpoints=16", false, [0, 0]),
         ("benes endpoints=16", false, [1, 1]),
-        ("clos n=2 m=4 r=3", false, [3, 3]),
+        ("clos n=2 m=4 r=5", false, [3, 3]),
+        ("delta radix=4 stages=2 outputs=2", false, [0, 0]),
+        ("clos n=2 m=4 r=2", false, [3, 1]),
         ("clos n=2 m=4 r=3 failed_links=[[2,3]]", false, [2, 2]),
         ("fat-tree arity=3 levels=3", false, [2, 2]),
     ] {

@@ -147,3 +147,12 @@ fn wrong_sweeps_are_refused_before_anything_runs() {
     );
     assert_eq!(project.list(""), ["noc.toml"]);
 }
+
+#[test]
+fn loads_that_stay_below_the_knee_give_no_saturation_load() {
+    let project = Project::new("mesh size=[4,4]");
+    let knee = |loads| {
+        project.report("sweep", &format!("--loads {loads} --cycles 2000"), 0)["designs"][0]["saturation_load"].clone()
+    };
+    assert_eq!([knee("0.05,0.1"), knee("0.1,0.9")], [json!(null), json!(0.1)]);
+}

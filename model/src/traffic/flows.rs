@@ -125,7 +125,9 @@ impl<'a, R: BufRead> Reader<'a, R> {
         self.network.check_sender(source).map_err(|cause| table.error(cause))?;
         self.flows += 1;
         if !self.network.reach(stream).has(to) {
-            return Err(table.error(format!("endpoint {source} does not talk to endpoint {to}")));
+            let in_class =
+                || format!("endpoint {source} does not talk to endpoint {to} in class {class}");
+            return Err(table.error(self.network.sender(source, to).err().unwrap_or_else(in_class)));
         } else if self.flows > MAX_FLOWS {
             return Err(table.error(format!("this is past the limit of {MAX_FLOWS} flows")));
         }

@@ -77,6 +77,10 @@ impl Pattern {
         let is_square =
             sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
         let unknown = || match Self::names().zip(Self::forms()).find(|own| own.0 == parts[0]) {
+            Some((_, form)) if form.contains("BIT") => format!(
+                "write `{form}`, within the {} bits of an endpoint's number",
+                network.id_width()
+            ),
             Some((_, form)) => format!("write `{form}`"),
             None => {
                 let hint = choice_hint(parts[0], &Vec::from_iter(Self::names()));
@@ -109,7 +113,7 @@ impl Pattern {
                 Err(cause) => Err(cause),
             },
             ["all-to-all"] => Ok(Pattern::AllToAll),
-            ["hotspot"] => Ok(Pattern::Hotspot(EndpointId(0), HOT_SHARE)),
+            ["hotspot"] => hotspot("0", Some(HOT_SHARE), network),
             ["hotspot", spot] => hotspot(spot, Some(HOT_SHARE), network),
             ["hotspot", spot, share] => hotspot(spot, share.parse().ok(), network),
             _ => functions::table(&parts, endpoints).unwrap_or_else(|| Err(unknown())).map(listed),
@@ -206,6 +210,9 @@ fn hotspot(spot: &str, share: Option<f64>, network: &Network) -> Result<Pattern,
     let (spot, endpoints) =
         (network.endpoint_called(&spot.replace('-', "_")).ok(), network.endpoints());
     match (spot, share.filter(|share| (0.0..=1.0).contains(share))) {
+        (Some(spot), _) if !network.topology().attachments[spot.index()].can_receive => {
+            Err(format!("endpoint {spot} has no output that works"))
+        }
         (Some(spot), Some(share)) => Ok(Pattern::Hotspot(spot, share)),
         _ => Err(format!(
             "write hotspot:ENDPOINT:SHARE, with an endpoint below {endpoints} and a share from 0 to 1"

@@ -31,6 +31,9 @@ pub(super) fn key(
     let is_named = |key: &&&'static Key| key.parts().1 == name;
     keys.iter().find(is_named).copied().ok_or_else(|| {
         let hint = match super::keys::ALL.iter().find(is_named).map(|key| key.parts().0) {
+            Some("topology") if keys[0].name == super::keys::KIND.name => {
+                "a factor is a direct network, with just the keys of its kind".into()
+            }
             Some("") => "it belongs above the first table".into(),
             Some(table) => format!("it belongs under [{table}]"),
             None => choice_hint(name, &Vec::from_iter(keys.iter().map(|key| key.parts().1))),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     RouterId,
-    topology::{Topology, Wrap},
+    topology::{Attachment, Topology, Wrap},
 };
 
 /// The arcs that one count may visit.
@@ -20,16 +20,29 @@ pub fn failures(topology: &Topology, links: usize, used: &[RouterId]) -> [Option
         Some(grid) => {
             [Some(grid.axes.iter().map(|axis| 1 + u32::from(axis.wrap == Wrap::TwoWay)).sum()); 2]
         }
-        None => {
-            [(false, links as u32 + 1), (true, working - 1)].map(
-                |(of_routers, most)| match topology.staged() {
-                    Some(staged) if !staged.is_folded => across(topology, of_routers, most),
-                    _ => among(topology, used, of_routers, most),
-                },
-            )
-        }
+        None => [(false, links as u32 + 1), (true, (working - 1).min(lasting(topology)))].map(
+            |(of_routers, most)| match topology.staged() {
+                Some(staged) if !staged.is_folded => across(topology, of_routers, most),
+                _ => among(topology, used, of_routers, most),
+            },
+        ),
     };
     paths.map(|paths| Some(paths?.saturating_sub(1)))
+}
+
+/// A number of routers that must fail before no endpoint is left to send, or none to receive: no two of those counted share one.
+fn lasting(topology: &Topology) -> u32 {
+    let count = |takes_part: fn(&&Attachment) -> bool| {
+        let mut taken = BTreeSet::new();
+        let is_apart = |at: &&Attachment| {
+            let routers = [at.entry.router, at.exit.router];
+            let is_apart = !routers.iter().any(|own| taken.contains(own));
+            taken.extend(routers.into_iter().filter(|_| is_apart));
+            is_apart
+        };
+        topology.attachments.iter().filter(takes_part).filter(is_apart).count() as u32
+    };
+    count(|at| at.can_send).min(count(|at| at.can_receive))
 }
 
 /// The fewest paths from an input to an output, up to `most`.

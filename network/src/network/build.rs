@@ -5,7 +5,7 @@ use crate::{
     ClockId, Config, ConfigError, Endpoint, Form, PayloadField, Port, Vc,
     config::{
         Resolver, Settings, Value,
-        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_VCS},
+        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_TABLE_ROUTERS, MAX_VCS},
     },
     endpoints::{self, Endpoints},
     paths::Paths,
@@ -165,6 +165,9 @@ fn safety(topology: &Topology, plan: &Plan, vcs: u8, buffer_depth: u32) -> Safet
         buffer_depth,
         cycle: cycle.into_iter().map(step).collect(),
         mend: format!("{}={}", keys::VIRTUAL_CHANNELS.name, plan.needed),
+        can_detour: plan.routing.tables.is_empty()
+            && topology.routers() <= MAX_TABLE_ROUTERS as usize
+            && topology.channels.iter().all(|own| topology.between(own.to, own.from).is_some()),
     }))
 }
 

@@ -1,7 +1,5 @@
 //! Chooses the algorithm, and the routes that the config's VCs can carry.
 
-use serde::Serialize;
-
 use super::{Routing, dimension_order, table, tags};
 use crate::{
     ConfigError,
@@ -18,8 +16,7 @@ use crate::{
 const MOST_DEFAULT_CLASSES: u8 = 4;
 
 /// How routes are found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Algorithm {
     /// One dimension of a grid after another.
     DimensionOrder,

@@ -32,6 +32,7 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
     json!({
         "routers": Vec::from_iter(places::routers(topology).iter().map(|own| own.map(rounded))),
         "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry.router, at.exit.router])),
+        "failed": topology.failed,
         "links": Vec::from_iter(network.built_channels().map(link)),
         "vcs": network.vcs(),
         "depth": network.buffer_depth(),

@@ -130,7 +130,11 @@ impl Design {
             loads = high.map(|run| search::between(low, run.0.load)).unwrap_or_default();
         }
         let (points, runs): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-        let curve = self.curve(points[..good].last().map(|point| point.load), points);
+        // Loads that all stay below the knee do not show where it is.
+        let is_last =
+            |load: &f64| good < points.len() || search::is_highest(*load, self.highest_load);
+        let curve =
+            self.curve(points[..good].last().map(|point| point.load).filter(is_last), points);
         let kept = is_for_page.then(|| self.keep(&curve, runs)).transpose()?;
         Ok((curve, kept))
     }
@@ -169,7 +173,7 @@ impl Design {
 
     /// Chooses the point that a page shows first, and films it.
     fn keep(&self, curve: &Curve, runs: Vec<Statistics>) -> Result<Kept, Error> {
-        let aim = SHOWN_LOAD * curve.saturation_load.unwrap_or(0.0);
+        let aim = SHOWN_LOAD * curve.saturation_load.unwrap_or(curve.peak_load);
         let distance = |place: &usize| (curve.points[*place].load - aim).abs();
         let shown = (0..runs.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
         let mut traffic = self.traffic.at_load(curve.points[shown].load);

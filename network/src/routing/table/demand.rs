@@ -56,8 +56,8 @@ pub struct Demand<'a> {
     pub needs: Sets,
     /// For each channel, the stops that a route may take it to.
     pub useful: Sets,
-    /// The endpoints that send at each router, and those that receive.
-    pub populations: [Vec<u32>; 2],
+    /// The endpoints that send at each router.
+    pub senders_at: Vec<u32>,
 }
 
 impl<'a> Demand<'a> {
@@ -67,8 +67,7 @@ impl<'a> Demand<'a> {
             .iter()
             .filter(|at| at.can_receive)
             .map(|at| at.exit.router.index());
-        // In a direct network, a stop's number is its router's.
-        let first_stop = topology.staged().and(exits.clone().min()).unwrap_or(0);
+        let first_stop = exits.clone().min().unwrap_or(0);
         let stops = exits.max().unwrap_or(0) + 1 - first_stop;
         let (mut needs, mut of_reach) = (Sets::new(topology.routers(), stops), HashMap::new());
         for group in talks.senders(topology) {
@@ -84,15 +83,18 @@ impl<'a> Demand<'a> {
             needs.bits[start..].iter_mut().zip(&own.bits).for_each(|(all, own)| *all |= own);
         }
         let useful = Sets::new(topology.channels.len(), stops);
-        Demand { topology, first_stop, stops, needs, useful, populations: topology.populations() }
+        let [senders_at, _] = topology.populations();
+        Demand { topology, first_stop, stops, needs, useful, senders_at }
     }
 
     pub fn router_of(&self, stop: usize) -> RouterId {
         RouterId((self.first_stop + stop) as u16)
     }
 
-    pub fn stop_of(&self, router: RouterId) -> usize {
-        router.index() - self.first_stop
+    /// Each endpoint that can receive, with its stop.
+    pub fn receivers(&self) -> impl Iterator<Item = (usize, usize)> {
+        let all = self.topology.attachments.iter().enumerate().filter(|own| own.1.can_receive);
+        all.map(|(endpoint, at)| (endpoint, at.exit.router.index() - self.first_stop))
     }
 
     /// The routers that send to a stop.
@@ -142,7 +144,15 @@ impl<'a> Demand<'a> {
         );
         let suspects = [keys::FAILED_LINKS, keys::FAILED_ROUTERS, keys::ONE_WAY_LINKS, keys::STEPS];
         let key = suspects.into_iter().find(|key| config.get(key).is_some());
-        config.error(key.unwrap_or(topology.size_key()), &cause, None)
+        let is_bare = |own: &RouterId| {
+            topology.is_whole()
+                && topology.departures(*own).len() + topology.arrivals(*own).len() == 0
+        };
+        let hint = [from, to]
+            .into_iter()
+            .find(is_bare)
+            .map(|own| format!("no link names router {own}, and routers count from 0"));
+        config.error(key.unwrap_or(topology.size_key()), &cause, hint.as_deref())
     }
 
     /// The classes of a schedule.
@@ -150,9 +160,10 @@ impl<'a> Demand<'a> {
         (schedule.len() / self.topology.channels.len().max(1)).max(1) as u8
     }
 
-    /// The entry of a table for a flit that has arrived, or that never comes.
-    pub fn arrived(&self, classes: u8) -> u16 {
-        self.topology.directions() as u16 * u16::from(classes)
+    /// For each endpoint, the entry of a table for a flit that has arrived, or that never comes.
+    pub fn arrived(&self, classes: u8) -> Box<[u16]> {
+        let links = self.topology.directions() as u16 * u16::from(classes);
+        self.topology.attachments.iter().map(|at| links + u16::from(at.exit.rank)).collect()
     }
 
     /// For each router, the stops that it has a route to in a schedule.

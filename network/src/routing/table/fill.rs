@@ -1,4 +1,4 @@
-//! From a schedule to tables. Where it leaves a choice of routes, each destination takes those on
+//! From a schedule to tables. Where it leaves a choice of routes, each endpoint takes those to it on
 //! which the others have left the least load.
 
 use std::cmp::Reverse;
@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use super::{Rows, demand::Demand};
 use crate::{ChannelId, RouterId};
 
-/// The places of a schedule, times the stops, up to which all routes are chosen again, and how often at most.
+/// The places of a schedule, times the endpoints, up to which all routes are chosen again, and how often at most.
 const WORK: usize = 20_000_000;
 const MOST_ROUNDS: usize = 6;
 const NOWHERE: u32 = u32::MAX;
@@ -24,10 +24,10 @@ struct Filler<'a> {
     demand: &'a Demand<'a>,
     schedule: &'a [ChannelId],
     classes: u8,
-    /// The pairs of endpoints on each channel, and what each stop has added to that.
+    /// The pairs of endpoints on each channel, and what each endpoint has added to that.
     loads: Vec<u64>,
     added: Vec<Vec<(ChannelId, u32)>>,
-    /// For the stop at hand: each router's best route, and for each place, the next of the best route from it.
+    /// For the endpoint at hand: each router's best route, and for each place, the next of the best route from it.
     best: Vec<Best>,
     next: Vec<u32>,
 }
@@ -39,21 +39,17 @@ impl<'a> Filler<'a> {
             schedule,
             classes: demand.classes(schedule),
             loads: vec![0; demand.topology.channels.len()],
-            added: vec![Vec::new(); demand.stops],
+            added: vec![Vec::new(); demand.topology.attachments.len()],
             best: Vec::new(),
             next: vec![NOWHERE; schedule.len()],
         }
     }
 
-    /// Each stop, as often as its routes are to be chosen.
-    fn turns(&self) -> impl Iterator<Item = usize> + use<> {
-        let stops = self.demand.stops;
-        let rounds = (WORK / (self.schedule.len() * stops).max(1)).clamp(1, MOST_ROUNDS);
-        (0..rounds).flat_map(move |_| 0..stops)
-    }
-
-    fn empty_row(&self) -> Box<[u16]> {
-        vec![self.demand.arrived(self.classes); self.demand.stops].into()
+    /// Each endpoint with its stop, as often as its routes are to be chosen.
+    fn turns(&self) -> impl Iterator<Item = (usize, usize)> + use<'a> {
+        let demand = self.demand;
+        let rounds = (WORK / (self.schedule.len() * self.added.len()).max(1)).clamp(1, MOST_ROUNDS);
+        (0..rounds).flat_map(move |_| demand.receivers())
     }
 
     fn entry(&self, place: u32) -> u16 {
@@ -62,9 +58,9 @@ impl<'a> Filler<'a> {
         port * u16::from(self.classes) + (place / topology.channels.len()) as u16
     }
 
-    /// Takes a stop's routes away, and finds the best ones now.
-    fn search(&mut self, stop: usize, is_allowed: impl Fn(ChannelId) -> bool) {
-        self.added[stop]
+    /// Takes the routes to an endpoint away, and finds the best ones now.
+    fn search(&mut self, (to, stop): (usize, usize), is_allowed: impl Fn(ChannelId) -> bool) {
+        self.added[to]
             .drain(..)
             .for_each(|(channel, pairs)| self.loads[channel.index()] -= u64::from(pairs));
         let (topology, none) =
@@ -86,38 +82,33 @@ impl<'a> Filler<'a> {
         }
     }
 
-    /// The pairs of endpoints between a router and a stop.
-    fn pairs(&self, from: RouterId, stop: usize) -> u32 {
-        let [senders, receivers] = &self.demand.populations;
-        senders[from.index()] * receivers[self.demand.router_of(stop).index()]
-    }
-
-    fn add(&mut self, stop: usize, channel: ChannelId, pairs: u32) {
+    fn add(&mut self, to: usize, channel: ChannelId, pairs: u32) {
         self.loads[channel.index()] += u64::from(pairs);
-        self.added[stop].push((channel, pairs));
+        self.added[to].push((channel, pairs));
     }
 }
 
 /// One table for all of a router's inputs, with routes of useful channels; and the highest load on a channel.
 pub fn by_router(demand: &Demand, schedule: &[ChannelId]) -> (Rows, u64) {
     let (topology, mut filler) = (demand.topology, Filler::new(demand, schedule));
-    let mut rows = vec![filler.empty_row(); topology.routers()];
+    let arrived = demand.arrived(filler.classes);
+    let mut rows = vec![arrived.clone(); topology.routers()];
     let mut order = Vec::from_iter(RouterId::all(topology.routers()));
-    for stop in filler.turns() {
-        filler.search(stop, |channel| demand.useful.has(channel.index(), stop));
+    for (to, stop) in filler.turns() {
+        filler.search((to, stop), |channel| demand.useful.has(channel.index(), stop));
         // For each router, its exit and the pairs that take it. Of the exits that those upstream
         // have counted on, the earliest suits them all.
         let mut exits = vec![(NOWHERE, 0); topology.routers()];
         demand.senders(stop).for_each(|own| {
-            exits[own.index()] = (filler.best[own.index()].place, filler.pairs(own, stop))
+            exits[own.index()] = (filler.best[own.index()].place, demand.senders_at[own.index()])
         });
         order.sort_unstable_by_key(|&own| (Reverse(filler.best[own.index()].length), own));
         for at in &order {
             let (place, pairs) = exits[at.index()];
-            rows[at.index()][stop] = demand.arrived(filler.classes);
+            rows[at.index()][to] = arrived[to];
             if let Some(&channel) = schedule.get(place as usize) {
-                rows[at.index()][stop] = filler.entry(place);
-                filler.add(stop, channel, pairs);
+                rows[at.index()][to] = filler.entry(place);
+                filler.add(to, channel, pairs);
                 let far = &mut exits[topology.channel(channel).to.index()];
                 *far = (far.0.min(filler.next[place as usize]), far.1 + pairs);
             }
@@ -129,28 +120,29 @@ pub fn by_router(demand: &Demand, schedule: &[ChannelId]) -> (Rows, u64) {
 /// A table for each direction and one for the endpoints, with the shortest routes that the schedule allows.
 pub fn by_input(demand: &Demand, schedule: &[ChannelId]) -> Vec<Rows> {
     let (topology, mut filler) = (demand.topology, Filler::new(demand, schedule));
+    let arrived = demand.arrived(filler.classes);
     let mut tables = vec![vec![Box::default(); topology.routers()]; topology.directions()];
     topology
         .channels
         .iter()
-        .for_each(|own| tables[own.input.index()][own.to.index()] = filler.empty_row());
-    let mut from_endpoints = vec![filler.empty_row(); topology.routers()];
+        .for_each(|own| tables[own.input.index()][own.to.index()] = arrived.clone());
+    let mut from_endpoints = vec![arrived.clone(); topology.routers()];
     let mut flows = vec![0; schedule.len()];
-    for stop in filler.turns() {
-        filler.search(stop, |_| true);
+    for (to, stop) in filler.turns() {
+        filler.search((to, stop), |_| true);
         for from in demand.senders(stop).filter(|&own| own != demand.router_of(stop)) {
             let place = filler.best[from.index()].place;
-            from_endpoints[from.index()][stop] = filler.entry(place);
-            flows[place as usize] += filler.pairs(from, stop);
+            from_endpoints[from.index()][to] = filler.entry(place);
+            flows[place as usize] += demand.senders_at[from.index()];
         }
         // A channel that is taken in two classes goes on as the lower does, which suits both.
         for (place, &channel) in schedule.iter().enumerate().rev() {
             let (pairs, next) = (std::mem::take(&mut flows[place]), filler.next[place]);
             if pairs > 0 {
-                filler.add(stop, channel, pairs);
+                filler.add(to, channel, pairs);
                 if next != NOWHERE {
                     let ends = topology.channel(channel);
-                    tables[ends.input.index()][ends.to.index()][stop] = filler.entry(next);
+                    tables[ends.input.index()][ends.to.index()][to] = filler.entry(next);
                     flows[next as usize] += pairs;
                 }
             }
@@ -163,11 +155,14 @@ pub fn by_input(demand: &Demand, schedule: &[ChannelId]) -> Vec<Rows> {
 /// One table of useful channels in one class, with no care for deadlock.
 pub fn unguarded(demand: &Demand) -> Rows {
     let topology = demand.topology;
-    let entry = |router, stop| {
-        let channel =
-            topology.departures(router).iter().find(|own| demand.useful.has(own.index(), stop));
-        channel.map_or(demand.arrived(1), |&own| topology.channel(own).output.0.into())
+    let row = |router| {
+        let mut row = demand.arrived(1);
+        for (to, stop) in demand.receivers() {
+            let channel =
+                topology.departures(router).iter().find(|own| demand.useful.has(own.index(), stop));
+            row[to] = channel.map_or(row[to], |&own| topology.channel(own).output.0.into());
+        }
+        row
     };
-    let row = |router| (0..demand.stops).map(|stop| entry(router, stop)).collect();
     RouterId::all(topology.routers()).map(row).collect()
 }

@@ -23,8 +23,11 @@ use crate::{
     topology::Topology,
 };
 
+/// Longer routes take a table for each channel.
+const MOST_DETOUR_ENTRIES: usize = 1 << 28;
+
 type Schedule = Vec<ChannelId>;
-/// For each router, its entry for each destination.
+/// For each router, its entry for each endpoint.
 type Rows = Vec<Box<[u16]>>;
 
 /// Routes in at most `allowed` classes, and the classes that they need. If that is more, they can deadlock.
@@ -49,7 +52,8 @@ pub(super) fn routing(
             needed,
         ));
     }
-    let may_detour = !has_own_table && config.chosen(keys::DEADLOCK) != Some("allow");
+    let fits = topology.channels.len() * topology.attachments.len() <= MOST_DETOUR_ENTRIES;
+    let may_detour = fits && !has_own_table && config.chosen(keys::DEADLOCK) != Some("allow");
     let detour =
         |classes| may_detour.then(|| detour::schedule(&demand, &schedule, classes)).flatten();
     if let Some(schedule) = detour(allowed) {
@@ -64,34 +68,27 @@ pub(super) fn routing(
     Ok((with_tables(&demand, 1, vec![fill::unguarded(&demand)]), needed))
 }
 
-/// An entry is a port times the classes plus a class. The one after those is for a flit that has arrived.
+/// An entry is a port times the classes plus a class. After those come the ranks of the router's endpoints.
 fn with_tables(demand: &Demand, classes: u8, tables: Vec<Rows>) -> Routing {
-    let topology = demand.topology;
-    let stop = |at: &crate::topology::Attachment| {
-        if at.can_receive { demand.stop_of(at.exit.router) as u32 } else { 0 }
-    };
-    let stops =
-        ("dest_router".into(), demand.stops, topology.attachments.iter().map(stop).collect());
-    let columns = [stops, ranks(topology)];
-    let exits = Direction::all(topology.directions())
+    let (topology, endpoints) = (demand.topology, demand.topology.attachments.len());
+    let columns = [("dest".into(), endpoints, (0..endpoints as u32).collect())];
+    let links = Direction::all(topology.directions())
         .flat_map(|way| (0..classes).map(move |class| (way, class)));
-    let rule = |(entry, (direction, class))| {
+    let links = links.map(|(direction, class)| {
         let port = Port::Link(direction);
         let suffix = if classes > 1 { format!("_class{class}") } else { String::new() };
-        Rule {
-            name: format!("go_{}{suffix}", topology.output_name(port)),
-            guards: vec![Guard {
-                field: 0,
-                comparison: Comparison::Entry,
-                operand: Operand::Literal(entry),
-            }],
-            exit: Exit { port, class: Class::Fixed(class) },
-        }
+        let name = format!("go_{}{suffix}", topology.output_name(port));
+        Rule { name, guards: Vec::new(), exit: Exit { port, class: Class::Fixed(class) } }
+    });
+    let guarded = |(entry, rule)| {
+        let guard =
+            Guard { field: 0, comparison: Comparison::Entry, operand: Operand::Literal(entry) };
+        Rule { guards: vec![guard], ..rule }
     };
-    let rules = Vec::from_iter((0..).zip(exits).map(rule).chain(delivery_rules(1, columns[1].1)));
+    let rules =
+        Vec::from_iter((0..).zip(links.chain(delivery_rules(0, ranks(topology).1))).map(guarded));
 
-    let entry_width =
-        crate::index_width(demand.arrived(classes) as usize + 1).max(4).next_power_of_two();
+    let entry_width = crate::index_width(rules.len()).max(4).next_power_of_two();
     let inputs =
         Direction::all(topology.directions()).map(|way| topology.input_name(Port::Link(way)));
     let names = match tables.len() {

@@ -12,8 +12,10 @@ use crate::{ChannelId, RouterId, config::keys::MAX_VCS, random::Random};
 /// The words of sets that one try at saving a class may visit, and its moves for each channel.
 const WORK: usize = 400_000_000;
 const MOVES: usize = 400;
-/// The places of a schedule, times the stops, that comparing the loads of schedules may visit.
+/// The places of a schedule, times the endpoints, that comparing the loads of schedules may visit.
 const BALANCING_WORK: usize = 40_000_000;
+/// The words of sets above which a greedy class is too slow to try a second way.
+const GREEDY_WORK: usize = 50_000_000;
 /// A move is kept if it leaves things no worse than they were this many moves ago.
 const MEMORY: usize = 20;
 
@@ -28,16 +30,16 @@ enum Lead {
 
 /// A schedule of up to [`MAX_VCS`] classes. With that many, some routes may still be missing.
 pub fn fewest_classes(demand: &Demand) -> Schedule {
-    let mut all = Vec::from_iter(
-        [Lead::Bundle, Lead::Port, Lead::Nothing]
-            .map(|lead| layered(demand, |settled| greedy(demand, settled, lead))),
-    );
-    for class in trees::roots(demand.topology, 8)
-        .filter_map(|root| trees::up_down(demand.topology, root, None))
-    {
+    let (topology, channels) = (demand.topology, demand.topology.channels.len());
+    let has_bundles = topology.channels.iter().any(|own| topology.bundle(own.output) > 0);
+    let is_sparse = channels * topology.directions() * demand.words() < GREEDY_WORK;
+    let leads = [(Lead::Bundle, has_bundles), (Lead::Port, is_sparse), (Lead::Nothing, true)];
+    let leads = leads.into_iter().filter_map(|(lead, is_tried)| is_tried.then_some(lead));
+    let mut all =
+        Vec::from_iter(leads.map(|lead| layered(demand, |settled| greedy(demand, settled, lead))));
+    for class in trees::roots(topology, 8).filter_map(|root| trees::up_down(topology, root, None)) {
         all.push(layered(demand, |_| class.clone()));
     }
-    let channels = demand.topology.channels.len();
     loop {
         let shortest = all.iter().map(Vec::len).min().expect("there are some");
         let fewer =
@@ -48,7 +50,9 @@ pub fn fewest_classes(demand: &Demand) -> Schedule {
             None => {
                 all.retain(|own| own.len() == shortest);
                 all.sort_by_cached_key(|own| demand.missing(&demand.settle(own)));
-                all.truncate((BALANCING_WORK / (shortest * demand.stops).max(1)).max(1));
+                all.truncate(
+                    (BALANCING_WORK / (shortest * topology.attachments.len()).max(1)).max(1),
+                );
                 if all.len() > 1 && shortest < MAX_VCS as usize * channels {
                     all.sort_by_cached_key(|own| fill::by_router(demand, own).1);
                 }
