@@ -8,7 +8,7 @@
  * @typedef {object} Scene
  * @property {Point[]} routers
  * @property {number[]} failed The routers that have.
- * @property {[entry: number, exit: number][]} endpoints The routers of each.
+ * @property {[router: number, rank: number][][]} endpoints Where each enters, and where it leaves.
  * @property {[from: number, to: number, port: string, stages: number][]} links
  * @property {number} vcs
  * @property {number} depth
@@ -119,9 +119,10 @@ function showRuns(section, scene) {
 /** @type {(scene: Scene, flit: Flit) => Point} */
 function placeOfFlit(scene, [, index, place, at, vc = 0, ahead = 0]) {
   if (place === "s" || place === "r") {
-    const [x, y] = placeOf(scene, scene.endpoints[at][place === "s" ? 0 : 1]);
+    const [router, rank] = scene.endpoints[at][place === "s" ? 0 : 1];
+    const [x, y] = placeOf(scene, router);
     const away = (place === "s" ? -1 : 1) * (ROUTER + 2 * FLIT);
-    return [x + away + (place === "r" ? (index % 2) * FLIT : 0), y + away];
+    return [x + away + (place === "r" ? (index % 2) * FLIT : 0), y + away - Math.sign(away) * (rank % 6) * 2 * FLIT];
   }
   const points = curve(scene, at, BESIDE + vc * Math.min(2 * FLIT, 0.24 / scene.vcs));
   const length = Math.hypot(points[2][0] - points[0][0], points[2][1] - points[0][1]);

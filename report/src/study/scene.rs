@@ -31,7 +31,7 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
     let (packets, frames) = frames(network, film);
     json!({
         "routers": Vec::from_iter(places::routers(topology).iter().map(|own| own.map(rounded))),
-        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry.router, at.exit.router])),
+        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry, at.exit].map(|own| (own.router, own.rank)))),
         "failed": topology.failed,
         "links": Vec::from_iter(network.built_channels().map(link)),
         "vcs": network.vcs(),
