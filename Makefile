@@ -4,9 +4,11 @@ TOOLS_FIRST = $$FLITWISE_TOOLS:$(CURDIR)/.tools/bin:$$PATH
 VERILATOR = "$$(PATH="$(TOOLS_FIRST)" command -v verilator)"
 FLITWISE := cargo run --locked --release --quiet --bin flitwise --
 IN_SOC = PATH="$(TOOLS_FIRST)" $(MAKE) -C examples/soc PYTHON=../../.tools/bin/python
+# What the tests build. `cargo run` would build it all again, with other features.
+TESTED = $$(realpath "$${CARGO_TARGET_DIR:-target}")/debug/flitwise
 SEED ?= 1
 
-.PHONY: demo soc test test-tools lint test-wide test-install test-slurm nightly mutate dist bench figures boards
+.PHONY: demo soc test test-tools test-build lint test-wide test-install test-slurm nightly mutate dist bench figures boards
 
 # The binary finds .tools by itself, unless Cargo builds somewhere else.
 export FLITWISE_TOOLS ?= $(CURDIR)/.tools/bin
@@ -29,17 +31,22 @@ test: lint
 	cd testbenches/linked && PATH="$(TOOLS_FIRST)" cargo test --locked
 	@# Verilator's makefiles fail in a path with a space, which the checkout's may have.
 	build=$$(mktemp -d) && trap 'rm -r "$$build"' EXIT && \
-	    $(IN_SOC) check BUILD="$$build" FLITWISE='cargo run --locked --quiet --bin flitwise --'
+	    $(IN_SOC) check BUILD="$$build" FLITWISE="'$(TESTED)'"
 
 test-tools:
 	@scripts/install-tools test soc
 
-lint: test-tools
+test-build:
+	cargo test --locked --no-run
+
+# Where there is a compiler already, the tools are installed while Cargo builds.
+lint:
+	@$(MAKE) --no-print-directory -j$$(command -v g++ >/dev/null && echo 2 || echo 1) test-tools test-build
 	cargo fmt --all --check
 	cargo clippy --locked --all-targets -- --deny warnings
 	cd testbenches/linked && cargo fmt --check && PATH="$(TOOLS_FIRST)" cargo clippy --locked --all-targets -- --deny warnings
 	RUSTDOCFLAGS="--deny warnings" cargo doc --locked --no-deps --workspace
-	cargo run --locked --quiet --bin flitwise -- generate examples/litex/noc.toml -o target/litex --force >/dev/null
+	"$(TESTED)" generate examples/litex/noc.toml -o target/litex --force >/dev/null
 	.tools/bin/ruff check --quiet examples testbenches target/litex/noc_litex.py
 	.tools/bin/mypy examples/litex/demo.py target/litex/noc_litex.py
 	NODE_PATH=.tools/node_modules .tools/node_modules/.bin/eslint --config scripts/eslint.config.js report/templates

@@ -226,7 +226,7 @@ impl Trace {
         let channel = |node: usize| topology.channels[node / self.per_channel];
         let mut is_done = vec![false; self.successors.len()];
         std::iter::from_fn(move || {
-            let nodes = self.cycle(&mut is_done)?;
+            let nodes = cycle(&self.successors, &mut is_done)?;
             let direction = channel(nodes[0]).output;
             for (node, is_done) in is_done.iter_mut().enumerate() {
                 *is_done |= channel(node).output == direction;
@@ -234,29 +234,29 @@ impl Trace {
             Some(nodes.into_iter().map(channel).collect())
         })
     }
+}
 
-    /// Searches the nodes that are not yet done, depth first.
-    fn cycle(&self, is_done: &mut [bool]) -> Option<Vec<usize>> {
-        let mut is_entered = vec![false; self.successors.len()];
-        for start in 0..self.successors.len() {
-            let mut path = vec![(start, self.successors[start].iter())];
-            while let Some((node, untried)) = path.last_mut() {
-                is_entered[*node] = true;
-                match untried.find(|&&next| !is_done[next]) {
-                    Some(&next) if is_entered[next] => {
-                        let nodes = path.iter().map(|step| step.0);
-                        return Some(nodes.skip_while(|&at| at != next).collect());
-                    }
-                    Some(&next) => path.push((next, self.successors[next].iter())),
-                    None => {
-                        is_done[*node] = true;
-                        path.pop();
-                    }
+/// Searches the nodes of a graph that are not yet done for a cycle, depth first.
+pub(crate) fn cycle(successors: &[Vec<usize>], is_done: &mut [bool]) -> Option<Vec<usize>> {
+    let mut is_entered = vec![false; successors.len()];
+    for start in 0..successors.len() {
+        let mut path = vec![(start, successors[start].iter())];
+        while let Some((node, untried)) = path.last_mut() {
+            is_entered[*node] = true;
+            match untried.find(|&&next| !is_done[next]) {
+                Some(&next) if is_entered[next] => {
+                    let nodes = path.iter().map(|step| step.0);
+                    return Some(nodes.skip_while(|&at| at != next).collect());
+                }
+                Some(&next) => path.push((next, successors[next].iter())),
+                None => {
+                    is_done[*node] = true;
+                    path.pop();
                 }
             }
         }
-        None
     }
+    None
 }
 
 /// Adds `range` to sorted, disjoint ranges, and reports the parts of it that are new.

@@ -102,7 +102,8 @@ fn the_draw_has_every_value_of_every_key_and_depends_on_the_seed_alone() {
     let kinds = flitwise_network::topology::KINDS.iter().map(|kind| format!(" {} ", kind.name));
     let values = keys::ALL.iter().flat_map(|key| {
         let values = match key.accepts {
-            Accepts::Kind | Accepts::Word([_]) => &[][..],
+            // A file only stands for other keys.
+            Accepts::Kind | Accepts::File | Accepts::Word([_]) => &[][..],
             Accepts::Word(words) => words,
             Accepts::Flag => &["true", "false"],
             _ => &[""],

@@ -7,7 +7,7 @@ use super::{
     demand::{Demand, Sets},
     fill, trees,
 };
-use crate::{ChannelId, RouterId, config::keys::MAX_VCS, random::Random};
+use crate::{ChannelId, RouterId, config::keys::MAX_VCS, proof, random::Random};
 
 /// The words of sets that one try at saving a class may visit, and its moves for each channel.
 const WORK: usize = 400_000_000;
@@ -42,8 +42,9 @@ pub fn fewest_classes(demand: &Demand) -> Schedule {
     }
     loop {
         let shortest = all.iter().map(Vec::len).min().expect("there are some");
-        let fewer =
-            all.iter().filter(|_| shortest > channels).map(|own| &own[..shortest - channels]);
+        let can_shrink =
+            shortest > 2 * channels || shortest > channels && !has_forced_cycle(demand);
+        let fewer = all.iter().filter(|_| can_shrink).map(|own| &own[..shortest - channels]);
         let start = fewer.min_by_key(|own| demand.missing(&demand.settle(own)));
         match start.and_then(|start| mend(demand, start.to_vec())) {
             Some(better) => all = vec![better],
@@ -60,6 +61,39 @@ pub fn fewest_classes(demand: &Demand) -> Schedule {
             }
         }
     }
+}
+
+/// Whether the turns that some routes cannot avoid close a cycle, so that one class cannot do.
+fn has_forced_cycle(demand: &Demand) -> bool {
+    let topology = demand.topology;
+    let all = ChannelId::all(topology.channels.len());
+    let only_way = |channel: ChannelId| {
+        let mut stops = demand.useful.of(channel.index()).to_vec();
+        for other in topology
+            .departures(topology.channel(channel).from)
+            .iter()
+            .filter(|&&own| own != channel)
+        {
+            stops
+                .iter_mut()
+                .zip(demand.useful.of(other.index()))
+                .for_each(|(own, other)| *own &= !other);
+        }
+        stops
+    };
+    let only = Vec::from_iter(all.clone().map(only_way));
+    let forced = |channel: ChannelId| {
+        let (ends, own) = (topology.channel(channel), &only[channel.index()]);
+        let is_forced = |next: &ChannelId| {
+            let words = own.iter().zip(demand.needs.of(ends.from.index())).zip(&only[next.index()]);
+            words.into_iter().any(|((own, needs), next)| own & needs & next != 0)
+        };
+        Vec::from_iter(
+            topology.departures(ends.to).iter().copied().filter(is_forced).map(ChannelId::index),
+        )
+    };
+    let successors = Vec::from_iter(all.map(forced));
+    proof::cycle(&successors, &mut vec![false; successors.len()]).is_some()
 }
 
 /// Adds classes until no route is missing.
