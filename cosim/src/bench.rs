@@ -118,7 +118,7 @@ impl<'a> Bench<'a> {
         destination: u16,
         data: &[u32],
     ) -> Result<(), BenchError> {
-        let (width, id_width) = (self.network.data_width(), self.network.id_width());
+        let (width, id_width) = (self.network.data_width(), self.network.dest_width());
         let words = width.div_ceil(bits::MAX_BITS) as usize;
         let refuse = |cause| Err(BenchError::Argument(cause));
         if u32::from(destination) >> id_width != 0 {

@@ -171,8 +171,8 @@ impl Engine for CheckedRtl<'_> {
     fn finish(&mut self, cycle: u64) -> Result<(), Fault> {
         let (network, (ticks, buses)) = (self.network, self.all_idle());
         let misaddressed = network.open_streams().filter_map(|stream| {
-            let (reach, (source, class)) = (network.reach(stream), network.owner(stream));
-            let unknown = (1 << network.id_width()) - reach.endpoints().len();
+            let (reach, (source, class)) = (network.accepted(stream), network.owner(stream));
+            let unknown = (1 << network.dest_width()) - reach.endpoints().len();
             let destination = reach.outside(stream.index().checked_rem(unknown)?);
             Some(Beat { source, destination, class, ..Beat::default() })
         });

@@ -59,10 +59,11 @@ impl Payloads {
     pub fn of(&self, beat: Beat) -> impl Iterator<Item = u32> + Clone {
         let chosen =
             (!self.chosen.is_empty()).then(|| self.chosen_for(&beat)).flatten().unwrap_or(&[]);
+        let computed = beat.payload();
         self.pieces.iter().enumerate().map(move |(number, piece)| match chosen.get(number) {
             _ if beat.is_abort() || !piece.is_sent => (beat.is_abort() && !piece.is_sent).into(),
             Some(&given) => given,
-            None => (beat.payload(number as u32) & bits::mask(piece.width)) as u32,
+            None => computed(number as u32) & bits::mask(piece.width) as u32,
         })
     }
 

@@ -58,6 +58,7 @@ impl Trial<'_> {
             measured: Measured::new(&statistics, self.network),
             extras: Extras::new(
                 &statistics,
+                self.network,
                 rtl.model().map(Model::link_counts).unwrap_or_default(),
             ),
             fault,

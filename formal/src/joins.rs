@@ -78,7 +78,7 @@ fn of_input(network: &Network, input: &Input) -> Vec<Join> {
     let is_stored = |kind| match kind {
         LinkFieldKind::Data | LinkFieldKind::Source => true,
         LinkFieldKind::Header(field) => input.kept.contains(&field),
-        LinkFieldKind::Last | LinkFieldKind::Valid => false,
+        _ => false,
     };
     let slice = |field: &LinkField| format!("@_link_i[{}+:{}]", field.offset, field.width);
     let own = [

@@ -12,11 +12,13 @@ use crate::{
 /// Each kind of block, and how the names of its modules end. The route units are not among them:
 /// they stay in the top module, where their routers' positions are constants.
 const KINDS: &[(&str, &[&str])] = &[
-    ("input buffers", &["_input_buffer", "_front_buffer", "_register_queue", "_block_ram_queue"]),
+    ("input buffers", &["_input_buffer", "_front_buffer", "_register_queue", "_block_ram_queue", "_exit_sets", "_store"]),
     ("allocators", &["_allocator"]),
-    ("crossbars", &["_crossbar_column", "_mux_column"]),
-    ("credit counters", &["_link_driver"]),
-    ("endpoint stages", &["_ingress", "_egress"]),
+    ("crossbars", &["_crossbar_column", "_mux_column", "_ring_stop"]),
+    ("credit counters", &["_link_driver", "_room"]),
+    ("endpoint stages", &["_ingress", "_egress", "_cutter", "_prober", "_resender", "_ring_exit"]),
+    ("forks", &["_fork", "_branches"]),
+    ("central units", &["_recovery_token", "_drain"]),
     ("link stages", &["_link_stages"]),
     ("link counters", &["_link_counter"]),
     ("clock crossings", &["_async_fifo", "_reset_crossing", "_packet_guard", "_stream_register"]),

@@ -13,6 +13,7 @@ module <$ name $>_self_test (
   localparam E = <$ network.streams() $>;
   localparam W = <$ network.payload_width() $>;
   localparam A = <$ network.id_width() $>;
+  localparam D = <$ network.dest_width() $>;
   localparam COUNT_BITS = <$ count_bits $>;
 
   // A test that passed runs again after each line. It leaves reset a cycle after the network.
@@ -26,7 +27,12 @@ module <$ name $>_self_test (
 
   wire [  E-1:0] s_valid, s_ready, s_last, m_valid, m_ready, m_last, bad_dest, arrived;
   wire [E*W-1:0] s_data, m_data;
-  wire [E*A-1:0] s_dest, m_id;
+  wire [E*D-1:0] s_dest;
+  wire [E*A-1:0] m_id;
+<%- let splits = network.mechanisms().splits_pieces() %>
+<%- if splits %>
+  wire [  E-1:0] too_long;
+<%- endif %>
 
   // Mapped apart from the test, which would otherwise set how deep its logic may be.
   (* keep_hierarchy *)
@@ -47,6 +53,9 @@ module <$ name $>_self_test (
       .m_axis_tlast (m_last),
       .m_axis_tdata (m_data),
       .m_axis_tid   (m_id),
+<%- if splits %>
+      .too_long     (too_long),
+<%- endif %>
       .bad_dest     (bad_dest)
   );
 
@@ -63,8 +72,8 @@ module <$ name $>_self_test (
 <%- let e = loop.index0 %>
 
   <$ name $>_test_source #(
-      .WIDTH(W), .ID_WIDTH(A), .NOISE_BITS(<$ sender.seed.len() $>), .VISIT_BITS(<$ plan.visit_bits $>),
-      .SEED(<$ sender.seed.len() $>'h<$ sender.seed_in_hex() $>), .FIRST_DEST(<$ network.id_width() $>'d<$ sender.first_destination $>)
+      .WIDTH(W), .ID_WIDTH(D), .NOISE_BITS(<$ sender.seed.len() $>), .VISIT_BITS(<$ plan.visit_bits $>),
+      .SEED(<$ sender.seed.len() $>'h<$ sender.seed_in_hex() $>), .FIRST_DEST(<$ network.dest_width() $>'d<$ sender.first_destination $>)
   ) source_<$ e $> (
       .clk     (clk),
       .rst     (test_rst_q),
@@ -74,7 +83,7 @@ module <$ name $>_self_test (
       .tready_i(s_ready[<$ e $>]),
       .tlast_o (s_last[<$ e $>]),
       .tdata_o (s_data[<$ e $>*W+:W]),
-      .tdest_o (s_dest[<$ e $>*A+:A])
+      .tdest_o (s_dest[<$ e $>*D+:D])
   );
 
   <$ name $>_test_checker #(.WIDTH(1 + A + W), .COUNT_BITS(COUNT_BITS)) checker_<$ e $> (
@@ -84,7 +93,7 @@ module <$ name $>_self_test (
       .tvalid_i  (m_valid[<$ e $>]),
       .tready_o  (m_ready[<$ e $>]),
       .beat_i    ({m_last[<$ e $>], m_id[<$ e $>*A+:A], m_data[<$ e $>*W+:W]}),
-      .bad_dest_i(bad_dest[<$ e $>]),
+      .bad_dest_i(bad_dest[<$ e $>]<% if splits %> || too_long[<$ e $>]<% endif %>),
       .arrived_o (arrived[<$ e $>]),
       .trace_i   (trace[<$ e + 1 $>]),
       .trace_o   (trace[<$ e $>]),

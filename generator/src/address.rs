@@ -31,6 +31,9 @@ pub struct Address<'a> {
     prefix: &'a str,
     endpoints: u32,
     id_width: u32,
+    /// Whether the plane is the sender's, as it is where there are groups, and the bits of its number.
+    pub reads_sender: bool,
+    sender_width: u32,
     /// Lowest bits first.
     pub fields: Vec<AddressField>,
     /// The steps of a path that are among them, each with its place and its bits.
@@ -45,6 +48,7 @@ impl<'a> Address<'a> {
             inputs.filter(|input| matches!(input.port, Port::Local(..))).collect();
         let mut used: Fields =
             senders.iter().flat_map(|input| input.tested.union(&input.kept)).copied().collect();
+        used.extend(routing.group_field);
         if used.is_empty() {
             // A lone endpoint needs no header, but Verilog has no vector of no bits.
             used.insert(0);
@@ -52,7 +56,7 @@ impl<'a> Address<'a> {
         let field = |name: &str, width, values: Vec<u32>| AddressField {
             name: name.into(),
             width,
-            lookup: lookup(&values, width, network.id_width()),
+            lookup: lookup(&values, width, index_width(values.len())),
         };
         let (mut fields, mut steps, mut offset) = (Vec::new(), Vec::new(), 0);
         for number in used {
@@ -80,8 +84,23 @@ impl<'a> Address<'a> {
             let values = planes.map(|plane| plane.0.into()).collect();
             fields.push(field(PLANE, index_width(network.policy().vcs_per_class().into()), values));
         }
-        let endpoints = network.endpoints() as u32;
-        Address { prefix: network.name(), endpoints, id_width: network.id_width(), fields, steps }
+        Address {
+            prefix: network.name(),
+            endpoints: routing.addresses.len() as u32,
+            id_width: network.dest_width(),
+            reads_sender: routing.group_field.is_some() && fields.iter().any(|own| own.name == PLANE),
+            sender_width: network.id_width(),
+            fields,
+            steps,
+        }
+    }
+
+    /// The port that a field is looked up by, and its bits.
+    fn number_of(&self, field: &AddressField) -> (&str, u32) {
+        match self.reads_sender && field.name == PLANE {
+            true => ("sender_i", self.sender_width),
+            false => ("endpoint_i", self.id_width),
+        }
     }
 
     pub fn path_width(&self) -> Option<u32> {
@@ -90,7 +109,8 @@ impl<'a> Address<'a> {
 
     /// Whether some bit of the endpoint's number is not read.
     fn has_unused_bits(&self) -> bool {
-        let masks = self.fields.iter().map(|own| match own.lookup {
+        let of_tdest = self.fields.iter().filter(|own| !(self.reads_sender && own.name == PLANE));
+        let masks = of_tdest.map(|own| match own.lookup {
             Lookup::Slice(offset) => ((1 << own.width) - 1) << offset,
             Lookup::Table(_) => self.endpoints - 1,
             Lookup::Path(_) => 0,

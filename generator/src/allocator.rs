@@ -2,39 +2,55 @@
 
 use askama::Template;
 use flitwise_network::{
-    Network, Port,
+    Network, Port, Vc,
     shape::{Output, Shape},
 };
 
 use crate::{filters, names};
 
-struct AllocatorInput {
-    name: String,
-    is_link: bool,
-    lanes: usize,
-    requests: usize,
+pub struct AllocatorInput {
+    pub name: String,
+    pub is_link: bool,
+    pub lanes: usize,
+    pub requests: usize,
     /// For each lane, its bit of each arbiter's offers.
-    offers: Vec<Vec<String>>,
-    has_idle_requests: bool,
+    pub offers: Vec<Vec<String>>,
+    pub has_idle_requests: bool,
+    /// For each lane and request, the pool that it is for.
+    pub asks: Vec<Vec<Option<Ask>>>,
 }
 
-struct PoolTurn {
-    input: String,
-    is_link: bool,
-    lane: usize,
-    request_bit: usize,
+/// A lane's place in a pool.
+#[derive(Clone)]
+pub struct Ask {
+    pub pool: String,
+    pub bit: usize,
+    /// The pool's output, unless that is an endpoint's.
+    pub link: Option<String>,
+    pub is_reserve: bool,
 }
 
-struct AllocatorPool {
-    name: String,
-    vcs: usize,
+pub struct PoolTurn {
+    pub input: String,
+    pub is_link: bool,
+    pub lane: usize,
+    pub request_bit: usize,
+    /// Its place among all lanes of the router.
+    pub place: usize,
+}
+
+pub struct AllocatorPool {
+    pub name: String,
+    pub first: usize,
+    pub vcs: usize,
+    pub is_reserve: bool,
     /// The pool's part of a vector that has a bit for each VC.
-    slice: String,
-    turns: Vec<PoolTurn>,
+    pub slice: String,
+    pub turns: Vec<PoolTurn>,
 }
 
 impl AllocatorPool {
-    fn each(&self, wire: impl Fn(&PoolTurn) -> String) -> Vec<String> {
+    pub fn each(&self, wire: impl Fn(&PoolTurn) -> String) -> Vec<String> {
         self.turns.iter().map(wire).collect()
     }
 
@@ -50,12 +66,12 @@ impl AllocatorPool {
         })
     }
 
-    fn lasts(&self) -> Vec<String> {
+    pub fn lasts(&self) -> Vec<String> {
         self.each(|turn| format!("from_{}_last_i[{}]", turn.input, turn.lane))
     }
 
     /// An endpoint's only lane always has the turn.
-    fn lane_turns(&self) -> Vec<String> {
+    pub fn lane_turns(&self) -> Vec<String> {
         self.each(|turn| match turn.is_link {
             true => format!("from_{}_turn_o[{}]", turn.input, turn.lane),
             false => "1'b1".into(),
@@ -63,14 +79,14 @@ impl AllocatorPool {
     }
 }
 
-struct AllocatorOutput {
-    name: String,
-    is_link: bool,
-    vcs: u8,
-    pools: Vec<AllocatorPool>,
-    idle_vcs: Vec<u8>,
+pub struct AllocatorOutput {
+    pub name: String,
+    pub is_link: bool,
+    pub vcs: u8,
+    pub pools: Vec<AllocatorPool>,
+    pub idle_vcs: Vec<u8>,
     /// For each input of the crossbar column, its name and its bits of the arbiters' connections.
-    selects: Vec<(String, Vec<String>)>,
+    pub selects: Vec<(String, Vec<String>)>,
 }
 
 #[derive(Template)]
@@ -79,9 +95,9 @@ pub struct Allocator<'a> {
     prefix: &'a str,
     router: &'a str,
     /// The VCs of each traffic class, where the higher class goes first.
-    priority: Option<u8>,
-    inputs: Vec<AllocatorInput>,
-    outputs: Vec<AllocatorOutput>,
+    pub priority: Option<u8>,
+    pub inputs: Vec<AllocatorInput>,
+    pub outputs: Vec<AllocatorOutput>,
 }
 
 impl<'a> Allocator<'a> {
@@ -95,6 +111,7 @@ impl<'a> Allocator<'a> {
                 requests: input.requests.len(),
                 offers: vec![Vec::new(); lanes],
                 has_idle_requests: false,
+                asks: vec![vec![None; input.requests.len()]; lanes],
             }
         });
         let mut inputs: Vec<_> = inputs.collect();
@@ -119,9 +136,13 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
     for pool in &output.pools {
         let (first, count) = (pool.vcs.start, pool.vcs.len());
         let name = names::pool(&port, vcs, first);
+        let is_reserve = network.policy().is_reserve(output.port, Vc(first));
         let mut turns = Vec::new();
         for (bit, turn) in pool.turns.iter().enumerate() {
+            let before: usize = inputs[..turn.input].iter().map(|own| own.lanes).sum();
             let (input, lane) = (&mut inputs[turn.input], turn.lane.index());
+            let link = output.port.direction().map(|_| port.clone());
+            input.asks[lane][turn.request] = Some(Ask { pool: name.clone(), bit, link, is_reserve });
             input.offers[lane].push(format!("{name}_offer[{bit}]"));
             let column = output.inputs.partition_point(|&other| other < turn.input);
             selects[column].1.push(format!("{name}_connect[{bit}]"));
@@ -131,10 +152,11 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
                 is_link: input.is_link,
                 lane,
                 request_bit,
+                place: before + lane,
             });
         }
         let slice = if count == 1 { format!("[{first}]") } else { format!("[{first}+:{count}]") };
-        pools.push(AllocatorPool { name, vcs: count, slice, turns });
+        pools.push(AllocatorPool { name, first: first.into(), vcs: count, is_reserve, slice, turns });
     }
     let is_idle = |vc: &u8| !output.pools.iter().any(|pool| pool.vcs.contains(vc));
     AllocatorOutput {

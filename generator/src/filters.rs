@@ -29,7 +29,8 @@ pub fn concat(wires: impl AsRef<[String]>, _: &dyn Values) -> Result<String> {
 
 /// The OR of some bits.
 #[askama::filter_fn]
-pub fn any_of(bits: &[String], _: &dyn Values) -> Result<String> {
+pub fn any_of(bits: impl AsRef<[String]>, _: &dyn Values) -> Result<String> {
+    let bits = bits.as_ref();
     Ok(match bits.join(" || ") {
         _ if bits.is_empty() => "1'b0".into(),
         short if short.len() <= LINE => short,

@@ -3,17 +3,22 @@
 
 mod address;
 mod address_map;
+mod admission;
 mod allocator;
 mod blocks;
+mod claims;
 mod companions;
+mod deflecting;
 mod filters;
 mod literal;
 mod manifest;
 pub mod names;
+mod ports;
 mod reach;
 mod route;
 mod router;
 mod shell;
+mod ties;
 mod top;
 
 use std::collections::HashMap;
@@ -30,6 +35,8 @@ use crate::{
     address_map::{AddressMap, Target},
     allocator::Allocator,
     blocks::Blocks,
+    claims::Claims,
+    deflecting::Deflecting,
     route::Route,
     router::Router,
     shell::Shell,
@@ -107,10 +114,18 @@ impl Verilog {
         for (number, shape) in network.shapes().iter().enumerate() {
             let module = names::router_module(network, number);
             let route = Route::new(network, shape, &module);
-            let allocator = Allocator::new(network, shape, &module);
+            let router = Router::new(network, shape, &module, &address);
             files.push(File::render(&format!("{module}_route"), &route));
-            files.push(File::render(&format!("{module}_allocator"), &allocator));
-            files.push(File::render(&module, &Router::new(network, shape, &module, &address)));
+            if network.mechanisms().deflects() {
+                files.push(File::render(&module, &Deflecting::new(network, shape, router)));
+                continue;
+            }
+            let allocator = format!("{module}_allocator");
+            files.push(match network.mechanisms().claims_vcs() {
+                true => File::render(&allocator, &Claims::new(network, shape, &module)),
+                false => File::render(&allocator, &Allocator::new(network, shape, &module)),
+            });
+            files.push(File::render(&module, &router));
         }
         files.push(File::render(&names::fabric(network), &Top::whole(network, &address)));
         if network.bridges().any(|(_, bridge)| !bridge.is_target()) {

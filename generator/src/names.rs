@@ -60,9 +60,9 @@ pub fn link_input(port: &str) -> String {
     format!("{port}_link_i")
 }
 
-/// The input of a router's module on which the credits of a port come back.
-pub fn credit_input(port: &str) -> String {
-    format!("{port}_credit_i")
+/// The inputs of a router's module on which the credits and the answers of a port come back.
+pub fn back_inputs(port: &str) -> [String; 2] {
+    [format!("{port}_credit_i"), format!("{port}_answer_i")]
 }
 
 /// The stem of the wires and the arbiter of a pool of an output that has `vcs` VCs.

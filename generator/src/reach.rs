@@ -23,12 +23,12 @@ impl<'a> Reaches<'a> {
     /// The name of a stream's constant, which is declared from now on.
     pub fn of(&mut self, stream: StreamId) -> String {
         let number = self.network.reach_number(stream);
-        self.used.insert(number, self.network.reach(stream));
+        self.used.insert(number, self.network.accepted(stream));
         format!("REACH_{number}")
     }
 
     fn width(&self) -> usize {
-        1 << self.network.id_width()
+        1 << self.network.dest_width()
     }
 
     fn in_hex(&self, reach: &Reach) -> String {

@@ -4,7 +4,7 @@ use askama::Template;
 use flitwise_network::{
     Network, index_width,
     routing::{self, Comparison, Guard, Table},
-    shape::{Input, Request, Shape},
+    shape::{Decision, Input, Request, Shape},
 };
 
 use crate::{address::PLANE, filters};
@@ -76,6 +76,8 @@ impl<'a> Test<'a> {
         let operator = match guard.comparison {
             Comparison::Less => "<",
             Comparison::Greater => ">",
+            Comparison::AtMost => "<=",
+            Comparison::AtLeast => ">=",
             Comparison::Equal | Comparison::Entry => "==",
             Comparison::Unequal => "!=",
         };
@@ -100,6 +102,7 @@ struct RoutedInput<'a> {
     tested: Vec<Signal>,
     table: Option<&'a Table>,
     steps: Vec<Step<'a>>,
+    options: Vec<Step<'a>>,
     exits: usize,
     requests: usize,
     /// Empty when the requests are just the exits.
@@ -107,6 +110,10 @@ struct RoutedInput<'a> {
 }
 
 impl RoutedInput<'_> {
+    fn has_options(&self) -> bool {
+        !self.options.is_empty()
+    }
+
     fn has_table(&self) -> bool {
         self.table.is_some()
     }
@@ -127,19 +134,20 @@ impl<'a> Route<'a> {
     pub fn new(network: &'a Network, shape: &'a Shape, router: &'a str) -> Self {
         let routed = |input: &'a Input| {
             let exits = input.exits.len();
-            let steps = input.decisions.iter().map(|decision| Step {
+            let step = |decision: &'a Decision| Step {
                 name: &decision.name,
                 tests: decision.guards.iter().map(|&guard| Test::new(network, guard)).collect(),
                 one_hot: (0..exits)
                     .rev()
                     .map(|n| if n == decision.exit { '1' } else { '0' })
                     .collect(),
-            });
+            };
             RoutedInput {
                 name: network.topology().input_name(input.port),
                 tested: tested(network, input),
                 table: input.table(network.routing()).map(|own| &network.routing().tables[own]),
-                steps: steps.collect(),
+                steps: input.decisions.iter().map(step).collect(),
+                options: input.options.iter().map(step).collect(),
                 exits,
                 requests: input.requests.len(),
                 by_plane: if reads_plane(input) { &input.requests } else { &[] },

@@ -2,21 +2,25 @@
 
 use askama::Template;
 use flitwise_network::{
-    BufferMemory, Form, LinkField, LinkFieldKind, Network, Port, index_width,
-    shape::{Input, Output, Shape, Turn},
+    BufferMemory, Form, LinkField, LinkFieldKind, Network, Port, Vc, index_width,
+    mechanisms::{MOST_DROPS, Mechanisms, Switching},
+    shape::{Output, Shape, Turn},
 };
 
 use crate::{
     address::Address,
+    admission::Stages,
     filters, names,
+    ports::{self, Joined},
+    ties::{self, Tie, Trees},
     route::{self, Signal},
 };
 
 /// A field of what arrives at an input: a link's flit, or an endpoint's header.
-struct InputField {
-    name: String,
-    offset: u32,
-    width: u32,
+pub struct InputField {
+    pub name: String,
+    pub offset: u32,
+    pub width: u32,
     /// The route unit or the buffer's control reads it.
     is_tested: bool,
     /// It goes on to the crossbar.
@@ -30,28 +34,34 @@ impl InputField {
     }
 }
 
-struct RouterInput {
-    name: String,
-    is_link: bool,
+pub struct RouterInput {
+    pub name: String,
+    pub is_link: bool,
     /// Of all the fields.
-    width: u32,
+    pub width: u32,
     lanes: usize,
-    requests: usize,
-    fields: Vec<InputField>,
-    tested: Vec<Signal>,
+    pub requests: usize,
+    pub fields: Vec<InputField>,
+    pub tested: Vec<Signal>,
+    stages: Stages,
+    trees: Option<Trees>,
 }
 
 impl RouterInput {
-    fn new(network: &Network, input: &Input, address: &Address) -> Self {
+    fn new(network: &Network, shape: &Shape, number: usize, address: &Address) -> Self {
+        let input = &shape.inputs[number];
+        let group = route::header_signals(network, &network.routing().group_field);
+        let goes_on = input.exits.iter().any(|exit| exit.port.direction().is_some());
         let tested = route::tested(network, input);
         let kept = route::header_signals(network, &input.kept);
         let mut end = 0;
         let mut field = |name: &str, width, kind| {
             let is_among = |signals: &[Signal]| signals.iter().any(|signal| signal.name == name);
             let (is_tested, is_stored) = match kind {
-                Some(LinkFieldKind::Data | LinkFieldKind::Source) => (false, true),
+                Some(LinkFieldKind::Data | LinkFieldKind::Source | LinkFieldKind::More) => (false, true),
+                Some(LinkFieldKind::Waits) => (true, goes_on),
                 Some(LinkFieldKind::Last | LinkFieldKind::Valid) => (true, false),
-                Some(LinkFieldKind::Header(_)) | None => (is_among(&tested), is_among(&kept)),
+                Some(LinkFieldKind::Header(_)) | None => (is_among(&tested) || is_among(&group), is_among(&kept)),
             };
             end += width;
             InputField { name: name.into(), offset: end - width, width, is_tested, is_stored }
@@ -73,7 +83,13 @@ impl RouterInput {
             requests: input.requests.len(),
             fields,
             tested,
+            stages: Stages::new(network.mechanisms(), input.port),
+            trees: Trees::new(network, shape, number),
         }
+    }
+
+    fn buffer_exits(&self) -> usize {
+        if self.stages.has_sets { 1 } else { self.requests }
     }
 
     fn tests_all(&self) -> bool {
@@ -90,7 +106,7 @@ impl RouterInput {
 
     /// Of a flit in a queue: the stored fields, `last` and its exit's number.
     fn word_width(&self) -> u32 {
-        self.stored_width() + 1 + index_width(self.requests)
+        self.stored_width() + 1 + index_width(self.buffer_exits())
     }
 
     fn stored_wires(&self, stage: &str) -> Vec<String> {
@@ -121,17 +137,19 @@ fn legs(output: &Output, form: Form) -> usize {
     }
 }
 
-struct RouterOutput {
-    name: String,
-    is_link: bool,
+pub struct RouterOutput {
+    pub name: String,
+    pub is_link: bool,
     vcs: u8,
     /// Of what passes the crossbar.
     width: u32,
-    link_width: u32,
+    pub link_width: u32,
     inputs: Vec<String>,
     columns: Vec<Column>,
     /// The bits by which lanes ask for it.
     requests: Vec<String>,
+    /// The credits that each VC needs before it takes a head.
+    rooms: Vec<u32>,
 }
 
 impl RouterOutput {
@@ -140,8 +158,8 @@ impl RouterOutput {
         let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| {
             Vec::from_iter(fields.iter().filter(|field| is_wanted(field.kind)))
         };
-        let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source));
-        let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_)));
+        let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source | LinkFieldKind::More));
+        let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_) | LinkFieldKind::Waits));
         let column = |name, legs, fields: &[&LinkField]| {
             let wires = |&input: &usize| {
                 fields.iter().map(|own| names::front(network, &shape.inputs[input], own)).collect()
@@ -160,9 +178,14 @@ impl RouterOutput {
             let input = &inputs[turn.input];
             format!("from_{}_request[{}]", input.name, turn.request_bit(input.requests))
         };
+        let name = network.topology().output_name(output.port);
         RouterOutput {
-            requests: output.pools.iter().flat_map(|pool| &pool.turns).map(request).collect(),
-            name: network.topology().output_name(output.port),
+            requests: match network.mechanisms().claims_vcs() {
+                true => vec![format!("to_{name}_asked")],
+                false => output.pools.iter().flat_map(|pool| &pool.turns).map(request).collect(),
+            },
+            rooms: Vc::all(network.vcs().into()).map(|vc| network.room(output.port, vc)).collect(),
+            name,
             is_link: matches!(output.port, Port::Link(_)),
             vcs: network.policy().vcs(output.port),
             width: columns.iter().map(|column| column.width).sum(),
@@ -176,39 +199,52 @@ impl RouterOutput {
 #[derive(Template)]
 #[template(path = "router.v")]
 pub struct Router<'a> {
-    prefix: &'a str,
-    module: &'a str,
-    data_width: u32,
-    id_width: u32,
+    pub prefix: &'a str,
+    pub module: &'a str,
+    pub mechanisms: &'a Mechanisms,
+    address: &'a Address<'a>,
+    pub data_width: u32,
+    pub id_width: u32,
+    pub dest_width: u32,
     vcs: u8,
     depth: u32,
     count_bits: u32,
     form: Form,
     /// The block that keeps the flits behind each lane's front, where the buffer does not.
     queue: Option<&'static str>,
+    /// The inputs that are tied to constants, and those of them that the route unit reads.
     constants: Vec<Signal>,
+    pub routed_by: Vec<Signal>,
+    /// The ports that its mechanisms add, to it and to its allocator.
+    pub more_ports: Vec<Joined>,
+    allocator_ports: Vec<Joined>,
     /// The bits of a sender's path, where it has one.
-    path_width: Option<u32>,
-    inputs: Vec<RouterInput>,
-    outputs: Vec<RouterOutput>,
+    pub path_width: Option<u32>,
+    pub inputs: Vec<RouterInput>,
+    pub outputs: Vec<RouterOutput>,
     /// Each endpoint's port, with whether it sends and whether it receives.
-    locals: Vec<(String, bool, bool)>,
-    is_restricted: bool,
+    pub locals: Vec<(String, bool, bool)>,
+    pub is_restricted: bool,
     has_counters: bool,
 }
 
 impl<'a> Router<'a> {
-    pub fn new(network: &'a Network, shape: &Shape, module: &'a str, address: &Address) -> Self {
+    pub fn new(network: &'a Network, shape: &Shape, module: &'a str, address: &'a Address) -> Self {
         let inputs: Vec<_> =
-            shape.inputs.iter().map(|input| RouterInput::new(network, input, address)).collect();
+            (0..shape.inputs.len()).map(|input| RouterInput::new(network, shape, input, address)).collect();
         let local =
             |(port, sends, receives)| (network.topology().output_name(port), sends, receives);
+        let (routed_by, ties) = (route::tied(network, shape), ties::all(network, shape, shape.routers[0]));
+        let ties = ties.into_iter().map(|Tie { name, width, .. }| Signal { name, width });
         Router {
             locals: shape.local_ports().map(local).collect(),
             is_restricted: network.is_restricted(),
             has_counters: network.counter_bits() > 0,
             prefix: network.name(),
             module,
+            mechanisms: network.mechanisms(),
+            address,
+            dest_width: network.dest_width(),
             data_width: network.payload_width(),
             id_width: network.id_width(),
             vcs: network.vcs(),
@@ -220,7 +256,10 @@ impl<'a> Router<'a> {
                 BufferMemory::LutRam => None,
                 BufferMemory::BlockRam => Some("block_ram_queue"),
             },
-            constants: route::tied(network, shape),
+            constants: routed_by.iter().cloned().chain(ties).collect(),
+            routed_by,
+            more_ports: ports::of_router(network, shape),
+            allocator_ports: ports::of_allocator(network, shape),
             path_width: address.path_width(),
             outputs: shape
                 .outputs
@@ -229,5 +268,30 @@ impl<'a> Router<'a> {
                 .collect(),
             inputs,
         }
+    }
+
+    /// Whether a sender's `tdest` leads anywhere.
+    pub fn known(&self, port: &str) -> String {
+        let allowed = if self.is_restricted { format!(" && {port}_allowed_i") } else { String::new() };
+        format!("{port}_tdest_known{allowed}")
+    }
+
+    /// What an ingress keeps of a beat.
+    fn beat(&self, port: &str, stage: &str) -> Vec<String> {
+        let fields = ["data", "more"].into_iter().take(1 + usize::from(self.mechanisms.joins_pieces()));
+        fields.map(|field| format!("{stage}_{port}_{field}")).collect()
+    }
+
+    fn limit(&self) -> u32 {
+        self.mechanisms.packet_limit.unwrap_or(1)
+    }
+
+    /// Whether the allocator is told of room for a packet, in place of credits.
+    fn credits_packets(&self) -> bool {
+        self.mechanisms.needs_room() && !self.mechanisms.claims_vcs()
+    }
+
+    fn has_probes(&self) -> bool {
+        self.mechanisms.switching == Switching::Circuit
     }
 }

@@ -1,5 +1,7 @@
 //! The fabric's top module: routers and the wires between them.
 
+use std::borrow::Cow;
+
 use askama::Template;
 use flitwise_network::{
     ChannelId, ClockId, EndpointId, Network, Pin, RouterId, StreamId,
@@ -7,7 +9,7 @@ use flitwise_network::{
     shape::Shape,
 };
 
-use crate::{address::Address, filters, literal, names, reach::Reaches};
+use crate::{address::Address, filters, literal, names, ports::Central, reach::Reaches, ties};
 
 struct Link {
     name: String,
@@ -78,7 +80,7 @@ struct Instance<'a> {
     module: String,
     name: String,
     /// Each port that is tied, with its value.
-    constants: Vec<(&'a str, String)>,
+    constants: Vec<(Cow<'a, str>, String)>,
     /// The name of each link port, with its link.
     inputs: Vec<(String, Link)>,
     outputs: Vec<(String, Link)>,
@@ -119,6 +121,9 @@ pub struct Top<'a> {
     is_whole: bool,
     reaches: Reaches<'a>,
     counter_pins: Option<[Pin; 2]>,
+    /// The wires that run back along each link, with their bits.
+    backs: Vec<(&'static str, u32)>,
+    central: Central,
     entering: Vec<Link>,
     leaving: Vec<Link>,
     inside: Vec<Link>,
@@ -163,6 +168,8 @@ impl<'a> Top<'a> {
             is_whole: false,
             reaches: Reaches::new(network),
             counter_pins: None,
+            backs: (["credit", "answer"].into_iter().zip(network.back_widths())).filter(|own| own.1 > 0).collect(),
+            central: Central::new(network),
             entering: Vec::new(),
             leaving: Vec::new(),
             inside: Vec::new(),
@@ -205,10 +212,12 @@ impl<'a> Top<'a> {
             Some(Local { port, id, slice: stream.index(), sends, receives, reach, paths })
         };
         let locals = network.shapes()[shape].local_ports().filter_map(local).collect();
+        let more = ties::all(network, &network.shapes()[shape], router).into_iter();
+        let more = more.map(|own| (own.name.into(), own.value));
         self.routers.push(Instance {
             module: names::router_module(network, shape),
             name: names::router_instance(router),
-            constants: constants.chain(tables).collect(),
+            constants: (constants.chain(tables).map(|(name, value)| (name.into(), value))).chain(more).collect(),
             inputs,
             outputs,
             locals,

@@ -5,58 +5,13 @@
 module <$ router $>_allocator (
     input  wire clk,
     input  wire rst
-<%- for input in inputs %>,
-    input  wire <$ (input.lanes * input.requests)|bits $> from_<$ input.name $>_request_i,
-    input  wire <$ input.lanes|bits $> from_<$ input.name $>_last_i,
-  <%- if input.is_link %>
-    input  wire <$ (input.lanes * input.requests)|bits $> from_<$ input.name $>_wants_i,
-    input  wire <$ input.lanes|bits $> from_<$ input.name $>_present_i,
-    output wire <$ input.lanes|bits $> from_<$ input.name $>_turn_o,
-  <%- endif %>
-    output wire <$ input.lanes|bits $> from_<$ input.name $>_pop_o
-<%- endfor %>
-<%- for output in outputs %>,
-    input  wire <$ output.vcs|bits $> to_<$ output.name $>_credit_i,
-  <%- if output.is_link %>
-    input  wire <$ output.vcs|bits $> to_<$ output.name $>_refund_i,
-  <%- endif %>
-    output wire <$ output.vcs|bits $> to_<$ output.name $>_send_o,
-    output wire <$ output.vcs|bits $> to_<$ output.name $>_closed_o,
-    output wire <$ output.selects.len()|bits $> to_<$ output.name $>_select_o
-<%- endfor %>
+<%- include "allocator_ports.v" %>
 );
 <%- for output in outputs %>
 <%- let n = output.name %>
 
   // Output <$ n $>
-  <%- if output.is_link %>
-  wire <$ output.vcs|bits $> to_<$ n $>_turn, to_<$ n $>_hold, to_<$ n $>_wanted;
-    <%- if let Some(class_vcs) = priority %>
-  wire <$ output.vcs|bits $> to_<$ n $>_waiting = to_<$ n $>_wanted & (to_<$ n $>_credit_i | to_<$ n $>_refund_i);
-
-  <$ prefix $>_priority_turn #(.VCS(<$ output.vcs $>), .CLASS_VCS(<$ class_vcs $>)) to_<$ n $>_vc_turn (
-      .clk        (clk),
-      .rst        (rst),
-      .hold_i     (|to_<$ n $>_hold),
-      .sent_i     (|to_<$ n $>_send_o),
-      .waiting_i  (to_<$ n $>_waiting),
-      .preferred_i(to_<$ n $>_waiting),
-    <%- else %>
-
-  <$ prefix $>_vc_turn #(.VCS(<$ output.vcs $>)) to_<$ n $>_vc_turn (
-      .clk        (clk),
-      .rst        (rst),
-      .hold_i     (|to_<$ n $>_hold),
-      .waiting_i  (to_<$ n $>_wanted & (to_<$ n $>_credit_i | to_<$ n $>_refund_i)),
-      .preferred_i(<$ output.vcs $>'d0),
-    <%- endif %>
-      .turn_o     (to_<$ n $>_turn)
-  );
-  <%- else %>
-  wire [0:0] to_<$ n $>_turn = 1'b1;
-  wire [0:0] to_<$ n $>_hold, to_<$ n $>_wanted;
-  wire unused_to_<$ n $> = &{to_<$ n $>_hold, to_<$ n $>_wanted};
-  <%- endif %>
+<%- include "output_turn.v" %>
   <%- for pool in output.pools %>
 
   wire <$ pool.turns.len()|bits $> <$ pool.name $>_connect, <$ pool.name $>_offer;
@@ -84,47 +39,13 @@ module <$ router $>_allocator (
       .closed_o   (to_<$ n $>_closed_o<$ pool.slice $>)
   );
   <%- endfor %>
-  <%- for vc in output.idle_vcs %>
-
-  // No packet takes VC <$ vc $> here.
-  assign {to_<$ n $>_send_o[<$ vc $>], to_<$ n $>_closed_o[<$ vc $>]} = 2'b01;
-  assign {to_<$ n $>_hold[<$ vc $>], to_<$ n $>_wanted[<$ vc $>]} = 2'b00;
-  wire unused_to_<$ n $>_turn<$ vc $> = to_<$ n $>_turn[<$ vc $>];
-  <%- endfor %>
-<% for (input, terms) in output.selects %>
-  assign to_<$ n $>_select_o[<$ loop.index0 $>] = <$ terms|any_of $>;  // from <$ input $>
-  <%- endfor %>
+<%- include "output_select.v" %>
 <%- endfor %>
 <%- for input in inputs %>
 <%- let n = input.name %>
 
   // Input <$ n $>
-  <%- if input.is_link %>
-  wire <$ input.lanes|bits $> from_<$ n $>_offered;
-    <%- for terms in input.offers %>
-  assign from_<$ n $>_offered[<$ loop.index0 $>] = <$ terms|any_of $>;
-    <%- endfor %>
-  assign from_<$ n $>_pop_o = from_<$ n $>_offered & from_<$ n $>_turn_o;
-    <%- if let Some(class_vcs) = priority %>
-
-  <$ prefix $>_priority_turn #(.VCS(<$ input.lanes $>), .CLASS_VCS(<$ class_vcs $>)) from_<$ n $>_vc_turn (
-    <%- else %>
-
-  <$ prefix $>_vc_turn #(.VCS(<$ input.lanes $>)) from_<$ n $>_vc_turn (
-    <%- endif %>
-      .clk        (clk),
-      .rst        (rst),
-      .hold_i     (|(from_<$ n $>_pop_o & ~from_<$ n $>_last_i)),
-    <%- if priority.is_some() %>
-      .sent_i     (|from_<$ n $>_pop_o),
-    <%- endif %>
-      .waiting_i  (from_<$ n $>_present_i),
-      .preferred_i(from_<$ n $>_offered),
-      .turn_o     (from_<$ n $>_turn_o)
-  );
-  <%- else %>
-  assign from_<$ n $>_pop_o = <$ input.offers[0]|any_of $>;
-  <%- endif %>
+<%- include "input_turn.v" %>
   <%- if input.has_idle_requests %>
 
   // Some lanes never take some exits.

@@ -6,11 +6,17 @@
 `define <$ prefix $>_ENDPOINTS <$ network.endpoints() $>
 `define <$ prefix $>_DATA_WIDTH <$ network.data_width() $>
 `define <$ prefix $>_ID_WIDTH <$ network.id_width() $>
+<%- if network.mechanisms().has_groups %>
+`define <$ prefix $>_DEST_WIDTH <$ network.dest_width() $>
+<%- endif %>
 <%- if network.classes() > 1 %>
 `define <$ prefix $>_CLASSES <$ network.classes() $>
 <%- endif %>
 <% for end in all.endpoints %>
-`define <$ prefix $>_ENDPOINT_<$ end.name.to_uppercase() $> <$ network.id_width() $>'d<$ end.id $>
+`define <$ prefix $>_ENDPOINT_<$ end.name.to_uppercase() $> <$ network.dest_width() $>'d<$ end.id $>
+<%- endfor %>
+<%- for group in network.groups() %>
+`define <$ prefix $>_GROUP_<$ group.name.to_uppercase() $> <$ network.dest_width() $>'d<$ group.number $>
 <%- endfor %>
 <%- for target in all.targets %>
 

@@ -13,6 +13,7 @@ from migen import Cat, ClockSignal, Constant, If, Instance, ResetSignal, Signal
 NAME = <$ network.name()|quoted $>
 BUS_WIDTH = <$ network.buses().width $>
 ID_WIDTH = <$ network.id_width() $>
+DEST_WIDTH = <$ network.dest_width() $>
 # The fields of a beat, each with its port's name and its bits.
 PAYLOAD = [
 <%- for field in network.payload() %>
@@ -103,8 +104,11 @@ class Network(LiteXModule):
 
     def _sink(self, stem: str) -> stream.Endpoint:
         sent = [field for field in PAYLOAD if field[0] != "abort"]
-        sink = self._stream(stem, [*sent, ("dest", "tdest", ID_WIDTH)])
+        sink = self._stream(stem, [*sent, ("dest", "tdest", DEST_WIDTH)])
         self._ports[f"o_{stem}_bad_dest"] = sink.bad_dest = Signal()
+<%- if network.mechanisms().splits_pieces() %>
+        self._ports[f"o_{stem}_too_long"] = sink.too_long = Signal()
+<%- endif %>
         return sink
 
     def _source(self, stem: str, domain: str) -> stream.Endpoint:

@@ -5,6 +5,7 @@
 // enters its slice N, and `out_N_` the one that leaves it, both on the endpoint's clock.
 <%- let prefix = network.name() %>
 <%- let (width, id_width, streams) = (network.payload_width(), network.id_width(), network.streams() as u32) %>
+<%- let dest_width = network.dest_width() %>
 <%- let has_streams = !network.stream_pins().is_empty() %>
 module <$ prefix $> (
 <%- for pin in network.plain_pins() %><% if !loop.first %>,<% endif %>
@@ -18,7 +19,12 @@ module <$ prefix $> (
   wire <$ streams|bits $> fabric_in_valid, fabric_in_ready, fabric_in_last, fabric_bad_dest;
   wire <$ streams|bits $> fabric_out_valid, fabric_out_ready, fabric_out_last;
   wire <$ (streams * width)|bits $> fabric_in_payload, fabric_out_payload;
+<%- if network.dest_width() == network.id_width() %>
   wire <$ (streams * id_width)|bits $> fabric_in_id, fabric_out_id;
+<%- else %>
+  wire <$ (streams * dest_width)|bits $> fabric_in_id;
+  wire <$ (streams * id_width)|bits $> fabric_out_id;
+<%- endif %>
 <%- if network.has_edge() %>
 
   // Not every slice is in use.
@@ -42,6 +48,9 @@ module <$ prefix $> (
       .s_axis_tdata (fabric_in_payload),
       .s_axis_tdest (fabric_in_id),
       .bad_dest     (fabric_bad_dest),
+<%- if network.mechanisms().splits_pieces() %>
+      .too_long     (too_long),
+<%- endif %>
       .m_axis_tvalid(fabric_out_valid),
       .m_axis_tready(fabric_out_ready),
       .m_axis_tlast (fabric_out_last),
@@ -71,8 +80,9 @@ module <$ prefix $> (
 <%- for pair in pairs %>
 <%- let (n, domain) = (pair.slice, &pair.domain) %>
 <%- let id_slice = "[{}*{}+:{}]"|format(n, id_width, id_width) %>
+<%- let dest_slice = "[{}*{}+:{}]"|format(n, dest_width, dest_width) %>
 <%- let payload_slice = "[{}*{}+:{}]"|format(n, width, width) %>
-<%- let fabric_in = "{{fabric_in_last[{}], fabric_in_id{}, fabric_in_payload{}}}"|format(n, id_slice, payload_slice) %>
+<%- let fabric_in = "{{fabric_in_last[{}], fabric_in_id{}, fabric_in_payload{}}}"|format(n, dest_slice, payload_slice) %>
 <%- let fabric_out = "{{fabric_out_last[{}], fabric_out_id{}, fabric_out_payload{}}}"|format(n, id_slice, payload_slice) %>
 <%- let word_width = 1 + id_width + width %>
 

@@ -1,5 +1,5 @@
 <%- if domain.own.is_none() %>
-  assign {in_<$ n $>_valid, in_<$ n $>_last, in_<$ n $>_id} = {s_axis_tvalid[<$ n $>], s_axis_tlast[<$ n $>], s_axis_tdest<$ id_slice $>};
+  assign {in_<$ n $>_valid, in_<$ n $>_last, in_<$ n $>_id} = {s_axis_tvalid[<$ n $>], s_axis_tlast[<$ n $>], s_axis_tdest<$ dest_slice $>};
   assign in_<$ n $>_payload = <$ self.payload("s", n)|concat $>;
   assign {s_axis_tready[<$ n $>], bad_dest[<$ n $>]} = {in_<$ n $>_ready, fabric_bad_dest[<$ n $>]};
 

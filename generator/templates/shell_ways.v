@@ -1,6 +1,6 @@
 <%- if pair.goes_in || !pair.has_bus %>
   wire in_<$ n $>_valid, in_<$ n $>_ready, in_<$ n $>_last;
-  wire <$ id_width|bits $> in_<$ n $>_id;
+  wire <$ dest_width|bits $> in_<$ n $>_id;
   wire <$ width|bits $> in_<$ n $>_payload;
 <%- endif %>
 <%- if pair.comes_out %>

@@ -3,6 +3,7 @@
 //
 <%- let prefix = network.name() %>
 <%- let (data_width, id_width, vcs) = (network.payload_width(), network.id_width(), network.vcs()) %>
+<%- let (dest_width, splits) = (network.dest_width(), network.mechanisms().splits_pieces()) %>
 <%- let has_counters = network.counter_bits() > 0 %>
 <%- if is_whole && network.classes() > 1 %>
 // The streams of class c come <$ network.endpoints() $> * c slices later than those of class 0.
@@ -11,7 +12,7 @@
 // Here tdata is a flit's whole payload: {<% for field in network.payload().iter().rev() %><$ field.name $><% if !loop.last %>, <% endif %><% endfor %>}.
 <%- endif %>
 // Endpoint i owns slice i of each AXI4-Stream port. `link_R_P` carries the flits that leave
-// router R by port P, and `credit_R_P` brings their credits back.
+// router R by port P<% if !backs.is_empty() %>, and `credit_R_P` brings their credits back<% endif %>.
 module <$ module $> (
     input  wire clk,
     input  wire rst<# A router with no endpoint has no streams. #>
@@ -20,21 +21,31 @@ module <$ module $> (
     output wire <$ streams|bits $> s_axis_tready,
     input  wire <$ streams|bits $> s_axis_tlast,
     input  wire <$ (streams * data_width)|bits $> s_axis_tdata,
-    input  wire <$ (streams * id_width)|bits $> s_axis_tdest,
+    input  wire <$ (streams * dest_width)|bits $> s_axis_tdest,
     output wire <$ streams|bits $> m_axis_tvalid,
     input  wire <$ streams|bits $> m_axis_tready,
     output wire <$ streams|bits $> m_axis_tlast,
     output wire <$ (streams * data_width)|bits $> m_axis_tdata,
     output wire <$ (streams * id_width)|bits $> m_axis_tid,
     output wire <$ streams|bits $> bad_dest
+  <%- if splits %>,
+    output wire <$ streams|bits $> too_long
+  <%- endif %>
 <%- endif %>
+<%- for (name, is_output) in central.wires if !is_whole %>,
+    <% if is_output %>output<% else %>input <% endif %> wire [0:0] central_<$ name $>
+<%- endfor %>
 <%- for link in entering %>,
-    input  wire <$ link.width|bits $> link_<$ link.name $>,
-    output wire <$ vcs|bits $> credit_<$ link.name $>
+    input  wire <$ link.width|bits $> link_<$ link.name $>
+  <%- for (back, width) in backs %>,
+    output wire <$ width|bits $> <$ back $>_<$ link.name $>
+  <%- endfor %>
 <%- endfor %>
 <%- for link in leaving %>,
-    output wire <$ link.width|bits $> link_<$ link.name $>,
-    input  wire <$ vcs|bits $> credit_<$ link.name $>
+    output wire <$ link.width|bits $> link_<$ link.name $>
+  <%- for (back, width) in backs %>,
+    input  wire <$ width|bits $> <$ back $>_<$ link.name $>
+  <%- endfor %>
   <%- if has_counters %>,
     output wire stalled_<$ link.name $>
   <%- endif %>
@@ -45,16 +56,33 @@ module <$ module $> (
 );<$ reaches $>
 <% for link in inside %>
   wire <$ link.width|bits $> link_<$ link.name $>;
-  wire <$ vcs|bits $> credit_<$ link.name $>;
+  <%- for (back, width) in backs %>
+  wire <$ width|bits $> <$ back $>_<$ link.name $>;
+  <%- endfor %>
   <%- if link.stages > 0 %>
   wire <$ link.width|bits $> far_link_<$ link.name $>;
-  wire <$ vcs|bits $> far_credit_<$ link.name $>;
+    <%- for (back, width) in backs %>
+  wire <$ width|bits $> far_<$ back $>_<$ link.name $>;
+    <%- endfor %>
   <%- endif %>
   <%- if has_counters %>
   wire stalled_<$ link.name $>;
   <%- endif %>
 <%- endfor %>
+<%- if is_whole && !central.wires.is_empty() %>
+
+  wire <$ routers.len()|bits $> <% for (name, _) in central.wires %><% if !loop.first %>, <% endif %>central_<$ name $><% endfor %>;
+
+  <$ prefix $>_<$ central.block $> #(.ROUTERS(<$ routers.len() $>)<% if let Some(period) = central.period %>, .PERIOD(<$ period $>)<% endif %>) central_unit (
+      .clk(clk),
+      .rst(rst)
+  <%- for (name, is_output) in central.wires %>,
+      .<$ name $>_<% if is_output %>i<% else %>o<% endif %>(central_<$ name $>)
+  <%- endfor %>
+  );
+<%- endif %>
 <%- for router in routers %>
+<%- let place = loop.index0 %>
   <%- for local in router.locals %>
     <%- if let Some(paths) = local.paths %>
 
@@ -69,13 +97,20 @@ module <$ module $> (
   <%- for (name, value) in router.constants %>,
       .<$ name $>_i(<$ value $>)
   <%- endfor %>
+  <%- for (name, is_output) in central.wires %>,
+      .<$ name $>_<% if is_output %>o<% else %>i<% endif %>(central_<$ name $>[<$ place $>])
+  <%- endfor %>
   <%- for (port, link) in router.inputs %>,
-      .<$ port $>_link_i(<$ self.far(link) $>link_<$ link.name $>),
-      .<$ port $>_credit_o(<$ self.far(link) $>credit_<$ link.name $>)
+      .<$ port $>_link_i(<$ self.far(link) $>link_<$ link.name $>)
+    <%- for (back, _) in backs %>,
+      .<$ port $>_<$ back $>_o(<$ self.far(link) $><$ back $>_<$ link.name $>)
+    <%- endfor %>
   <%- endfor %>
   <%- for (port, link) in router.outputs %>,
-      .<$ port $>_link_o(link_<$ link.name $>),
-      .<$ port $>_credit_i(credit_<$ link.name $>)
+      .<$ port $>_link_o(link_<$ link.name $>)
+    <%- for (back, _) in backs %>,
+      .<$ port $>_<$ back $>_i(<$ back $>_<$ link.name $>)
+    <%- endfor %>
     <%- if has_counters %>,
       .<$ port $>_stalled_o(stalled_<$ link.name $>)
     <%- endif %>
@@ -87,14 +122,17 @@ module <$ module $> (
       .<$ local.port $>_tready_o(s_axis_tready[<$ local.slice $>]),
       .<$ local.port $>_tlast_i(s_axis_tlast[<$ local.slice $>]),
       .<$ local.port $>_tdata_i(s_axis_tdata[<$ local.slice $>*<$ data_width $>+:<$ data_width $>]),
-      .<$ local.port $>_tdest_i(s_axis_tdest[<$ local.slice $>*<$ id_width $>+:<$ id_width $>]),
+      .<$ local.port $>_tdest_i(s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>]),
       <%- if let Some(paths) = local.paths %>
-      .<$ local.port $>_path_i(<$ paths.name $>[{s_axis_tdest[<$ local.slice $>*<$ id_width $>+:<$ id_width $>], <$ (paths.total_width >> id_width).ilog2() $>'d0}+:<$ paths.width $>]),
+      .<$ local.port $>_path_i(<$ paths.name $>[{s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>], <$ (paths.total_width >> id_width).ilog2() $>'d0}+:<$ paths.width $>]),
       <%- endif %>
       <%- if let Some(reach) = local.reach %>
-      .<$ local.port $>_allowed_i(<$ reach $>[s_axis_tdest[<$ local.slice $>*<$ id_width $>+:<$ id_width $>]]),
+      .<$ local.port $>_allowed_i(<$ reach $>[s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>]]),
       <%- else if is_restricted %>
       .<$ local.port $>_allowed_i(1'b1),
+      <%- endif %>
+      <%- if splits %>
+      .<$ local.port $>_too_long_o(too_long[<$ local.slice $>]),
       <%- endif %>
       .<$ local.port $>_bad_dest_o(bad_dest[<$ local.slice $>])
     <%- endif %>
@@ -118,6 +156,15 @@ module <$ module $> (
       .credit_i(far_credit_<$ link.name $>),
       .credit_o(credit_<$ link.name $>)
   );
+  <%- for (back, width) in backs.iter().skip(1) %>
+
+  <$ prefix $>_delay #(.STAGES(<$ link.stages $>), .WIDTH(<$ width $>)) <$ back $>_stages_<$ link.name $> (
+      .clk     (clk),
+      .rst     (rst),
+      .pulses_i(far_<$ back $>_<$ link.name $>),
+      .pulses_o(<$ back $>_<$ link.name $>)
+  );
+  <%- endfor %>
 <%- endfor %>
 <%- for slice in mute %>
 
@@ -130,7 +177,10 @@ module <$ module $> (
       .tlast_i   (s_axis_tlast[<$ slice $>]),
       .bad_dest_o(bad_dest[<$ slice $>])
   );
-  wire unused_s_<$ slice $> = &{s_axis_tdata[<$ slice $>*<$ data_width $>+:<$ data_width $>], s_axis_tdest[<$ slice $>*<$ id_width $>+:<$ id_width $>]};
+  <%- if splits %>
+  assign too_long[<$ slice $>] = 1'b0;
+  <%- endif %>
+  wire unused_s_<$ slice $> = &{s_axis_tdata[<$ slice $>*<$ data_width $>+:<$ data_width $>], s_axis_tdest[<$ slice $>*<$ dest_width $>+:<$ dest_width $>]};
 <%- endfor %>
 <%- for slice in deaf %>
 

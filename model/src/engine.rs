@@ -19,7 +19,7 @@ pub struct Beat {
     pub destination: EndpointId,
     /// For a last beat, the routers that it has crossed, where the engine counts them.
     pub routers: u16,
-    /// Whether it ends its packet.
+    /// Whether it ends its packet, which is all that its sender gave, however that is cut.
     pub last: bool,
     /// Its traffic class.
     pub class: TrafficClass,
@@ -38,6 +38,18 @@ impl Beat {
         network.stream(self.destination, self.class)
     }
 
+    /// Whether it is the last flit of a piece that the routers carry.
+    #[inline]
+    pub fn ends_piece(&self, network: &Network) -> bool {
+        self.last || network.mechanisms().cuts_after(self.index)
+    }
+
+    /// `m_axis_tlast`.
+    #[inline]
+    pub fn tlast(&self, network: &Network) -> bool {
+        if network.mechanisms().in_order { self.last } else { self.ends_piece(network) }
+    }
+
     /// The beat that closes its packet when that is cut short. Its payload is only `abort`.
     pub fn aborted(self) -> Self {
         Beat { index: u32::MAX, last: true, ..self }
@@ -49,10 +61,11 @@ impl Beat {
         self.index == u32::MAX
     }
 
-    /// Bits `64 * word` and up of the payload. It is computed, so it costs nothing unobserved.
+    /// The payload, 32 bits at a time. It is computed, so it costs nothing unobserved.
     #[inline]
-    pub fn payload(&self, word: u32) -> u64 {
-        mix(mix(self.packet) ^ (u64::from(self.index) << 8 | u64::from(word)))
+    pub fn payload(&self) -> impl Fn(u32) -> u32 + Clone + use<> {
+        let packet = mix(self.packet) ^ u64::from(self.index) << 8;
+        move |word| mix(packet ^ u64::from(word)) as u32
     }
 }
 
@@ -133,6 +146,8 @@ pub struct Outputs {
     pub presented: Vec<(Beat, bool)>,
     /// The streams that have `bad_dest` high.
     pub bad_dest: Vec<StreamId>,
+    /// Those that have `too_long` high.
+    pub too_long: Vec<StreamId>,
     /// A beat of each packet that a reset keeps from arriving; one may be named many times. Those
     /// that were under way when the network was reset go without saying.
     pub discarded: Vec<Beat>,
@@ -148,6 +163,7 @@ impl Outputs {
         self.taken.clear();
         self.presented.clear();
         self.bad_dest.clear();
+        self.too_long.clear();
         self.discarded.clear();
         self.held = Clocks::default();
         self.buses.clear();

@@ -1,7 +1,8 @@
 //! What random traffic will do, worked out from the routes and `docs/timing.md`.
 
 use flitwise_network::{
-    ChannelId, ClockId, Network, Port, StreamId, config::keys::FULL_RATE_DEPTH,
+    ChannelId, ClockId, Network, StreamId, config::keys::FULL_RATE_DEPTH,
+    mechanisms::{Mechanisms, Switching},
 };
 use serde::Serialize;
 
@@ -21,6 +22,8 @@ pub struct LatencyParts {
     pub routers: f64,
     /// Its waits for an output that last served another lane.
     pub grants: f64,
+    /// The waits for a stored packet's tail, or for an answer, and the gaps between a message's pieces.
+    pub switching: f64,
     /// The stages of long links.
     pub link_stages: f64,
     /// The crossings of endpoints that have their own clock, were it as fast as the network's.
@@ -33,10 +36,11 @@ pub struct LatencyParts {
 
 impl LatencyParts {
     /// Each, with its name.
-    pub fn named(&self) -> [(&'static str, f64); 6] {
+    pub fn named(&self) -> [(&'static str, f64); 7] {
         [
             ("routers", self.routers),
             ("grants", self.grants),
+            ("switching", self.switching),
             ("link stages", self.link_stages),
             ("clock crossings", self.clock_crossings),
             ("serialization", self.serialization),
@@ -94,11 +98,14 @@ impl Estimate {
         let shares = packets.shares(network);
         let total = Some(shares.iter().sum::<f64>()).filter(|&total| total > 0.0)?;
 
+        let mechanisms = network.mechanisms();
         // An output last served a given lane as often as its packets are that lane's.
         let (mut routers, mut grants, mut leaving) = (0.0, 0.0, 0.0);
         for (is_first, outlet, flits) in flow.turns().filter(|turn| turn.2 > 0.0) {
             routers += flits;
-            if is_first || network.vcs() == 1 {
+            if mechanisms.claims_vcs() {
+                grants += flits;
+            } else if (is_first || network.vcs() == 1) && !mechanisms.deflects() {
                 grants += flits * (1.0 - flits / *outlets.of(outlet));
             }
             if is_first && matches!(outlet, Outlet::Link(_)) {
@@ -114,26 +121,35 @@ impl Estimate {
         let crossing =
             [senders.clone().map(crossing).sum::<f64>(), receivers().map(crossing).sum()];
         let longest = links().filter(|own| own.1 > 0.0).map(|own| network.stages(own.0)).max();
+        let stages = links().fold(0.0, |sum, own| sum + own.1 * f64::from(network.stages(own.0)));
         let latency_parts = LatencyParts {
-            routers: CYCLES_A_ROUTER * routers / total,
+            routers: if mechanisms.deflects() { 1.0 } else { CYCLES_A_ROUTER } * routers / total,
             grants: grants / total,
-            link_stages: links()
-                .fold(0.0, |sum, own| sum + own.1 * f64::from(network.stages(own.0)))
-                / total,
+            switching: switching(mechanisms, packets, [routers, stages].map(|own| own / total)),
+            link_stages: stages / total,
             clock_crossings: (crossing[0] * CROSSING_CYCLES[0] + crossing[1] * CROSSING_CYCLES[1])
                 / total,
             serialization: packets.mean_flits() - 1.0,
             credits: leaving / total * credit_waits(network, packets, longest.unwrap_or(0)),
         };
 
-        let lanes = u32::from(network.vcs()) * network.buffer_depth();
+        let lanes = match mechanisms.deflects() {
+            true => u32::MAX,
+            false => u32::from(network.vcs()) * network.buffer_depth(),
+        };
         let rate =
             |channel| (f64::from(lanes) / f64::from(credit_loop(network.stages(channel)))).min(1.0);
         let link = busiest(links().map(|(channel, flits)| (channel, flits / rate(channel))));
-        let link = link.map(|(channel, used)| {
-            let ends = network.topology().channels[channel.index()];
-            let port = network.topology().output_name(Port::Link(ends.output));
-            (format!("the link from router {}, {port}", ends.from), used)
+        let link = link.map(|(channel, used)| match mechanisms.is_adaptive {
+            // No choice of shortest routes can do better than to load all links alike.
+            true => {
+                let (flits, rates) = links().fold((0.0, 0.0), |sum, own| (sum.0 + own.1, sum.1 + rate(own.0)));
+                ("all links together".into(), flits / rates)
+            }
+            false => {
+                let (from, port) = (network.topology().channel(channel).from, network.topology().port_name(channel));
+                (format!("the link from router {from}, {port}"), used)
+            }
         });
         let endpoint = |way: &str, (own, used): (StreamId, f64)| {
             (format!("the stream {way} endpoint {}", network.owner(own).0), used)
@@ -153,6 +169,24 @@ impl Estimate {
     }
 }
 
+/// What the way of switching adds, given the routers and the link stages of the mean route.
+fn switching(mechanisms: &Mechanisms, packets: &Random, [routers, stages]: [f64; 2]) -> f64 {
+    let limit = mechanisms.packet_limit.unwrap_or(u32::MAX);
+    // From a head's leaving its sender's router until the answer is back there.
+    let round_trip = 4.0 * routers - 3.0 + 2.0 * stages;
+    let of_length = |flits: u32| {
+        let (cuts, piece) = (f64::from((flits - 1) / limit), f64::from(flits.min(limit)));
+        let stored = f64::from(mechanisms.switching == Switching::StoreAndForward) * (routers - 1.0) * (piece - 1.0);
+        stored + match () {
+            _ if mechanisms.switching == Switching::Circuit => round_trip - routers + 2.0,
+            _ if mechanisms.drops() => cuts * ((round_trip + stored - piece).max(0.0) + 2.0),
+            _ => cuts * f64::from(mechanisms.claims_vcs()),
+        }
+    };
+    let (shortest, longest) = packets.flits;
+    (shortest..=longest).map(of_length).sum::<f64>() / f64::from(longest - shortest + 1)
+}
+
 /// Without the noise of a long sum.
 fn tidy(number: f64) -> f64 {
     (number * 1e10).round() / 1e10
@@ -166,7 +200,7 @@ fn busiest<T>(all: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
 /// A lane passes a buffer's depth of flits, and then waits for the first credit to come round.
 fn credit_waits(network: &Network, packets: &Random, stages: u8) -> f64 {
     let (depth, (shortest, longest)) = (network.buffer_depth(), packets.flits);
-    let waits: u64 = (shortest..=longest).map(|flits| u64::from((flits - 1) / depth)).sum();
+    let waits: u64 = (shortest..=longest).map(|flits| u64::from((flits - 1).checked_div(depth).unwrap_or(0))).sum();
     waits as f64 / f64::from(longest - shortest + 1)
         * f64::from(credit_loop(stages).saturating_sub(depth))
 }

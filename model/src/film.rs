@@ -45,7 +45,7 @@ impl Camera {
 
     #[cold]
     pub fn take(&mut self, model: Option<&Model>, cycle: u64) {
-        let flits = model.map(|model| model.core.fabric.sightings()).unwrap_or_default();
+        let flits = model.map(|model| model.core.sightings()).unwrap_or_default();
         self.sightings += flits.len();
         // One empty frame stands for a stretch in which the network is empty.
         if !flits.is_empty() || self.frames.last().is_some_and(|last| !last.flits.is_empty()) {

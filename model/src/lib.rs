@@ -2,10 +2,12 @@
 //! that every simulation shares. Nothing here does I/O or knows any Verilog.
 
 pub mod coverage;
+mod deflection;
 mod driver;
 mod edge;
 mod engine;
 mod estimate;
+mod events;
 mod fabric;
 mod film;
 mod list;
@@ -18,7 +20,8 @@ mod wires;
 pub use driver::{BusViolation, Ending, Run, Stuck, Watch, crossing_cycles, drive};
 pub use engine::{Beat, Clocks, Engine, Inputs, Outputs, UNAWARE_EDGES};
 pub use estimate::{Estimate, LatencyParts};
-pub use fabric::{LinkCount, LinkCredit, LinkFlit, Wait};
+pub use events::Events;
+pub use fabric::{LinkAnswer, LinkCount, LinkCredit, LinkFlit, Wait};
 pub use film::{Frame, Place};
 pub use model::Model;
 pub use statistics::{Latencies, LogRow, Statistics};

@@ -1,7 +1,7 @@
 //! A work list that is filled without a branch. Whether a lane belongs on a list is a coin toss
 //! to the processor, and mispredicting it costs more than all the rest of a flit's hop.
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 pub(crate) struct List<T> {
     items: Vec<T>,
@@ -95,5 +95,12 @@ impl<T> Deref for List<T> {
     #[inline]
     fn deref(&self) -> &[T] {
         &self.items[..self.len]
+    }
+}
+
+impl<T> DerefMut for List<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items[..self.len]
     }
 }

@@ -5,8 +5,9 @@ use std::convert::Infallible;
 use flitwise_network::{ChannelId, ClockId, EndpointId, Network, StreamId};
 
 use crate::{
-    Beat, Engine, Inputs, LinkCount, LinkCredit, LinkFlit, Outputs, Wait, Wires,
-    driver::CROSSING_EDGES, edge::Edge, fabric::Fabric, streams::Streams,
+    Beat, Engine, Events, Inputs, LinkAnswer, LinkCount, LinkCredit, LinkFlit, Outputs, Place, Wait, Wires,
+    LogRow, Watch, drive, traffic::{Packet, Traffic, trace::Listed},
+    deflection::Deflection, driver::CROSSING_EDGES, edge::Edge, fabric::Fabric, streams::Streams,
 };
 
 /// All that runs on the network's clock and has plain streams.
@@ -14,30 +15,45 @@ pub(crate) struct Core<'a> {
     network: &'a Network,
     pub fabric: Fabric<'a>,
     pub streams: Streams<'a>,
-    /// The flits that each channel carried before the last reset.
+    /// Where routers deflect, this takes the place of both.
+    deflection: Option<Deflection<'a>>,
+    /// The flits that each channel carried before the last reset, and the cycle after that reset.
     carried: Vec<u64>,
+    start: u64,
 }
 
 impl<'a> Core<'a> {
     fn new(network: &'a Network) -> Self {
         let carried = vec![0; network.topology().channels.len()];
-        Core { network, fabric: Fabric::new(network), streams: Streams::new(network), carried }
+        let (fabric, streams) = (Fabric::new(network), Streams::new(network));
+        let deflection = network.mechanisms().deflects().then(|| Deflection::new(network));
+        Core { network, fabric, streams, deflection, carried, start: 0 }
     }
 
     /// The flits that each channel has been sent so far.
     pub fn carried(&self) -> Vec<u64> {
-        self.carried.iter().zip(self.fabric.carried()).map(|(a, b)| a + b).collect()
+        let since = self.deflection.as_ref().map_or_else(|| self.fabric.carried(), |own| own.carried.clone());
+        self.carried.iter().zip(since).map(|(a, b)| a + b).collect()
+    }
+
+    /// Every flit, with its place in the next cycle.
+    pub fn sightings(&self) -> Vec<(Place, Beat)> {
+        self.deflection.as_ref().map_or_else(|| self.fabric.sightings(), Deflection::sightings)
     }
 
     #[inline]
     pub fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs) {
         outputs.clear();
         if inputs.is_reset() {
-            *self = Core { carried: self.carried(), ..Core::new(self.network) };
+            let events = self.fabric.events;
+            *self = Core { carried: self.carried(), start: inputs.cycle + 1, ..Core::new(self.network) };
+            self.fabric.events = events;
             outputs.taken.resize(inputs.offers.len(), false);
             return;
+        } else if let Some(deflection) = &mut self.deflection {
+            return deflection.step(inputs, outputs, &mut self.fabric.events);
         }
-        self.fabric.cycle();
+        self.fabric.cycle(inputs.cycle - self.start);
         self.streams.present(inputs, outputs, &mut self.fabric);
         self.streams.take(inputs, outputs, &mut self.fabric);
     }
@@ -57,7 +73,18 @@ impl<'a> Model<'a> {
 
     /// The flits that reach the end of their links in the network's next cycle.
     pub fn link_flits(&self) -> impl Iterator<Item = LinkFlit> {
-        self.core.fabric.link_flits()
+        let deflected = self.core.deflection.iter().flat_map(Deflection::link_flits);
+        self.core.fabric.link_flits().chain(deflected)
+    }
+
+    /// The answers that do.
+    pub fn link_answers(&self) -> impl Iterator<Item = LinkAnswer> {
+        self.core.fabric.link_answers()
+    }
+
+    /// What its mechanisms have done so far.
+    pub fn events(&self) -> Events {
+        self.core.fabric.events
     }
 
     /// The credits that do.
@@ -85,7 +112,7 @@ impl<'a> Model<'a> {
     #[inline]
     pub fn had_room(&self, stream: StreamId) -> bool {
         let at_edge = self.edge.as_ref().and_then(|edge| edge.had_room(stream));
-        at_edge.unwrap_or_else(|| self.core.fabric.has_room(stream))
+        at_edge.unwrap_or_else(|| self.core.deflection.is_none() && self.core.fabric.has_room(stream))
     }
 
     /// Packets of which each waits for the next, and the last for the first; empty if none do.
@@ -116,6 +143,20 @@ impl<'a> Model<'a> {
     }
 }
 
+impl Model<'_> {
+    /// The cycle in which the last of some packets has reached all its receivers, if a stream sends
+    /// them one after another straight after reset.
+    pub fn last_arrival(network: &Network, sender: StreamId, to: &[EndpointId], flits: u32) -> u64 {
+        let (source, class) = network.owner(sender);
+        let packet = |(number, &destination)| Packet { number, cycle: 0, source, destination, flits, class };
+        let traffic = Traffic::of(Listed::from_iter((0..).zip(to).map(packet)));
+        let mut last = 0;
+        let mut log = |row: LogRow| last = last.max(row.delivered.unwrap_or(u64::MAX));
+        drive(&mut Model::new(network), network, &traffic, Watch { log: Some(&mut log), ..Watch::default() });
+        last
+    }
+}
+
 impl Engine for Model<'_> {
     type Fault = Infallible;
 
@@ -134,6 +175,10 @@ impl Engine for Model<'_> {
 
     #[inline]
     fn is_at_rest(&self) -> bool {
-        self.edge.is_none() && self.core.fabric.is_at_rest() && self.core.streams.is_at_rest()
+        let Core { fabric, streams, deflection, .. } = &self.core;
+        self.edge.is_none()
+            && fabric.is_at_rest()
+            && streams.is_at_rest()
+            && deflection.as_ref().is_none_or(Deflection::is_at_rest)
     }
 }

@@ -6,10 +6,13 @@ pub mod config;
 pub mod csv;
 pub mod embedding;
 mod endpoints;
+mod escape;
 mod form;
 mod ids;
 mod link;
+pub mod mechanisms;
 pub mod metrics;
+mod multicast;
 mod network;
 mod passage;
 pub mod paths;
@@ -30,6 +33,7 @@ pub use ids::{
     ChannelId, ClockId, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass, Vc,
 };
 pub use link::{LinkField, LinkFieldKind};
+pub use multicast::Group;
 pub use network::{Error, Hop, Network};
 pub use passage::Passage;
 pub use pins::{PayloadField, Pin};

@@ -9,6 +9,10 @@ pub enum LinkFieldKind {
     Data,
     /// The sending endpoint's number.
     Source,
+    /// Set on a packet's last flit if its message goes on in another.
+    More,
+    /// Set in a packet that has been dropped so often that it now waits.
+    Waits,
     /// One of [`Routing::fields`](crate::routing::Routing::fields).
     Header(usize),
     /// Set on a packet's last flit.
@@ -36,6 +40,12 @@ impl Network {
         self.link_fields(direction).iter().map(|field| field.width).sum()
     }
 
+    /// The wires that run back along a link: its credits, and its answers.
+    pub fn back_widths(&self) -> [u32; 2] {
+        let vcs = if self.mechanisms().deflects() { 0 } else { self.vcs().into() };
+        [vcs, vcs * self.mechanisms().answer_bits()]
+    }
+
     /// The fields that leave by a port. An endpoint gets those that go all the way from the
     /// sender, which are the lowest on every link.
     pub fn output_fields(&self, port: Port) -> Vec<LinkField> {
@@ -48,9 +58,10 @@ impl Network {
             let field = &self.routing().fields[number];
             (LinkFieldKind::Header(number), field.name.as_str(), field.width)
         });
-        let control =
-            [(LinkFieldKind::Last, "last", 1), (LinkFieldKind::Valid, "valid", self.vcs().into())];
-        self.fields_with(header.chain(control))
+        let waits = self.mechanisms().drops().then_some((LinkFieldKind::Waits, "waits", 1));
+        let last = (!self.mechanisms().deflects()).then_some((LinkFieldKind::Last, "last", 1));
+        let valid = (LinkFieldKind::Valid, "valid", self.vcs().into());
+        self.fields_with(waits.into_iter().chain(header).chain(last).chain([valid]))
     }
 
     fn fields_with<'a>(
@@ -66,6 +77,7 @@ impl Network {
             end += width;
             LinkField { kind, name: name.into(), offset: end - width, width }
         };
-        payload.into_iter().chain(more).map(place).collect()
+        let cut = self.mechanisms().joins_pieces().then_some((LinkFieldKind::More, "more", 1));
+        payload.into_iter().chain(cut).chain(more).map(place).collect()
     }
 }

@@ -54,18 +54,20 @@ impl Network {
         if self.bridges().count() == self.endpoints() {
             return Vec::new();
         }
-        let side = |side: &'static str, is_input: bool, id: &'static str| {
+        let side = |side: &'static str, is_input: bool, (id, id_width): (&'static str, u32)| {
             let control = [("tvalid", is_input), ("tready", !is_input), ("tlast", is_input)];
             let control = control.map(|(name, is_input)| (name, is_input, 1));
             let payload = self.payload().iter().filter(move |field| field.is_sent() || !is_input);
             let payload = payload.map(move |field| (field.name, is_input, field.width));
-            let all = control.into_iter().chain(payload).chain([(id, is_input, self.id_width())]);
+            let all = control.into_iter().chain(payload).chain([(id, is_input, id_width)]);
             all.map(move |(name, is_input, width)| {
                 Pin::new(format!("{side}_axis_{name}"), is_input, width)
             })
         };
         let bad_dest = Pin::new("bad_dest", false, 1);
-        side("s", true, "tdest").chain([bad_dest]).chain(side("m", false, "tid")).collect()
+        let too_long = self.mechanisms().splits_pieces().then(|| Pin::new("too_long", false, 1));
+        let sender = side("s", true, ("tdest", self.dest_width())).chain([bad_dest]).chain(too_long);
+        sender.chain(side("m", false, ("tid", self.id_width()))).collect()
     }
 
     /// The clock and the reset of a domain.
@@ -130,13 +132,13 @@ impl Network {
     /// Whether the options may give the top module a port or a wire of this name.
     pub(crate) fn has_signal(&self, name: &str) -> bool {
         let numbered =
-            ["in", "out", "bus", "domain", "far_link", "far_credit", "stalled", "flits", "stalls"];
+            ["in", "out", "bus", "domain", "far_link", "far_credit", "answer", "far_answer", "stalled", "flits", "stalls"];
         let is_numbered = |stem: &&str| {
             let rest = name.strip_prefix(*stem).and_then(|rest| rest.strip_prefix('_'));
             rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         };
         numbered.iter().any(is_numbered)
-            || ["fabric_", "REACH_", "unused", "counter_q"]
+            || ["fabric_", "REACH_", "unused", "counter_q", "central_"]
                 .iter()
                 .any(|stem| name.starts_with(stem))
             || self.pins().iter().any(|pin| pin.name == name)

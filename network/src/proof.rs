@@ -10,7 +10,7 @@ use std::{
 use serde::Serialize;
 
 use crate::{
-    EndpointId, Port, Reach, RouterId, TrafficClass, Vc,
+    ChannelId, EndpointId, Port, Reach, RouterId, TrafficClass, Vc,
     routing::{Address, Routing},
     talks::Talks,
     topology::{Channel, Figures, Topology},
@@ -26,6 +26,17 @@ pub enum Safety {
         /// Its edges.
         dependencies: usize,
     },
+    /// That of the escape channels has none, even by way of the adaptive ones.
+    Escape {
+        /// The classes of escape channels that carry packets.
+        nodes: usize,
+        /// The edges of the extended graph.
+        dependencies: usize,
+    },
+    /// It can deadlock, and a lane that takes one packet at a time undoes that.
+    Recovery,
+    /// No flit ever waits.
+    Deflection,
     /// It has a cycle, which `routing.deadlock = "allow"` let pass.
     Cyclic(Box<Deadlock>),
 }
@@ -102,7 +113,8 @@ pub(crate) struct Trace {
     successors: Vec<Vec<usize>>,
     /// For each, the destinations that it carries, as ranges of the sorted addresses.
     carried: Vec<Vec<Range<usize>>>,
-    /// The nodes of one channel.
+    /// The nodes of one traffic class of a channel, and of all.
+    classes: usize,
     per_channel: usize,
 }
 
@@ -141,6 +153,7 @@ impl Trace {
             firings: vec![Vec::new(); topology.routers()],
             successors: vec![Vec::new(); nodes],
             carried: vec![Vec::new(); nodes],
+            classes,
             per_channel,
         };
         let mut sorted = routing.addresses.clone();
@@ -168,7 +181,7 @@ impl Trace {
         }
         while let Some(Flow { router, input, traffic, node, destinations }) = work.pop_front() {
             let class = node.map_or(0, |node| (node % classes) as u8);
-            routing.decide_all(router, input, &sorted, destinations, |rule, run| {
+            let mut follow = |rule: usize, run| {
                 let (firing, firings) = (
                     Firing { input, traffic, class, rule: rule as u16 },
                     &mut trace.firings[router.index()],
@@ -179,7 +192,7 @@ impl Trace {
                     firings.reserve(firings.len());
                 }
                 firings.push(firing);
-                let exit = routing.rules(input)[rule].exit;
+                let exit = routing.rule(input, rule).exit;
                 let Some((channel, router, input)) = topology.behind(router, exit.port) else {
                     return;
                 };
@@ -192,7 +205,11 @@ impl Trace {
                 cover(&mut trace.carried[next], run, |destinations| {
                     work.push_back(Flow { router, input, traffic, node: Some(next), destinations })
                 });
-            });
+            };
+            routing.decide_all(router, input, &sorted, destinations.clone(), &mut follow);
+            if routing.has_options(input, class) {
+                routing.offer_all((router, input), &sorted, destinations, follow);
+            }
         }
         trace.firings.iter_mut().for_each(sort_out);
         let copies = Vec::from_iter(twins.into_iter().map(|(router, first, input)| {
@@ -213,6 +230,12 @@ impl Trace {
             .any(|own| !own.is_empty())
     }
 
+    /// The places among the sorted addresses that a class of a channel carries, in any traffic class.
+    pub fn carried_in(&self, channel: ChannelId, class: usize) -> impl Iterator<Item = usize> {
+        let nodes = &self.carried[channel.index() * self.per_channel..][..self.per_channel];
+        nodes.iter().skip(class).step_by(self.classes).flatten().flat_map(Range::clone)
+    }
+
     /// The proof, for a trace that has no cycle.
     pub fn acyclic(&self) -> Safety {
         Safety::Acyclic {
@@ -226,7 +249,7 @@ impl Trace {
         let channel = |node: usize| topology.channels[node / self.per_channel];
         let mut is_done = vec![false; self.successors.len()];
         std::iter::from_fn(move || {
-            let nodes = cycle(&self.successors, &mut is_done)?;
+            let nodes = cycle(0..is_done.len(), |node| self.successors[node].iter().copied(), &mut is_done)?;
             let direction = channel(nodes[0]).output;
             for (node, is_done) in is_done.iter_mut().enumerate() {
                 *is_done |= channel(node).output == direction;
@@ -236,19 +259,23 @@ impl Trace {
     }
 }
 
-/// Searches the nodes of a graph that are not yet done for a cycle, depth first.
-pub(crate) fn cycle(successors: &[Vec<usize>], is_done: &mut [bool]) -> Option<Vec<usize>> {
-    let mut is_entered = vec![false; successors.len()];
-    for start in 0..successors.len() {
-        let mut path = vec![(start, successors[start].iter())];
+/// Searches the nodes of a graph that are not yet done for a cycle, depth first from each of `starts`.
+pub(crate) fn cycle<I: Iterator<Item = usize>>(
+    starts: impl Iterator<Item = usize>,
+    mut successors: impl FnMut(usize) -> I,
+    is_done: &mut [bool],
+) -> Option<Vec<usize>> {
+    let mut is_entered = vec![false; is_done.len()];
+    for start in starts {
+        let mut path = Vec::from_iter((!is_done[start]).then(|| (start, successors(start))));
         while let Some((node, untried)) = path.last_mut() {
             is_entered[*node] = true;
-            match untried.find(|&&next| !is_done[next]) {
-                Some(&next) if is_entered[next] => {
+            match untried.find(|&next| !is_done[next]) {
+                Some(next) if is_entered[next] => {
                     let nodes = path.iter().map(|step| step.0);
                     return Some(nodes.skip_while(|&at| at != next).collect());
                 }
-                Some(&next) => path.push((next, successors[next].iter())),
+                Some(next) => path.push((next, successors(next))),
                 None => {
                     is_done[*node] = true;
                     path.pop();

@@ -45,6 +45,8 @@ pub struct Input {
     pub port: Port,
     /// Its route unit, in order.
     pub decisions: Vec<Decision>,
+    /// What adds more exits, for a packet to choose among.
+    pub options: Vec<Decision>,
     /// Where its flits can go.
     pub exits: Vec<Exit>,
     /// What a flit can ask for.
@@ -56,9 +58,13 @@ pub struct Input {
 }
 
 impl Input {
+    fn guards(&self) -> impl Iterator<Item = &Guard> {
+        self.decisions.iter().chain(&self.options).flat_map(|step| &step.guards)
+    }
+
     /// The one of [`Routing::tables`] that its route unit looks into.
     pub fn table(&self, routing: &Routing) -> Option<usize> {
-        let mut guards = self.decisions.iter().flat_map(|step| &step.guards);
+        let mut guards = self.guards();
         routing
             .table_of(self.port)
             .filter(|_| guards.any(|own| own.comparison == Comparison::Entry))
@@ -125,8 +131,7 @@ impl Shape {
 
     /// The constants that its rules compare with.
     pub fn constants<'a>(&self, routing: &'a Routing) -> Vec<&'a Constant> {
-        let guards =
-            self.inputs.iter().flat_map(|input| &input.decisions).flat_map(|step| &step.guards);
+        let guards = self.inputs.iter().flat_map(Input::guards);
         let used = guards.filter_map(|guard| match guard.operand {
             Operand::Constant(number) => Some(number),
             Operand::Literal(_) => None,
@@ -153,7 +158,7 @@ pub(crate) fn shapes(routing: &Routing, policy: &VcPolicy, firings: &[Vec<Firing
             continue;
         }
         let group = *by_firings.entry(firings).or_insert_with(|| {
-            let output = |at: &Firing| routing.rules(at.input)[usize::from(at.rule)].exit.port;
+            let output = |at: &Firing| routing.rule(at.input, at.rule.into()).exit.port;
             let turns: BTreeSet<_> =
                 firings.iter().map(|at| (at.input, at.traffic, output(at))).collect();
             let group = *by_turns.entry(turns).or_insert(groups.len());
@@ -183,10 +188,11 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add(&mut self, port: Port, firings: &[Firing]) {
-        let rule = |number: u16| &self.routing.rules(port)[usize::from(number)];
-        let fired: BTreeSet<_> = firings.iter().map(|firing| firing.rule).collect();
+        let rule = |number: u16| self.routing.rule(port, number.into());
+        let mut fired: BTreeSet<_> = firings.iter().map(|firing| firing.rule).collect();
         let exits = Vec::from_iter(fired.iter().map(|&n| rule(n).exit).collect::<BTreeSet<_>>());
         let exit_of = |number: u16| exits.partition_point(|exit| *exit < rule(number).exit);
+        let options = fired.split_off(&(self.routing.rules(port).len() as u16));
         let decision = |&number: &u16| Decision {
             name: rule(number).name.clone(),
             guards: if Some(&number) == fired.last() {
@@ -199,6 +205,7 @@ impl Builder<'_> {
         // With a single exit there is nothing to decide.
         let skipped = if exits.len() == 1 { fired.len() - 1 } else { 0 };
         let decisions: Vec<_> = fired.iter().skip(skipped).map(decision).collect();
+        let options = options.iter().filter(|_| exits.len() > 1).map(decision).collect();
 
         let requests = match port {
             Port::Local(_, traffic) => self.add_endpoint_turns(&exits, traffic),
@@ -214,8 +221,9 @@ impl Builder<'_> {
                 (0..exits.len()).map(|exit| Request { exit, planes: None }).collect()
             }
         };
-        let tested = decisions.iter().flat_map(|step| &step.guards).map(|own| own.field).collect();
-        self.inputs.push(Input { port, decisions, exits, requests, tested, kept: Fields::new() });
+        let (tested, kept) = Default::default();
+        let input = Input { port, decisions, options, exits, requests, tested, kept };
+        self.inputs.push(Input { tested: input.guards().map(|own| own.field).collect(), ..input });
     }
 
     /// An endpoint has one lane for packets of every plane, so it asks for each VC separately.
@@ -229,7 +237,10 @@ impl Builder<'_> {
             }
             let is_split = planes_by_pool.len() > 1;
             for ((port, start, end), planes) in planes_by_pool {
-                self.add_turn(Hop { port, vcs: start..end }, Vc(0), requests.len());
+                // No packet that has yet to enter the network is in a deadlock.
+                if !(self.routing.recovers && self.policy.is_reserve(port, Vc(start))) {
+                    self.add_turn(Hop { port, vcs: start..end }, Vc(0), requests.len());
+                }
                 requests.push(Request { exit: number, planes: is_split.then_some(planes) });
             }
         }
@@ -256,9 +267,14 @@ impl Builder<'_> {
 
 /// Finds the header fields that the links of each direction must carry, and sets what each
 /// buffer keeps: a flit that goes north under XY has no more use for its x.
-pub(crate) fn prune_fields(shapes: &mut [Shape], topology: &Topology) -> Vec<Fields> {
+/// All links carry the field of the groups.
+pub(crate) fn prune_fields(
+    shapes: &mut [Shape],
+    topology: &Topology,
+    group_field: Option<usize>,
+) -> Vec<Fields> {
     // By bundle, of which there are no more than directions.
-    let mut carried = vec![Fields::new(); topology.directions()];
+    let mut carried = vec![Fields::from_iter(group_field); topology.directions()];
     loop {
         let before = carried.clone();
         for input in shapes.iter_mut().flat_map(|shape| shape.inputs.iter_mut().rev()) {

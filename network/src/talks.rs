@@ -32,6 +32,11 @@ impl Reach {
         EndpointId((place + self.0.iter().enumerate().take_while(is_below).count()) as u16)
     }
 
+    /// Whether it has all endpoints of another.
+    pub fn covers(&self, other: &Reach) -> bool {
+        other.0.iter().all(|&to| self.has(to))
+    }
+
     /// Whether a `tdest` is one of them.
     #[inline]
     pub fn has(&self, tdest: EndpointId) -> bool {

@@ -1,8 +1,9 @@
-//! Round trips, aborted packets and counters.
+//! Round trips, aborted packets, counters, and what the mechanisms did.
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_model::{LinkCount, Statistics};
+use flitwise_model::{Events, LinkCount, Statistics};
+use flitwise_network::Network;
 use serde::Serialize;
 
 use crate::text::row;
@@ -19,19 +20,72 @@ pub struct Extras {
     /// The mean cycles from making a request to taking its reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mean_round_trip: Option<f64>,
+    /// The times that a message was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cuts: Option<u64>,
+    /// The packets that forks added.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copies: Option<u64>,
+    /// The times that a packet was dropped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drops: Option<u64>,
+    /// The times that a flit was deflected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deflections: Option<u64>,
+    /// How the detector fared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovery: Option<Detection>,
     /// What each link's counters show at the end.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub link_counters: Vec<LinkCount>,
 }
 
+/// A deadlock detector's reports, against the true deadlocks of the wait-for graph.
+#[derive(Clone, Debug, Serialize)]
+pub struct Detection {
+    /// The true deadlocks.
+    pub deadlocks: u64,
+    /// The heads that came under suspicion.
+    pub suspects: u64,
+    /// Those that were reported, and took the recovery lane.
+    pub reports: u64,
+    /// The reports of packets that were in no deadlock, and behind none.
+    pub false_alarms: u64,
+    /// The other reports, for each deadlock.
+    pub reports_per_deadlock: Option<f64>,
+    /// The mean cycles from a deadlock's start to the first report of one of its packets.
+    pub mean_time_to_detect: Option<f64>,
+}
+
+impl Detection {
+    fn new(events: Events) -> Self {
+        let Events { deadlocks, suspects, reports, false_alarms, .. } = events;
+        let mean = |sum: u64, count: u64| (count > 0).then(|| sum as f64 / count as f64);
+        Detection {
+            deadlocks,
+            suspects,
+            reports,
+            false_alarms,
+            reports_per_deadlock: mean(reports - false_alarms, deadlocks),
+            mean_time_to_detect: mean(events.cycles_to_detect, events.detected),
+        }
+    }
+}
+
 impl Extras {
     /// Those that a run has.
-    pub fn new(statistics: &Statistics, link_counters: Vec<LinkCount>) -> Self {
+    pub fn new(statistics: &Statistics, network: &Network, link_counters: Vec<LinkCount>) -> Self {
+        let (own, events) = (network.mechanisms(), |has: bool| statistics.events.filter(|_| has));
         let any = |count: u64| (count > 0).then_some(count);
         Extras {
             packets_aborted: any(statistics.packets_aborted),
             requests_answered: any(statistics.requests_answered),
             mean_round_trip: statistics.mean_round_trip(),
+            cuts: events(own.packet_limit.is_some()).map(|counts| counts.cuts),
+            copies: events(own.has_groups).map(|counts| counts.copies),
+            drops: events(own.drops()).map(|counts| counts.drops),
+            deflections: events(own.deflects()).map(|counts| counts.deflections),
+            recovery: events(own.recovery.is_some()).map(Detection::new),
             link_counters,
         }
     }
@@ -43,6 +97,16 @@ impl Display for Extras {
         if let Some(requests) = self.requests_answered {
             let mean = self.mean_round_trip.map(|mean| format!(", in {mean:.2} cycles on average"));
             row(f, "requests", format!("{requests} answered{}", mean.unwrap_or_default()))?;
+        }
+        let counts = [self.cuts, self.copies, self.drops, self.deflections];
+        for (name, count) in ["cuts", "copies", "drops", "deflections"].into_iter().zip(counts) {
+            count.iter().try_for_each(|count| row(f, name, count))?;
+        }
+        if let Some(Detection { deadlocks, suspects, reports, false_alarms, .. }) = self.recovery {
+            let time = self.recovery.as_ref().and_then(|own| own.mean_time_to_detect);
+            let time = time.map(|mean| format!(", detected in {mean:.1} cycles on average"));
+            row(f, "deadlocks", format!("{deadlocks}{}", time.unwrap_or_default()))?;
+            row(f, "recovered", format!("{reports} of {suspects} suspects, {false_alarms} by false alarm"))?;
         }
         let most_stalled = self.link_counters.iter().max_by_key(|link| (link.stalls, link.flits));
         most_stalled.iter().try_for_each(|LinkCount { from, port, flits, stalls, .. }| {

@@ -13,9 +13,25 @@ use crate::{
     text::{self, row},
 };
 
-/// Why a network cannot deadlock.
+/// Why a network does not stay locked up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Its channel dependency graph has no cycle.
+    Acyclic,
+    /// The extended graph of its escape channels has none.
+    Escape,
+    /// It undoes its deadlocks.
+    Recovery,
+    /// None of its flits waits.
+    Deflection,
+}
+
+/// That reason, in detail.
 #[derive(Clone, Debug, Serialize)]
 pub struct Proof {
+    /// The kind of argument.
+    pub method: Method,
     /// The classes of channels that carry packets.
     pub nodes: usize,
     /// The dependencies between them, which have no cycle.
@@ -76,7 +92,7 @@ pub struct Analysis {
     pub router_shapes: usize,
     /// Routers that no packet visits, and that are not built.
     pub unused_routers: usize,
-    /// Always true: any other network is refused.
+    /// False where deadlocks are recovered from. Any other network that can have one is refused.
     pub deadlock_free: bool,
     /// The proof.
     pub proof: Proof,
@@ -162,7 +178,8 @@ impl Display for Comparison {
             writeln!(f, "{name:<24}  {}", text::joined(cells, "  "))?;
         }
         self.configs.iter().zip(&self.designs).try_for_each(|(config, own)| {
-            writeln!(f, "{config}: {}; deadlock-free", own.network)?;
+            let safety = if own.deadlock_free { "deadlock-free" } else { "recovers from deadlock" };
+            writeln!(f, "{config}: {}; {safety}", own.network)?;
             own.gives_up.iter().try_for_each(|promise| writeln!(f, "  gives up {promise}"))
         })
     }
@@ -177,11 +194,14 @@ impl Display for Analysis {
         }
         self.traffic.iter().try_for_each(|traffic| traffic.fmt(f))?;
         text::settings(f, &self.settings)?;
-        let Proof { nodes, dependencies, assumptions } = &self.proof;
-        writeln!(
-            f,
-            "deadlock-free: no cycle in the channel dependency graph ({nodes} nodes, {dependencies} edges)"
-        )?;
+        let Proof { method, nodes, dependencies, assumptions } = &self.proof;
+        let size = format!("({nodes} nodes, {dependencies} edges)");
+        match method {
+            Method::Acyclic => writeln!(f, "deadlock-free: no cycle in the channel dependency graph {size}"),
+            Method::Escape => writeln!(f, "deadlock-free: no cycle in the extended graph of the escape channels {size}"),
+            Method::Recovery => writeln!(f, "recovers from deadlock: a lane of its own takes one packet at a time to its receiver"),
+            Method::Deflection => writeln!(f, "deadlock-free: no flit waits, and the network is emptied if it stays busy"),
+        }?;
         assumptions.iter().try_for_each(|assumption| writeln!(f, "  assumes that {assumption}"))?;
         self.gives_up.iter().try_for_each(|promise| writeln!(f, "gives up {promise}"))
     }
@@ -198,6 +218,28 @@ pub struct RouteHop {
     pub vcs: Vec<u8>,
 }
 
+/// What it takes to bring one packet to all members of a group, in an idle network.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Delivery {
+    /// The channels crossed, each as often as it is.
+    pub channels: usize,
+    /// The cycles until the last copy's last flit is taken.
+    pub last_copy: u64,
+}
+
+/// A group's tree, beside a packet for each member.
+#[derive(Clone, Debug, Serialize)]
+pub struct GroupCosts {
+    /// The members.
+    pub members: Vec<EndpointId>,
+    /// The length of the packet, which is the longest that is not cut.
+    pub packet_flits: u32,
+    /// Along the tree.
+    pub multicast: Delivery,
+    /// One after another.
+    pub unicast: Delivery,
+}
+
 /// The path of one packet.
 #[derive(Clone, Debug, Serialize)]
 pub struct Route {
@@ -209,8 +251,11 @@ pub struct Route {
     pub path: Vec<RouterId>,
     /// The same with ports and VCs.
     pub hops: Vec<RouteHop>,
-    /// The cycles that one flit takes straight after reset.
+    /// The cycles that one flit takes straight after reset; for a group, to its last member.
     pub latency: u64,
+    /// For a group, whose `path` is the routers of its tree.
+    #[serde(flatten)]
+    pub group: Option<GroupCosts>,
     /// The config as resolved.
     pub settings: Settings,
 }
@@ -219,14 +264,21 @@ impl Report for Route {}
 
 impl Display for Route {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let path = text::joined(&self.path, " -> ");
-        writeln!(f, "endpoint {} to endpoint {}: routers {path}", self.source, self.destination)?;
+        let (kind, between) = if self.group.is_some() { ("group", ", ") } else { ("endpoint", " -> ") };
+        let path = text::joined(&self.path, between);
+        writeln!(f, "endpoint {} to {kind} {}: routers {path}", self.source, self.destination)?;
         for RouteHop { router, port, vcs } in &self.hops {
             row(
                 f,
                 &format!("router {router}"),
                 format!("{port}, VC {}", text::joined(vcs, " or ")),
             )?;
+        }
+        if let Some(GroupCosts { members, packet_flits, multicast, unicast }) = &self.group {
+            writeln!(f, "{packet_flits} flits to {} members", members.len())?;
+            for (name, Delivery { channels, last_copy }) in [("multicast", multicast), ("repeated unicast", unicast)] {
+                row(f, name, format!("{channels} channels, the last copy after {last_copy} cycles"))?;
+            }
         }
         writeln!(f, "latency: {} cycles for one flit in an idle network", self.latency)
     }

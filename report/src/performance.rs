@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use flitwise_model::{Latencies, Statistics};
-use flitwise_network::{EndpointId, Network, Port, RouterId};
+use flitwise_network::{EndpointId, Network, RouterId};
 use serde::Serialize;
 
 use crate::text::row;
@@ -127,7 +127,7 @@ impl Measured {
         let links = network.built_channels().filter_map(|channel| {
             let ends = network.topology().channels[channel.index()];
             let utilization = *statistics.link_loads.get(channel.index())?;
-            let port = network.topology().output_name(Port::Link(ends.output));
+            let port = network.topology().port_name(channel);
             Some(LinkFigures { from: ends.from, port, to: ends.to, utilization })
         });
         Measured {

@@ -32,6 +32,9 @@ pub struct TrafficSettings {
     pub sink_stall: f64,
     /// The share of packets that are for no endpoint.
     pub misaddress: f64,
+    /// The share that is for a group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub multicast: Option<f64>,
     /// The cycles of reset.
     pub reset_at: Vec<u64>,
     /// The cycles from one reset to the next.
@@ -64,6 +67,7 @@ impl Display for TrafficSettings {
         if self.misaddress > 0.0 {
             write!(f, ", {} misaddressed", self.misaddress)?;
         }
+        self.multicast.iter().try_for_each(|share| write!(f, ", {share} to groups"))?;
         if self.pattern != "stimulus" {
             write!(f, ", stalls {} and {}", self.source_stall, self.sink_stall)?;
         }

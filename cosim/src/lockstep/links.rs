@@ -1,11 +1,11 @@
 //! Compares every link with the model.
 
 use flitwise_generator::names;
-use flitwise_model::{Beat, Model};
+use flitwise_model::{LinkFlit, Model};
 use flitwise_network::{ChannelId, Direction, LinkField, LinkFieldKind, Network, Port, RouterId};
 
 use super::{
-    difference::{Difference, Vcs},
+    difference::{Difference, Hex, Vcs},
     mismatch,
 };
 use crate::{Error, Mismatch, bits, ports::Rtl, verilated::Signal};
@@ -17,12 +17,13 @@ struct Probe {
     router: RouterId,
     direction: Direction,
     flit: Signal,
-    credit: Signal,
+    /// Its credits and its answers, where it has any.
+    backs: [Option<Signal>; 2],
     valid_offset: u32,
-    /// What the model has on it: a bit for each VC, and the latest flit.
+    /// What the model has on it: the bits of its VCs, those that run back, and the latest flit.
     valid: u32,
-    credits: u32,
-    latest: Option<Beat>,
+    returning: [u32; 2],
+    latest: Option<LinkFlit>,
 }
 
 pub struct Links<'a> {
@@ -52,15 +53,20 @@ impl<'a> Links<'a> {
             let ends = topology.channels[channel.index()];
             let (input, width) =
                 (topology.input_name(Port::Link(ends.input)), network.link_width(ends.input));
+            let mut backs = [None; 2];
+            let named = names::back_inputs(&topology.port_name(channel)).into_iter().zip(network.back_widths());
+            for (back, (name, bits)) in backs.iter_mut().zip(named).filter(|own| own.1.1 > 0) {
+                *back = Some(find(ends.from, name, bits)?);
+            }
             Ok(Probe {
                 channel,
                 router: ends.to,
                 direction: ends.input,
                 flit: find(ends.to, names::link_input(&input), width)?,
-                credit: find(ends.from, names::credit_input(&topology.port_name(channel)), vcs)?,
+                backs,
                 valid_offset: width - vcs,
                 valid: 0,
-                credits: 0,
+                returning: [0; 2],
                 latest: None,
             })
         };
@@ -76,26 +82,36 @@ impl<'a> Links<'a> {
         for flit in model.link_flits() {
             let place = self.probe_of[flit.channel.index()];
             let probe = &mut self.probes[place as usize];
-            (probe.valid, probe.latest) = (1 << flit.vc.0, Some(flit.beat));
+            (probe.valid, probe.latest) = (1 << flit.vc.0, Some(flit));
             self.busy.push(place);
         }
         self.flits_compared += self.busy.len() as u64;
         for credit in model.link_credits() {
-            self.probes[self.probe_of[credit.channel.index()] as usize].credits |= 1 << credit.vc.0;
+            self.probes[self.probe_of[credit.channel.index()] as usize].returning[0] |= 1 << credit.vc.0;
         }
         let (network, vcs) = (self.network, u32::from(self.network.vcs()));
+        let (widths, answer_bits) = (network.back_widths(), network.mechanisms().answer_bits());
+        for answer in model.link_answers() {
+            let bit = u32::from(answer.vc.0) * answer_bits + u32::from(answer.is_dropped);
+            self.probes[self.probe_of[answer.channel.index()] as usize].returning[1] |= 1 << bit;
+        }
         for probe in &mut self.probes {
             let valid = bits::read(rtl.design.bytes(probe.flit), probe.valid_offset, vcs);
-            let credits = bits::read(rtl.design.bytes(probe.credit), 0, vcs);
+            let [credits, answers] = [0, 1].map(|back| {
+                probe.backs[back].map_or(0, |own| bits::read(rtl.design.bytes(own), 0, widths[back]))
+            });
             let field = || if valid == 0 || probe.valid == 0 { "valid" } else { "vc" };
             if valid != probe.valid {
                 let found = Difference::new(field(), Vcs(probe.valid), Vcs(valid));
                 return Err(probe.blame(network, cycle, *found, true));
-            } else if credits != probe.credits {
-                let found = Difference::new("credit", Vcs(probe.credits), Vcs(credits));
+            } else if credits != probe.returning[0] {
+                let found = Difference::new("credit", Vcs(probe.returning[0]), Vcs(credits));
+                return Err(probe.blame(network, cycle, *found, false));
+            } else if answers != probe.returning[1] {
+                let found = Difference::new("answer", Hex(probe.returning[1].into()), Hex(answers.into()));
                 return Err(probe.blame(network, cycle, *found, false));
             }
-            (probe.valid, probe.credits) = (0, 0);
+            (probe.valid, probe.returning) = (0, [0; 2]);
         }
         for probe in self.busy.iter().map(|&place| &self.probes[place as usize]) {
             self.compare_flit(model, rtl, probe)
@@ -106,7 +122,7 @@ impl<'a> Links<'a> {
 
     #[inline]
     fn compare_flit(&self, model: &Model, rtl: &Rtl, probe: &Probe) -> Result<(), Box<Difference>> {
-        let (wires, Some(beat)) = (rtl.design.bytes(probe.flit), probe.latest) else {
+        let (wires, Some(LinkFlit { beat, waits, .. })) = (rtl.design.bytes(probe.flit), probe.latest) else {
             return Ok(());
         };
         for LinkField { kind, name, offset, width } in
@@ -114,7 +130,9 @@ impl<'a> Links<'a> {
         {
             let expected = match *kind {
                 LinkFieldKind::Valid => continue,
-                LinkFieldKind::Last => beat.last.into(),
+                LinkFieldKind::Last => beat.ends_piece(self.network).into(),
+                LinkFieldKind::More => (beat.ends_piece(self.network) && !beat.last).into(),
+                LinkFieldKind::Waits => waits.into(),
                 LinkFieldKind::Source => beat.source.0.into(),
                 LinkFieldKind::Header(field) => self.network.header(
                     field,
@@ -156,6 +174,6 @@ impl Probe {
             true => (ends.from, topology.port_name(self.channel), ends.to),
             false => (ends.to, topology.input_name(port), ends.from),
         };
-        mismatch(network, cycle, found, (router, port, format!("router {peer}")), self.latest)
+        mismatch(network, cycle, found, (router, port, format!("router {peer}")), self.latest.map(|own| own.beat))
     }
 }

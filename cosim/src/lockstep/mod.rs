@@ -4,7 +4,7 @@ mod difference;
 mod links;
 
 use flitwise_model::{Beat, Engine, Inputs, Model, Outputs};
-use flitwise_network::{ChannelId, ClockId, EndpointId, Network, Port, RouterId, StreamId};
+use flitwise_network::{ChannelId, ClockId, EndpointId, Network, RouterId, StreamId};
 
 use self::{
     difference::{Difference, Hex},
@@ -17,8 +17,8 @@ pub struct Lockstep<'a> {
     pub model: Model<'a>,
     /// None when only the ports are compared.
     links: Option<Links<'a>>,
-    /// For each stream, the model's `m_axis_tvalid`, `s_axis_tready` and `bad_dest`.
-    flags: Vec<[bool; 3]>,
+    /// For each stream, the model's `m_axis_tvalid`, `s_axis_tready`, `bad_dest` and `too_long`.
+    flags: Vec<[bool; 4]>,
     /// The links that have counters; and the last `counter_select`, with what it is to read.
     counted: Vec<ChannelId>,
     counter: (usize, u32),
@@ -30,7 +30,7 @@ impl<'a> Lockstep<'a> {
             network,
             model: Model::new(network),
             links: compares_links.then(|| Links::new(network, rtl)).transpose()?,
-            flags: vec![[false; 3]; network.streams()],
+            flags: vec![[false; 4]; network.streams()],
             counted: network.built_channels().collect(),
             counter: (0, 0),
         })
@@ -68,7 +68,7 @@ impl<'a> Lockstep<'a> {
         let network = self.network;
         for at in rtl.awake() {
             let is_reset = !inputs.resets.is_empty() && inputs.resets.has(rtl.clock_of(at));
-            self.flags[at.index()] = [false, !is_reset & self.model.had_room(at), false];
+            self.flags[at.index()] = [false, !is_reset & self.model.had_room(at), false, false];
         }
         outputs
             .presented
@@ -78,9 +78,10 @@ impl<'a> Lockstep<'a> {
             self.flags[beat.sender(network).index()][1] = is_taken;
         }
         outputs.bad_dest.iter().for_each(|at| self.flags[at.index()][2] = true);
+        outputs.too_long.iter().for_each(|at| self.flags[at.index()][3] = true);
 
         let presented = || outputs.presented.iter().map(|own| (own.0.receiver(network), own.0));
-        for (place, port) in [rtl.m_valid, rtl.s_ready, rtl.bad_dest].into_iter().enumerate() {
+        for (place, port) in [rtl.m_valid, rtl.s_ready, rtl.bad_dest].into_iter().chain(rtl.too_long).enumerate() {
             let (is_high, model) = (rtl.flags(port), |at: StreamId| self.flags[at.index()][place]);
             if let Some(at) = rtl.awake().find(|&at| model(at) != is_high(at)) {
                 let shown = || presented().find(|own| own.0 == at).map(|own| own.1);
@@ -93,7 +94,7 @@ impl<'a> Lockstep<'a> {
             let compare = || {
                 Difference::of(
                     rtl.m_last.name,
-                    u8::from(beat.last),
+                    u8::from(beat.tlast(network)),
                     rtl.is_high(rtl.m_last, at).into(),
                 )?;
                 Difference::of(rtl.m_id.name, beat.source.0.into(), rtl.get(rtl.m_id, at))?;
@@ -139,8 +140,8 @@ impl<'a> Lockstep<'a> {
         let (selected, model) = self.counter;
         if let Err(mut found) = Difference::of("", model.into(), value.get(&rtl.design)) {
             let channel = self.counted[selected / 2 % self.counted.len()];
-            let ends = self.network.topology().channels[channel.index()];
-            let port = self.network.topology().output_name(Port::Link(ends.output));
+            let topology = self.network.topology();
+            let (ends, port) = (topology.channel(channel), topology.port_name(channel));
             found.field = format!("{}, with {} {selected}", value.pin.name, select.pin.name);
             return Err(mismatch(
                 self.network,
@@ -192,7 +193,8 @@ fn mismatch(
     let packet = beat.map(|beat @ Beat { packet, index, source, destination, .. }| {
         let sender = beat.sender(network);
         let mut path = vec![router];
-        if network.reach(sender).has(destination) {
+        let has_fixed_route = !(network.mechanisms().is_adaptive || network.mechanisms().deflects());
+        if has_fixed_route && network.reach(sender).has(destination) {
             path = network.path(sender, destination).into_iter().map(|step| step.0).collect();
             path.truncate(path.iter().position(|&at| at == router).map_or(0, |place| place + 1));
         }

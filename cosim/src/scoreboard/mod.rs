@@ -7,14 +7,15 @@ use flitwise_network::{ClockId, EndpointId, Network, StreamId};
 
 use rustc_hash::FxHashMap;
 
-use self::packets::{End, Packets, Risk, Sent};
+use self::packets::{End, Key, Packets, Risk, Sent};
 use crate::{Violation, bits, ports::Rtl};
 
 #[derive(Clone, Default)]
 struct Sender {
-    /// The head of the packet that it has begun.
-    open: Option<Beat>,
-    pulses_owed: u32,
+    /// The head of the packet that it has begun, and the beats of that so far.
+    open: Option<(Beat, u32)>,
+    /// The pulses of `bad_dest` and of `too_long` that are to come.
+    pulses_owed: [u32; 2],
 }
 
 #[derive(Clone, Default)]
@@ -23,7 +24,7 @@ struct Receiver {
     open_from: Option<EndpointId>,
     flits: u32,
     /// The packets that agree with it so far. Narrow payloads can leave several.
-    candidates: Vec<u64>,
+    candidates: Vec<Key>,
     /// A beat that was presented and not taken.
     held: Option<Beat>,
 }
@@ -51,7 +52,7 @@ impl<'a> Scoreboard<'a> {
     pub fn new(network: &'a Network) -> Self {
         Scoreboard {
             network,
-            keeps_order: !network.policy().allows_overtaking(),
+            keeps_order: network.keeps_order(),
             senders: vec![Sender::default(); network.streams()],
             receivers: vec![Receiver::default(); network.streams()],
             domains: vec![Domain::default(); network.clocks()],
@@ -87,8 +88,9 @@ impl<'a> Scoreboard<'a> {
             self.enter(offer, rtl);
         }
         let (is_valid, is_bad) = (rtl.flags(rtl.m_valid), rtl.flags(rtl.bad_dest));
+        let is_cut = |at| rtl.too_long.is_some_and(|port| rtl.is_high(port, at));
         let is_busy = |own: &Self, at: StreamId| {
-            is_valid(at) | is_bad(at) | own.receivers[at.index()].held.is_some()
+            is_valid(at) | is_bad(at) | is_cut(at) | own.receivers[at.index()].held.is_some()
         };
         for at in rtl.awake() {
             if inputs.resets.is_empty() && !is_busy(self, at) {
@@ -97,12 +99,15 @@ impl<'a> Scoreboard<'a> {
                 check_in_reset(rtl, at).map_err(at_stream(at))?;
                 self.reset_stream(at);
                 continue;
-            } else if rtl.is_high(rtl.bad_dest, at) {
-                let owed = &mut self.senders[at.index()].pulses_owed;
-                let cause =
-                    || at_stream(at)("bad_dest is high, but no packet was misaddressed".into());
-                *owed = owed.checked_sub(1).ok_or_else(cause)?;
-                outputs.bad_dest.push(at);
+            }
+            let pulses = [
+                (is_bad(at), &mut outputs.bad_dest, "bad_dest is high, but no packet was misaddressed"),
+                (is_cut(at), &mut outputs.too_long, "too_long is high, but no message was cut"),
+            ];
+            let owed = self.senders[at.index()].pulses_owed.iter_mut();
+            for ((_, high, cause), owed) in pulses.into_iter().zip(owed).filter(|own| own.0.0) {
+                *owed = owed.checked_sub(1).ok_or_else(|| at_stream(at)(cause.into()))?;
+                high.push(at);
             }
             self.receive(rtl, at, outputs).map_err(at_stream(at))?;
         }
@@ -124,9 +129,12 @@ impl<'a> Scoreboard<'a> {
     /// Checks that an idle network has taken all `offers`, and owes no pulse.
     pub fn finish(&self, cycle: u64, offers: &[Beat]) -> Result<(), Violation> {
         let mut senders = StreamId::all(self.senders.len()).zip(&self.senders);
-        let (at, cause) = match (offers.first(), senders.find(|(_, sender)| sender.pulses_owed > 0))
+        let (at, cause) = match (offers.first(), senders.find(|(_, sender)| sender.pulses_owed != [0; 2]))
         {
             (Some(offer), _) => (offer.source, "a packet for no endpoint was never taken"),
+            (None, Some((at, Sender { pulses_owed: [0, _], .. }))) => {
+                (self.network.owner(at).0, "a message was cut, but too_long never pulsed")
+            }
             (None, Some((at, _))) => (
                 self.network.owner(at).0,
                 "a packet for no endpoint was taken, but bad_dest never pulsed",
@@ -142,43 +150,47 @@ impl<'a> Scoreboard<'a> {
         all.filter(|sent| sent.risk != Risk::None).map(|sent| sent.head).collect()
     }
 
-    /// The entry of a packet that its sender has begun, unless it is given up.
-    fn entry(&mut self, head: &Beat) -> Option<&mut Sent> {
-        let is_known = self.network.reach(head.sender(self.network)).has(head.destination);
-        let key = is_known.then(|| (head.source, head.receiver(self.network)))?;
-        self.under_way.get_mut(&key)?.0.back_mut().filter(|sent| sent.head.packet == head.packet)
+    /// Changes each member's entry of a packet that its sender has begun, unless it is given up.
+    fn update(&mut self, head: &Beat, change: impl Fn(&mut Sent)) {
+        let network = self.network;
+        let is_known = network.accepted(head.sender(network)).has(head.destination);
+        for &member in network.members(&head.destination).iter().filter(|_| is_known) {
+            let packets = self.under_way.get_mut(&(head.source, network.stream(member, head.class)));
+            let newest = packets.and_then(|packets| packets.0.back_mut());
+            newest.filter(|sent| sent.head.packet == head.packet).into_iter().for_each(&change);
+        }
     }
 
     fn enter(&mut self, beat: &Beat, rtl: &Rtl) {
-        let at = beat.sender(self.network);
+        let (network, at) = (self.network, beat.sender(self.network));
         let sender = &mut self.senders[at.index()];
-        let (is_head, head) = (sender.open.is_none(), sender.open.unwrap_or(*beat));
-        sender.open = (!beat.last).then_some(head);
-        if !self.network.reach(at).has(head.destination) {
-            sender.pulses_owed += u32::from(beat.last);
-            return;
+        let (head, before) = sender.open.unwrap_or((*beat, 0));
+        let is_known = network.accepted(at).has(head.destination);
+        let end = match Some(before + 1) == network.mechanisms().packet_limit {
+            _ if beat.last => End::Whole,
+            true if is_known => End::Cut,
+            _ => End::Open,
+        };
+        sender.open = (end == End::Open).then_some((head, before + 1));
+        sender.pulses_owed[0] += u32::from(beat.last && !is_known);
+        sender.pulses_owed[1] += u32::from(end == End::Cut && rtl.too_long.is_some());
+        if before > 0 || !is_known {
+            return self.update(&head, |sent| (sent.flits, sent.end) = (sent.flits + 1, end));
         }
-        let end = if beat.last { End::Whole } else { End::Open };
-        if is_head {
-            let risk = if self.domains[rtl.clock_of(at).index()].unaware > 0 {
-                Risk::Lost
-            } else {
-                Risk::None
-            };
-            let packets =
-                self.under_way.entry((head.source, head.receiver(self.network))).or_default();
+        let is_unaware = self.domains[rtl.clock_of(at).index()].unaware > 0;
+        let risk = if is_unaware { Risk::Lost } else { Risk::None };
+        for &destination in network.members(&head.destination) {
+            let head = Beat { destination, ..head };
+            let packets = self.under_way.entry((head.source, head.receiver(network))).or_default();
             packets.0.push_back(Sent { head, flits: 1, end, risk });
-        } else if let Some(sent) = self.entry(&head) {
-            (sent.flits, sent.end) = (sent.flits + 1, end);
         }
     }
 
     fn reset_stream(&mut self, at: StreamId) {
         self.receivers[at.index()] = Receiver::default();
-        let open = std::mem::take(&mut self.senders[at.index()]).open;
-        open.and_then(|head| self.entry(&head))
-            .into_iter()
-            .for_each(|sent| sent.end = End::Aborted);
+        if let Some((head, _)) = std::mem::take(&mut self.senders[at.index()]).open {
+            self.update(&head, |sent| sent.end = End::Aborted);
+        }
     }
 
     /// The network's reset ends every packet, but for those that have reached another clock.
@@ -205,8 +217,9 @@ impl<'a> Scoreboard<'a> {
         }
         let (source, last) =
             (EndpointId(rtl.get(rtl.m_id, at) as u16), rtl.is_high(rtl.m_last, at));
+        let network = self.network;
         let is_shown = |beat: Beat| {
-            (beat.source, beat.last) == (source, last) && rtl.payload(at).eq(rtl.payloads.of(beat))
+            (beat.source, beat.tlast(network)) == (source, last) && rtl.payload(at).eq(rtl.payloads.of(beat))
         };
         let beat = match held {
             Some(beat) if is_shown(beat) => beat,
@@ -223,13 +236,13 @@ impl<'a> Scoreboard<'a> {
         let (receiver, is_taken) = (&mut self.receivers[at.index()], rtl.is_ready(at));
         if !is_taken {
             receiver.held = Some(beat);
-        } else if !last {
+        } else if !beat.ends_piece(network) {
             (receiver.open_from, receiver.flits) = (Some(source), receiver.flits + 1);
         } else {
             (receiver.open_from, receiver.flits) = (None, 0);
             let packets = self.under_way.entry((source, at)).or_default();
             outputs.discarded.extend(packets.arrived(
-                beat.packet,
+                receiver.candidates[0],
                 &receiver.candidates,
                 self.keeps_order,
             ));
@@ -259,13 +272,13 @@ impl<'a> Scoreboard<'a> {
         };
         let index = receiver.flits;
         let expected = (packets.due(self.keeps_order))
-            .filter(|sent| index == 0 || receiver.candidates.contains(&sent.head.packet))
-            .flat_map(|sent| sent.beats(index));
-        let mut agreeing = expected.clone().filter(|&beat| is_shown(beat));
-        if let Some(beat) = agreeing.next() {
-            let others: Vec<_> = agreeing.map(|other| other.packet).collect();
+            .filter(|sent| index == 0 || receiver.candidates.contains(&sent.key()))
+            .flat_map(|sent| sent.beats(index).map(|beat| (sent.key(), beat)));
+        let mut agreeing = expected.clone().filter(|own| is_shown(own.1));
+        if let Some((key, beat)) = agreeing.next() {
+            let others: Vec<_> = agreeing.map(|other| other.0).collect();
             receiver.candidates.clear();
-            receiver.candidates.push(beat.packet);
+            receiver.candidates.push(key);
             receiver.candidates.extend(others);
             return Ok(beat);
         }
@@ -275,7 +288,7 @@ impl<'a> Scoreboard<'a> {
             .flat_map(|sent| sent.beats(index))
             .find(|&beat| index == 0 && is_shown(beat));
         let due = if self.keeps_order { expected.last() } else { expected.into_iter().next() };
-        Err(match (due, later) {
+        Err(match (due.map(|own| own.1), later) {
             (Some(due), Some(later)) => {
                 format!(
                     "packet {} arrived before packet {}, which is lost or overtaken",
@@ -285,7 +298,7 @@ impl<'a> Scoreboard<'a> {
             (Some(due), None) => format!(
                 "flit {index} of packet {} should have tlast {}, tdata {}",
                 due.packet,
-                u8::from(due.last),
+                u8::from(due.tlast(self.network)),
                 bits::hex(rtl.payloads.of(due))
             ),
             (None, _) => "a beat arrived before it was sent".into(),
@@ -294,7 +307,7 @@ impl<'a> Scoreboard<'a> {
 }
 
 fn check_in_reset(rtl: &Rtl, at: StreamId) -> Result<(), String> {
-    let high =
-        [rtl.s_ready, rtl.m_valid, rtl.bad_dest].into_iter().find(|&port| rtl.is_high(port, at));
+    let mut ports = [rtl.s_ready, rtl.m_valid, rtl.bad_dest].into_iter().chain(rtl.too_long);
+    let high = ports.find(|&port| rtl.is_high(port, at));
     high.map_or(Ok(()), |port| Err(format!("{} is high during reset", port.name)))
 }

@@ -18,9 +18,14 @@ pub enum Risk {
 pub enum End {
     Open,
     Whole,
+    /// It is a piece of a message that goes on in the next.
+    Cut,
     /// Its sender was reset, so an abort follows the beats that it has.
     Aborted,
 }
+
+/// A packet's number, and the index of its first beat in its message.
+pub type Key = (u64, u32);
 
 /// A packet that has entered, in whole or in part.
 pub struct Sent {
@@ -31,10 +36,14 @@ pub struct Sent {
 }
 
 impl Sent {
+    pub fn key(&self) -> Key {
+        (self.head.packet, self.head.index)
+    }
+
     /// What may arrive as its beat `index`.
     pub fn beats(&self, index: u32) -> impl Iterator<Item = Beat> + Clone + use<> {
-        let own =
-            Beat { index, last: self.end == End::Whole && index + 1 == self.flits, ..self.head };
+        let last = self.end == End::Whole && index + 1 == self.flits;
+        let own = Beat { index: self.head.index + index, last, ..self.head };
         let is_cut =
             self.end == End::Aborted && index == self.flits || self.risk == Risk::Cut && index > 0;
         (index < self.flits).then_some(own).into_iter().chain(is_cut.then(|| own.aborted()))
@@ -54,13 +63,13 @@ impl Packets {
 
     /// Takes out a packet that has arrived, and gives those that it shows to be lost. Any of its
     /// `twins` may have been the one, with narrow payloads.
-    pub fn arrived(&mut self, packet: u64, twins: &[u64], keeps_order: bool) -> Vec<Beat> {
-        let Some(place) = self.0.iter().position(|sent| sent.head.packet == packet) else {
+    pub fn arrived(&mut self, packet: Key, twins: &[Key], keeps_order: bool) -> Vec<Beat> {
+        let Some(place) = self.0.iter().position(|sent| sent.key() == packet) else {
             return Vec::new();
         };
         let risk = self.0.remove(place).map_or(Risk::None, |sent| sent.risk);
         if risk != Risk::None {
-            let alike = self.0.iter_mut().filter(|sent| twins.contains(&sent.head.packet));
+            let alike = self.0.iter_mut().filter(|sent| twins.contains(&sent.key()));
             alike.for_each(|sent| sent.risk = sent.risk.max(risk));
         }
         self.0.drain(..if keeps_order { place } else { 0 }).map(|sent| sent.head).collect()

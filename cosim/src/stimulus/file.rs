@@ -64,7 +64,7 @@ fn read_packet(table: Table, network: &Network) -> Result<Sent, ConfigError> {
     let (cycle, sender) =
         (number(&table, "cycle", MAX_CYCLES)?, stream(&table, "source", network)?);
     let destination =
-        EndpointId(number(&table, "destination", (1 << network.id_width()) - 1)? as u16);
+        EndpointId(number(&table, "destination", (1 << network.dest_width()) - 1)? as u16);
     let mut data = vec![Vec::new(); table.list("data").len()];
     for (key, field) in fields(network) {
         let cause = format!(

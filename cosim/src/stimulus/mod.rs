@@ -2,10 +2,9 @@
 
 mod file;
 
-use std::sync::Arc;
 
 use flitwise_model::traffic::{
-    HeldReset, Packet, Packets, Rate, Stall, Stalls, Traffic, trace::Listed,
+    HeldReset, Packet, Rate, Stall, Stalls, Traffic, trace::Listed,
 };
 use flitwise_network::{EndpointId, TrafficClass};
 
@@ -56,18 +55,14 @@ impl Stimulus {
             Packet { number, cycle, source, destination, class, flits: sent.data.len() as u32 }
         };
         Traffic {
-            packets: Packets::Trace(Arc::new(Listed::from_iter(
-                (0..).zip(&self.packets).map(packet),
-            ))),
-            warmup: 0,
             cycles: self.cycles,
             source_stalls: Stalls::Listed(self.source_stalls.clone()),
             sink_stalls: Stalls::Listed(self.sink_stalls.clone()),
             resets: self.resets.clone(),
-            reset_every: None,
             held_resets: self.held_resets.clone(),
             rates: self.rates.clone(),
             seed: self.seed,
+            ..Traffic::of(Listed::from_iter((0..).zip(&self.packets).map(packet)))
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use flitwise_network::{Network, metrics::Metrics, proof::Safety};
-use flitwise_report::{Analysis, Comparison, Proof, TrafficAnalysis};
+use flitwise_report::{Analysis, Comparison, Method, Proof, TrafficAnalysis};
 
 use crate::{
     Error,
@@ -91,16 +91,19 @@ impl Analyze {
     /// Runs it on the first.
     pub fn run(&self) -> Result<Analysis, Error> {
         let network = Network::new(&self.config.read()?)?;
-        let (nodes, dependencies) = match network.safety() {
-            Safety::Acyclic { nodes, dependencies } => (*nodes, *dependencies),
-            Safety::Cyclic(cycle) => {
+        let (method, nodes, dependencies) = match *network.safety() {
+            Safety::Acyclic { nodes, dependencies } => (Method::Acyclic, nodes, dependencies),
+            Safety::Escape { nodes, dependencies } => (Method::Escape, nodes, dependencies),
+            Safety::Recovery => (Method::Recovery, 0, 0),
+            Safety::Deflection => (Method::Deflection, 0, 0),
+            Safety::Cyclic(ref cycle) => {
                 return Err(flitwise_network::Error::Deadlock(cycle.clone()).into());
             }
         };
         let figures = network.topology().figures().clone();
         Ok(Analysis {
             network: network.summary(),
-            virtual_channels: network.policy().vcs_per_class(),
+            virtual_channels: network.virtual_channels(),
             buffer_depth: network.buffer_depth(),
             router_shapes: network.shapes().len(),
             unused_routers: figures.routers - network.built_routers().count(),
@@ -109,8 +112,8 @@ impl Analyze {
             algorithm: network.paths().map_or(network.algorithm().name(), |_| "source"),
             vc_classes: network.routing().vcs_needed(),
             lengths: network.lengths(),
-            deadlock_free: true,
-            proof: Proof { nodes, dependencies, assumptions: assumptions(&network) },
+            deadlock_free: method != Method::Recovery,
+            proof: Proof { method, nodes, dependencies, assumptions: assumptions(&network) },
             gives_up: network.gives_up(),
             traffic: self.traffic(&network)?,
             settings: network.settings().clone(),

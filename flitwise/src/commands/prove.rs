@@ -63,6 +63,11 @@ impl Prove {
     pub fn run(&self) -> Result<Proofs, Error> {
         let config = self.verilog.settle(self.config.read()?, None)?;
         let network = Network::new(&config)?;
+        if !network.mechanisms().is_plain() {
+            let cause = "the properties are those of the wormhole router with round-robin arbiters, fixed routes and no groups";
+            let help = "`analyze` proves this network's routes, and `cosim` checks its hardware";
+            return Err(Error::Argument(format!("{cause}\nhelp: {help}")));
+        }
         let design = self.verilog.read(&network, &mut Vec::new())?;
         let limits = Limits {
             packet_flits: self.packet_flits.unwrap_or(LIMITS.packet_flits),

@@ -49,7 +49,7 @@ impl Simulate {
             packets_sent: statistics.packets_sent,
             packets_delivered: statistics.packets_delivered,
             packets_discarded: statistics.packets_discarded,
-            extras: Extras::new(&statistics, model.link_counts()),
+            extras: Extras::new(&statistics, &network, model.link_counts()),
             deadlock,
             traffic: traffic.settings,
             settings: network.settings().clone(),

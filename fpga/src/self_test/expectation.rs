@@ -105,7 +105,7 @@ impl Source {
     /// The beat to send next. Its packet's number is the count of the beats before that.
     fn beat(&self, stream: StreamId, network: &Network) -> Beat {
         let (source, class) = network.owner(stream);
-        let destination = (self.visits % (1 << network.id_width())) ^ self.first_destination;
+        let destination = (self.visits % (1 << network.dest_width())) ^ self.first_destination;
         Beat {
             packet: self.noise.steps() as u64 - u64::from(self.index),
             index: self.index,
@@ -130,7 +130,7 @@ impl Source {
 impl Expectation {
     pub(super) fn new(network: &Network, plan: &Plan) -> Self {
         let (width, id_width) = (network.payload_width() as usize, network.id_width() as usize);
-        // Each checker's part of the trace: payload, `tid`, `tlast`, `tvalid` and `bad_dest`.
+        // Each checker's part of the trace: payload, `tid`, `tlast`, `tvalid`, and `bad_dest` or `too_long`.
         let valid_place = width + id_width + 1;
         let part = valid_place + 2;
         // The bit that reaches the signature in each of the test's cycles.
@@ -170,7 +170,7 @@ impl Expectation {
                 }
             }
             trace.push(false);
-            for at in &outputs.bad_dest {
+            for at in outputs.bad_dest.iter().chain(&outputs.too_long) {
                 trace[cycle + at.index() * part + valid_place + 1] ^= true;
             }
             for (beat, is_taken) in &outputs.presented {
@@ -181,7 +181,7 @@ impl Expectation {
                     let step = beat.packet as usize + beat.index as usize;
                     let payload = (0..width).map(|place| noise.bit(step, place));
                     let id = (0..id_width).map(|place| beat.source.0 >> place & 1 != 0);
-                    let bits = payload.chain(id).chain([beat.last]);
+                    let bits = payload.chain(id).chain([beat.tlast(network)]);
                     places.iter_mut().zip(bits).for_each(|(place, bit)| *place ^= bit);
                     (flits, cycles) = (flits + 1, cycle as u64 + 1);
                 }

@@ -34,14 +34,14 @@ impl Plan {
             let draw = |index: usize| mix(mix(mix(seed) ^ number).wrapping_add(index as u64));
             // The lowest bit is set, since a register of zeros would stay one.
             let bit = |index: usize| index == length - 1 || draw(index) & 1 != 0;
-            let first_destination = (draw(length) % (1 << network.id_width())) as u32;
+            let first_destination = (draw(length) % (1 << network.dest_width())) as u32;
             Sender { seed: (0..length).map(bit).collect(), first_destination }
         };
         let link_bits = index_width(network.buffer_depth() as usize * usize::from(network.vcs()));
         Plan {
             senders: (0..network.streams() as u64).map(sender).collect(),
             // Every pair is visited four times or more, and deep buffers are filled and go round.
-            visit_bits: (network.id_width().max(link_bits + 1) + 2).max(7),
+            visit_bits: (network.dest_width().max(link_bits + 1) + 2).max(7),
             phase_bits: (link_bits + 2).max(6),
         }
     }

@@ -49,6 +49,10 @@ impl<'a> Testbench<'a> {
         }
     }
 
+    fn longest_timeout(&self) -> u32 {
+        self.network.mechanisms().recovery.map_or(0, |own| own.ceiling())
+    }
+
     fn bus(&self, id: &EndpointId) -> (String, Protocol) {
         let bridge = self.network.endpoint(*id).bridge.as_ref().expect("it has a bus");
         (self.network.bus_stem(*id).unwrap_or_default(), bridge.protocol)

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use flitwise_network::{ChannelId, Network, Passage, Port, RouterId, Vc};
 
+use crate::Events;
+
 /// Something that can happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Point {
@@ -19,6 +21,10 @@ pub enum Point {
     Contention(RouterId, [Port; 2], Port),
     /// A flit crosses the link that closes a ring.
     WrapLink(ChannelId),
+    /// A flit crosses a link. With the next, this is all where a head's way depends on the traffic.
+    LinkUsed(ChannelId),
+    /// A mechanism does what it is there for.
+    Event(&'static str),
     /// A reset comes between a packet's head and its tail: at its sender, on a link, at its receiver.
     ResetAtSender,
     #[allow(missing_docs, reason = "it is said above")]
@@ -27,9 +33,39 @@ pub enum Point {
     ResetAtReceiver,
 }
 
+/// The events that a network's mechanisms can have, each with its count.
+pub(super) fn events(network: &Network, counts: Events) -> impl Iterator<Item = (Point, u64)> {
+    let own = network.mechanisms();
+    let all = [
+        (own.packet_limit.is_some(), "a message is cut", counts.cuts),
+        (own.has_groups, "a fork makes a copy", counts.copies),
+        (own.drops(), "a packet is dropped", counts.drops),
+        (own.drops(), "a packet waits after its last drop", counts.waits),
+        (own.deflects(), "a flit is deflected", counts.deflections),
+        (own.deflects(), "the senders are held back", counts.drains),
+        (own.recovery.is_some(), "a packet takes the recovery lane", counts.reports),
+    ];
+    all.into_iter().filter(|own| own.0).map(|(_, name, count)| (Point::Event(name), count))
+}
+
+/// Whether the routes and the pools tell all that can happen in its routers.
+pub(super) fn has_fixed_turns(network: &Network) -> bool {
+    let own = network.mechanisms();
+    !(own.claims_vcs() || own.deflects() || own.has_groups)
+}
+
 impl Point {
     /// Every point that some traffic reaches.
     pub fn reachable(network: &Network) -> BTreeSet<Point> {
+        let mut points = match has_fixed_turns(network) {
+            true => Point::of_turns(network),
+            false => network.built_channels().map(Point::LinkUsed).collect(),
+        };
+        points.extend(events(network, Events::default()).map(|own| own.0));
+        points
+    }
+
+    fn of_turns(network: &Network) -> BTreeSet<Point> {
         // Buses have too few requests under way to be sure of filling a buffer, or of meeting.
         let (topology, passages) =
             (network.topology(), network.passages(&Vec::from_iter(network.open_streams())));
@@ -116,6 +152,10 @@ impl Point {
                 let ends = topology.channel(channel);
                 ("wrap link", format!("router {} to router {}", ends.from, ends.to))
             }
+            Point::LinkUsed(channel) => {
+                ("link used", format!("router {}, output {}", topology.channel(channel).from, topology.port_name(channel)))
+            }
+            Point::Event(name) => ("event", name.into()),
             Point::ResetAtSender => ("reset in mid-packet", "at a sender".into()),
             Point::ResetOnLink => ("reset in mid-packet", "on a link".into()),
             Point::ResetAtReceiver => ("reset in mid-packet", "at a receiver".into()),

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use flitwise_network::{Network, Port, RouterId, Vc};
 
-use super::Point;
+use super::{
+    Point,
+    points::{events, has_fixed_turns},
+};
 use crate::{Model, fabric::LaneView};
 
 /// What has happened to one lane, and what it asks for.
@@ -41,8 +44,12 @@ impl<'a> Sampler<'a> {
     /// Looks at the model as a cycle begins.
     pub fn sample(&mut self, model: &Model, is_reset: bool) {
         let (fabric, topology) = (&model.core.fabric, self.network.topology());
-        self.lanes.resize(fabric.lane_count(), Seen::default());
         let mut hit = |point| _ = self.points.insert(point, true);
+        events(self.network, model.events()).filter(|own| own.1 > 0).for_each(|own| hit(own.0));
+        if !has_fixed_turns(self.network) {
+            return model.link_flits().for_each(|flit| hit(Point::LinkUsed(flit.channel)));
+        }
+        self.lanes.resize(fabric.lane_count(), Seen::default());
         for lane in fabric.last_senders() {
             let (seen, LaneView { router, input, vc, .. }) =
                 (&mut self.lanes[lane], fabric.view(lane));

@@ -12,6 +12,8 @@ pub struct Ledger<'a> {
     /// By ticket. A beat may outlive its packet's ticket, so its number is checked too.
     tickets: Vec<Option<Packet>>,
     spare_tickets: Vec<u32>,
+    /// By ticket, the flits that are yet to arrive, where a packet's last beat need not come last.
+    owed: Option<Vec<u64>>,
     log: Option<&'a mut dyn FnMut(LogRow)>,
     /// The packets that were discarded, for whoever has asked for them by making this a list.
     pub discarded: Option<Vec<Packet>>,
@@ -29,6 +31,7 @@ impl<'a> Ledger<'a> {
             network,
             tickets: Vec::new(),
             spare_tickets: Vec::new(),
+            owed: network.mechanisms().packet_limit.map(|_| Vec::new()),
             log,
             discarded: None,
             statistics: Statistics::new(network.endpoints(), latencies),
@@ -68,6 +71,11 @@ impl<'a> Ledger<'a> {
     #[inline]
     pub fn enter(&mut self, ticket: u32, packet: Packet) -> bool {
         self.tickets[ticket as usize] = Some(packet);
+        if let Some(owed) = &mut self.owed {
+            owed.resize(self.tickets.len(), 0);
+            let copies = self.network.members(&packet.destination).len();
+            owed[ticket as usize] = u64::from(packet.flits) * copies as u64;
+        }
         let is_deliverable = self.is_deliverable(&packet);
         self.statistics.packets_sent += u64::from(is_deliverable);
         is_deliverable
@@ -75,7 +83,15 @@ impl<'a> Ledger<'a> {
 
     #[inline]
     fn is_deliverable(&self, packet: &Packet) -> bool {
-        self.network.reach(self.network.stream(packet.source, packet.class)).has(packet.destination)
+        self.network.accepted(self.network.stream(packet.source, packet.class)).has(packet.destination)
+    }
+
+    /// Whether a beat is the one with which all of its packet has reached all of its receivers.
+    #[inline]
+    pub fn completes(&mut self, beat: &Beat, is_taken: bool) -> bool {
+        let Some(owed) = &mut self.owed else { return is_taken & beat.last };
+        owed[beat.ticket as usize] -= u64::from(is_taken);
+        is_taken && owed[beat.ticket as usize] == 0
     }
 
     #[inline]

@@ -7,7 +7,7 @@ mod schedule;
 mod senders;
 mod window;
 
-use flitwise_network::{ClockId, EndpointId, Network, StreamId};
+use flitwise_network::{ClockId, EndpointId, Network, StreamId, mechanisms::Arbiter};
 
 pub use self::buses::BusViolation;
 use self::{
@@ -19,7 +19,7 @@ use self::{
     window::{Totals, Window},
 };
 use crate::{
-    Beat, Clocks, Engine, Frame, Inputs, LogRow, Outputs, Statistics,
+    Beat, Clocks, Engine, Frame, Inputs, LogRow, Model, Outputs, Statistics,
     film::Camera,
     list::List,
     statistics::Backlog,
@@ -94,6 +94,7 @@ pub fn drive<'a, E: Engine>(
     }
     let Driver { cycle, ledger, window, camera, .. } = driver;
     let mut statistics = ledger.close();
+    statistics.events = engine.model().map(Model::events);
     window.close(&mut statistics, traffic, network);
     statistics.conclude(matches!(ending, Ending::Drained));
     Run { ending, cycles: cycle, statistics, film: camera.frames }
@@ -101,8 +102,13 @@ pub fn drive<'a, E: Engine>(
 
 /// More cycles than any flit takes through an idle network, with all clocks alike.
 pub fn crossing_cycles(network: &Network) -> u64 {
-    let (hop, longest) =
-        (4 + 2 * u64::from(network.most_stages()), network.lengths().longest_route);
+    let (mechanisms, longest) = (network.mechanisms(), network.lengths().longest_route);
+    let plain = 4 + 2 * u64::from(network.most_stages());
+    // An answer takes a way back, and a stored packet or a copy its length. A slot may be far off.
+    let pools = network.shapes().iter().flat_map(|shape| &shape.outputs).flat_map(|to| &to.pools);
+    let slots = pools.filter(|_| mechanisms.arbiter == Arbiter::TimeSlot).map(|own| own.turns.len()).max();
+    let more = u64::from(mechanisms.packet_limit.unwrap_or(0)) + slots.unwrap_or(0) as u64;
+    let hop = if mechanisms.is_plain() { plain } else { 2 * plain + more };
     hop * (u64::from(longest) + 2) + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }
 }
 
@@ -148,12 +154,13 @@ impl<'a> Driver<'a> {
     /// A live network ends up at some endpoint long before every lane on its longest route has
     /// been emptied. Stalls do not count towards this, so a slow drain is never a deadlock.
     fn patience(&self) -> u64 {
-        let lanes = u64::from(self.network.vcs()) * u64::from(self.network.buffer_depth());
+        let lanes = u64::from(self.network.vcs()) * u64::from(self.network.buffer_depth().max(1));
+        let timeout = self.network.mechanisms().recovery.map_or(0, |own| own.ceiling());
         // Nothing shows while a message is cut into flits, and they may each wait for a credit.
         let hidden = CROSSING_EDGES + self.buses.longest_message() * self.crossing;
         let at_edge =
             if self.network.has_edge() { hidden * self.schedule.slowest_period() } else { 0 };
-        64 + self.crossing * lanes + at_edge
+        64 + self.crossing * lanes + at_edge + 2 * u64::from(timeout)
     }
 
     fn run<E: Engine>(
@@ -287,7 +294,7 @@ impl<'a> Driver<'a> {
         let (taken, mut tails) = (&mut self.taken[..], self.tails.refill());
         for (place, (beat, is_taken)) in outputs.presented.iter().enumerate() {
             taken[beat.source.index()] += u64::from(*is_taken);
-            tails.push_if(place as u32, is_taken & beat.last);
+            tails.push_if(place as u32, self.ledger.completes(beat, *is_taken));
         }
         drop(tails);
         for tail in self.tails.iter().map(|&place| &outputs.presented[place as usize].0) {

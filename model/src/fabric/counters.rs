@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use flitwise_network::{ChannelId, Port, RouterId};
+use flitwise_network::{ChannelId, RouterId};
 use serde::Serialize;
 
 use super::{Fabric, LaneId, NO_LANE, NO_PACKET, layout::Layout};
@@ -97,7 +97,8 @@ impl Fabric<'_> {
         filled.retain(|&id| {
             let lane = &self.lanes[id as usize];
             let has_front = lane.front != NO_PACKET;
-            if lane.flits != 0 {
+            let asks = lane.next != NO_LANE || !lane.expects_head && self.claims.is_none();
+            if lane.flits != 0 && asks {
                 let output = if lane.next == NO_LANE { self.wanted(id) } else { lane.next };
                 counters.note(output, Event::Stall, &self.layout);
             }
@@ -105,6 +106,10 @@ impl Fabric<'_> {
             has_front
         });
         counters.filled = filled;
+        for own in self.claims.iter() {
+            let sought = own.seekers.iter().flat_map(|seeker| seeker.choices.iter());
+            sought.for_each(|to| counters.note(own.pools[to.pool].vcs.start, Event::Stall, &self.layout));
+        }
         self.arriving().for_each(|lane| counters.note_filled(lane));
         self.counters = Some(counters);
     }
@@ -126,7 +131,7 @@ impl Fabric<'_> {
         let count = |channel: ChannelId| {
             let ends = network.topology().channels[channel.index()];
             let value = |event| counters.value(channel, event, true, network.counter_bits());
-            let port = network.topology().output_name(Port::Link(ends.output));
+            let port = network.topology().port_name(channel);
             LinkCount {
                 from: ends.from,
                 port,

@@ -28,6 +28,9 @@ impl Pool {
     pub const UNUSED: Pool =
         Pool { waiting: NO_LANE, last_order: 0, last_vc: 0, vcs: 0, ending: 0, is_listed: false };
 
+    /// That of a VC which nobody waits for.
+    pub const ALONE: Pool = Pool { vcs: 1, ..Pool::UNUSED };
+
     /// The VCs, given the first.
     #[inline]
     pub fn vcs(&self, first: LaneId) -> Range<LaneId> {
@@ -154,7 +157,7 @@ impl Fabric<'_> {
 
     /// The same for a lane that held none.
     #[inline(always)]
-    fn claim(&mut self, lane: LaneId, vc: LaneId) {
+    pub(super) fn claim(&mut self, lane: LaneId, vc: LaneId) {
         self.assign(lane, vc);
         self.holders.push(lane);
     }
@@ -164,7 +167,7 @@ impl Fabric<'_> {
     fn claim_shared(&mut self, lane: LaneId, vc: LaneId) {
         self.claim(lane, vc);
         let Lane { first_vc, credits, .. } = self.lanes[vc as usize];
-        if credits == 0 {
+        if credits <= 0 {
             self.grants.list_shared(first_vc, &mut self.lanes[first_vc as usize].pool);
         }
     }
@@ -183,6 +186,9 @@ impl Fabric<'_> {
 
     #[inline]
     pub(super) fn announce_head(&mut self, lane: LaneId) {
+        if self.claims.is_some() {
+            return self.seek(lane);
+        }
         let first = self.wanted(lane);
         let Lane { owner, pool, .. } = self.lanes[first as usize];
         if pool.vcs == 1 && owner == lane {
@@ -206,8 +212,8 @@ impl Fabric<'_> {
                 self.receivers.push(lane);
                 continue;
             }
-            let to = self.packets.front(&lanes[lane as usize]).head.destination;
-            let first = self.routes.pool(lane, to, &self.layout);
+            let head = &self.packets.front(&lanes[lane as usize]).head;
+            let first = self.routes.pool(lane, head, (&self.layout, &self.replays));
             if lanes[first as usize].pool.vcs > 1
                 && let Some(vc) = owned(lane, first, lanes)
             {
@@ -256,7 +262,7 @@ impl Fabric<'_> {
         let (mut free, mut full) = (0u16, 0u16);
         for vc in lanes[first as usize..][..pool.vcs.into()].iter().rev() {
             free = free << 1 | u16::from(!vc.is_claimed);
-            full = full << 1 | u16::from(vc.credits == 0);
+            full = full << 1 | u16::from(vc.credits <= 0);
         }
         if pool.waiting != NO_LANE && free != 0 {
             let (winner, last_vc) = (first_waiting(&pool, lanes), next_after(pool.last_vc, free));

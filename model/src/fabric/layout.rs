@@ -1,7 +1,8 @@
-//! How lanes are numbered: those of the channels, then each stream's input, then its output.
+//! How lanes are numbered: those of the channels, then each stream's input, then its output, and
+//! last the sinks, which take the flits that go nowhere.
 //! Every port has the same power of two of numbers, so a lane's port and VC are its bits.
 
-use flitwise_network::{ChannelId, Network, Port, RouterId, StreamId, Vc};
+use flitwise_network::{ChannelId, Hop, Network, Port, RouterId, StreamId, Vc};
 
 use super::LaneId;
 
@@ -10,6 +11,7 @@ pub(super) struct Layout<'a> {
     pub vc_bits: u32,
     first_ingress: LaneId,
     first_egress: LaneId,
+    first_sink: LaneId,
     /// The router and port at the far end of each channel and each stream's input.
     inputs: Vec<(RouterId, Port)>,
 }
@@ -26,12 +28,41 @@ impl<'a> Layout<'a> {
             vc_bits,
             first_ingress: (topology.channels.len() as LaneId) << vc_bits,
             first_egress: (inputs.len() as LaneId) << vc_bits,
+            first_sink: ((inputs.len() + network.streams()) as LaneId) << vc_bits,
             inputs,
         }
     }
 
     pub fn lanes(&self) -> usize {
-        (self.inputs.len() + self.network.streams()) << self.vc_bits
+        let sinks = if self.network.mechanisms().drops() { self.first_ingress } else { 0 };
+        (self.first_sink + sinks + (1 << self.vc_bits)) as usize
+    }
+
+    /// Where a link's lane sends what it drops.
+    pub fn sink(&self, lane: LaneId) -> LaneId {
+        self.first_sink + lane
+    }
+
+    pub fn is_sink(&self, lane: LaneId) -> bool {
+        lane >= self.first_sink
+    }
+
+    /// The stream of an endpoint's input.
+    pub fn sender(&self, lane: LaneId) -> Option<StreamId> {
+        let number = lane.checked_sub(self.first_ingress).filter(|_| !self.is_egress(lane))?;
+        Some(StreamId((number >> self.vc_bits) as u16))
+    }
+
+    /// The extra registers on the way to a lane.
+    #[inline]
+    pub fn stages(&self, lane: LaneId) -> usize {
+        if self.is_link(lane) { self.network.stages(self.channel(lane)).into() } else { 0 }
+    }
+
+    /// The first VC that a hop out of a router may take.
+    #[inline]
+    pub fn pool(&self, router: RouterId, hop: &Hop) -> LaneId {
+        self.output(router, hop.port) + LaneId::from(hop.vcs.start)
     }
 
     /// The lanes at the routers' inputs, which come first.

@@ -5,14 +5,22 @@
 //! only changes counts. A cycle visits the lanes that hold a VC for a packet, and what is on the
 //! links. Those loops have no branches, and sort out the lanes that heads, tails and turns concern.
 
+mod admission;
+mod answers;
+mod claims;
 mod counters;
+mod detectors;
 mod ends;
 mod flow;
 mod grants;
+mod knots;
 mod layout;
+mod orders;
 mod packets;
 mod priority;
 mod probes;
+mod recovery;
+mod replays;
 mod routes;
 mod stages;
 mod turns;
@@ -22,27 +30,32 @@ use std::{
     mem::{replace, swap},
 };
 
+pub use answers::LinkAnswer;
 pub use counters::LinkCount;
-use flitwise_network::Network;
+use flitwise_network::{Network, mechanisms::Switching};
 pub(crate) use flow::{Flow, Outlet};
 pub(crate) use probes::LaneView;
 pub use probes::{LinkCredit, LinkFlit, Wait};
 
 use self::{
+    answers::Answers,
+    claims::Claims,
     counters::Counters,
     grants::{Grants, Pool},
     layout::Layout,
     packets::{NO_PACKET, PacketId, Packets, UNKNOWN_LENGTH},
+    recovery::Recovery,
+    replays::Replays,
     routes::Routes,
     stages::Stages,
     turns::Turns,
 };
-use crate::list::List;
+use crate::{Events, list::List};
 
 type LaneId = u32;
 const NO_LANE: LaneId = LaneId::MAX;
 /// More flits than are ever on their way to one receiver, whose stalls take its turn away instead.
-const RECEIVER_CREDITS: u16 = 4;
+const RECEIVER_CREDITS: i16 = 4;
 
 /// One line of the processor's cache.
 #[derive(Clone)]
@@ -67,9 +80,9 @@ struct Lane {
     order: u16,
     rival: LaneId,
 
-    /// As an output VC: the lane that it was last granted to, and its credits.
+    /// As an output VC: the lane that it was last granted to, and the credits that its next flit may spend.
     owner: LaneId,
-    credits: u16,
+    credits: i16,
     /// The owner holds it for a packet, or has a head that is about to take it.
     is_claimed: bool,
     /// An endpoint's output counts as having no turn while it has no credit.
@@ -101,6 +114,23 @@ pub(crate) struct Fabric<'a> {
     /// None unless the network has them.
     stages: Option<Stages>,
     counters: Option<Counters>,
+    claims: Option<Claims>,
+    replays: Option<Replays>,
+    answers: Option<Answers>,
+    recovery: Option<Recovery>,
+
+    /// Plain wormhole routers have none of these four, and nothing below.
+    is_plain: bool,
+    has_probes: bool,
+    /// The credits that a link's VC keeps back while it has no packet open.
+    reserve: i16,
+    /// For each sender, whether its lane holds a beat that has not been sent yet.
+    is_full: Vec<bool>,
+    /// The packets whose last flit has gone to a sink in this cycle.
+    dropped: Vec<PacketId>,
+    /// The cycles since the reset.
+    now: u64,
+    pub events: Events,
 
     /// What the next cycle starts with: the lanes that hold a VC, the last cycle's moves, and the
     /// outputs to endpoints that have a packet.
@@ -122,7 +152,9 @@ pub(crate) struct Fabric<'a> {
 
 impl<'a> Fabric<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let layout = Layout::new(network);
+        let (layout, mechanisms) = (Layout::new(network), network.mechanisms());
+        let reserves = mechanisms.needs_room() && !mechanisms.claims_vcs();
+        let reserve = mechanisms.packet_limit.filter(|_| reserves).map_or(0, |flits| flits as i16 - 1);
         let lane = |id: LaneId| Lane {
             front: NO_PACKET,
             back: NO_PACKET,
@@ -130,26 +162,39 @@ impl<'a> Fabric<'a> {
             length: UNKNOWN_LENGTH,
             flits: 0,
             next: NO_LANE,
-            expects_head: true,
-            has_input_turn: layout.vc(id).0 == 0,
+            expects_head: !layout.is_sink(id),
+            has_input_turn: layout.vc(id).0 == 0 || layout.is_sink(id),
             is_favoured: false,
             order: if layout.is_egress(id) { 0 } else { layout.order(id) },
             rival: NO_LANE,
             // No lane asks for itself, so this is as good as no owner, and safe to index with.
             owner: id,
             credits: match layout.is_link(id) {
-                true => network.buffer_depth() as u16,
+                true => network.buffer_depth() as i16 - reserve,
                 false => RECEIVER_CREDITS,
             },
             is_claimed: false,
-            has_output_turn: layout.vc(id).0 == 0,
+            has_output_turn: layout.vc(id).0 == 0 || layout.is_sink(id),
             first_vc: NO_LANE,
-            pool: Pool::UNUSED,
+            pool: if layout.is_sink(id) { Pool::ALONE } else { Pool::UNUSED },
             carried: 0,
         };
         let mut lanes: Vec<_> = (0..layout.lanes() as LaneId).map(lane).collect();
         let list = || List::new(layout.lanes());
+        let claims = mechanisms.claims_vcs().then(|| Claims::new(&layout));
+        let recovery = mechanisms.recovery.zip(claims.as_ref());
         Fabric {
+            recovery: recovery.map(|(settings, claims)| Recovery::new(settings, &layout, claims)),
+            claims,
+            replays: (mechanisms.has_groups || mechanisms.drops()).then(|| Replays::new(&layout)),
+            answers: (mechanisms.answer_bits() > 0).then(|| Answers::new(&layout)),
+            is_plain: mechanisms.is_plain(),
+            has_probes: mechanisms.switching == Switching::Circuit,
+            reserve,
+            is_full: vec![false; network.streams()],
+            dropped: Vec::new(),
+            now: 0,
+            events: Events::default(),
             grants: Grants::new(&layout, &mut lanes),
             routes: Routes::new(&layout),
             turns: (network.vcs() > 1).then(|| Turns::new(&layout)),
@@ -175,17 +220,28 @@ impl<'a> Fabric<'a> {
             && self.moved.is_empty()
             && self.stages.as_ref().is_none_or(Stages::is_empty)
             && self.counters.as_ref().is_none_or(Counters::is_at_rest)
+            && self.recovery.as_ref().is_none_or(Recovery::is_at_rest)
     }
 
-    /// Runs one cycle of the routers and links.
+    /// Runs one cycle of the routers and links, which is the `now`-th since their reset.
     #[inline]
-    pub fn cycle(&mut self) {
+    pub fn cycle(&mut self, now: u64) {
+        self.now = now;
+        if self.recovery.is_some() {
+            self.watch_routers();
+        }
         self.send();
         if self.counters.is_some() {
             self.count();
         }
+        if !self.is_plain {
+            self.after_send();
+        }
         self.land_flits();
-        if self.turns.is_some() {
+        if self.turns.is_some() && self.claims.is_none() {
+            if !self.is_plain {
+                self.hold_back_heads();
+            }
             self.announce_arrivals();
         }
         self.end_packets();
@@ -193,6 +249,9 @@ impl<'a> Fabric<'a> {
         self.land_credits();
         if self.turns.is_some() {
             self.pass_turns();
+        }
+        if !self.is_plain {
+            self.after_turns();
         }
         self.announce_heads();
         swap(&mut self.moved, &mut self.moving);
@@ -214,9 +273,9 @@ impl<'a> Fabric<'a> {
         for (place, &from) in self.holders.iter().enumerate() {
             let Lane { next: to, flits, has_input_turn, .. } = lanes[from as usize];
             let vc = &mut lanes[to as usize];
-            let is_offered = (flits != 0) & (vc.credits != 0) & vc.has_output_turn;
+            let is_offered = (flits != 0) & (vc.credits > 0) & vc.has_output_turn;
             let sends = is_offered & has_input_turn;
-            vc.credits -= u16::from(sends);
+            vc.credits -= i16::from(sends);
 
             let lane = &mut lanes[from as usize];
             (lane.flits, lane.is_favoured) = (flits - u16::from(sends), is_offered);

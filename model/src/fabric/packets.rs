@@ -17,18 +17,24 @@ pub(super) struct Packet {
     pub head: Beat,
     /// Its length, once its last flit has entered.
     pub flits: u32,
-    /// The index of that flit, which tells if it is an abort.
+    /// That flit's place, unless its message goes on, and its index, which tells if it is an abort.
+    pub last_place: u32,
     pub last_index: u32,
     /// The packet after it in the lane that has its last flit. In the others, none can be.
     pub behind: PacketId,
+    /// The flits ahead of its first beat: a circuit's probe, which looks like that beat.
+    pub probes: u32,
+    /// It has been dropped so often that it now waits.
+    pub waits: bool,
 }
 
 impl Packet {
     /// Turns a copy of its head into the flit at a place.
     #[inline]
     pub fn make(&self, beat: &mut Beat, place: u32) {
-        beat.last = place + 1 == self.flits;
-        beat.index = select(beat.last, self.last_index, self.head.index.wrapping_add(place));
+        let index = self.head.index.wrapping_add(place.saturating_sub(self.probes));
+        beat.last = place == self.last_place;
+        beat.index = select(beat.last, self.last_index, index);
     }
 }
 
@@ -58,13 +64,25 @@ impl Packets {
     }
 
     #[inline]
-    pub fn open(&mut self, head: Beat) -> PacketId {
+    pub fn open(&mut self, head: Beat, probes: u32) -> PacketId {
+        let (flits, last_place) = (UNKNOWN_LENGTH, UNKNOWN_LENGTH);
+        self.add(Packet { head, flits, last_place, probes, ..Packet::default() })
+    }
+
+    /// Puts a copy of a lane's front packet, which is whole, straight behind it.
+    pub fn copy_front(&mut self, lane: &mut Lane) {
+        let copy = self.add(self.front(lane).clone());
+        self.get_mut(lane.front).behind = copy;
+        lane.back = if lane.back == lane.front { copy } else { lane.back };
+    }
+
+    #[inline]
+    fn add(&mut self, packet: Packet) -> PacketId {
         let id = self.spare.pop().unwrap_or_else(|| {
             self.slots.push(Packet::default());
             self.slots.len() as PacketId - 1
         });
-        *self.get_mut(id) =
-            Packet { head, flits: UNKNOWN_LENGTH, last_index: 0, behind: NO_PACKET };
+        *self.get_mut(id) = packet;
         id
     }
 
@@ -103,12 +121,18 @@ impl Packets {
     /// The flit that has `ahead` others before it in a lane.
     #[inline]
     pub fn beat(&self, lane: &Lane, ahead: u16) -> Beat {
+        self.flit(lane, ahead).0
+    }
+
+    /// The same, with its packet.
+    #[inline]
+    pub fn flit(&self, lane: &Lane, ahead: u16) -> (Beat, &Packet) {
         let (mut packet, mut place) = (self.front(lane), lane.sent + u32::from(ahead));
         while place >= packet.flits {
             (place, packet) = (place - packet.flits, &self.slots[packet.behind as usize]);
         }
         let mut beat = packet.head;
         packet.make(&mut beat, place);
-        beat
+        (beat, packet)
     }
 }

@@ -3,7 +3,7 @@
 use flitwise_network::{ChannelId, EndpointId, Port, RouterId, Vc};
 use serde::Serialize;
 
-use super::{Fabric, LaneId, NO_LANE, routes::by_rules};
+use super::{Fabric, LaneId, NO_LANE, packets::Packet, routes::by_rules};
 use crate::{Beat, Place};
 
 /// A flit on a link.
@@ -15,6 +15,8 @@ pub struct LinkFlit {
     pub vc: Vc,
     /// What it carries.
     pub beat: Beat,
+    /// Whether its packet is one that waits, where others are dropped.
+    pub waits: bool,
 }
 
 /// A credit on its way back along a link.
@@ -94,8 +96,8 @@ impl Fabric<'_> {
     pub fn link_flits(&self) -> impl Iterator<Item = LinkFlit> {
         self.arriving().map(|id| {
             let lane = &self.lanes[id as usize];
-            let beat = self.packets.beat(lane, lane.flits);
-            LinkFlit { channel: self.layout.channel(id), vc: self.layout.vc(id), beat }
+            let (beat, &Packet { waits, .. }) = self.packets.flit(lane, lane.flits);
+            LinkFlit { channel: self.layout.channel(id), vc: self.layout.vc(id), beat, waits }
         })
     }
 
@@ -128,21 +130,22 @@ impl Fabric<'_> {
         let layout = &self.layout;
         let place = |id: LaneId, beat: Beat, on_link: Place| match id {
             _ if layout.is_link(id) => (on_link, beat),
-            _ if layout.is_egress(id) => (Place::Receiver(beat.destination), beat),
+            _ if layout.is_egress(id) => (Place::Receiver(layout.network.owner(layout.receiver(id)).0), beat),
             _ => (Place::Sender(beat.source), beat),
         };
         let mut seen = Vec::new();
-        for (id, lane) in (0..).zip(&self.lanes) {
-            let buffer = |ahead| Place::Buffer(layout.channel(id), layout.vc(id), ahead);
+        for (id, lane) in (0..layout.sink(0)).zip(&self.lanes) {
+            let copied = self.replays.as_ref().and_then(|own| own.left.get(id as usize)).map_or(0, |own| *own);
+            let buffer = |ahead| Place::Buffer(layout.channel(id), layout.vc(id), ahead - copied);
             seen.extend(
-                (0..lane.flits)
+                (copied..lane.flits)
                     .map(|ahead| place(id, self.packets.beat(lane, ahead), buffer(ahead))),
             );
         }
         let mut ahead = Vec::from_iter(self.lanes.iter().map(|lane| lane.flits));
         let due = self.stages.as_ref().map_or(vec![&self.moved[..]], |own| own.flits().collect());
         for (stages, moves) in (0..).zip(due) {
-            for id in moves.iter().map(|own| own.to) {
+            for id in moves.iter().map(|own| own.to).filter(|&id| !layout.is_sink(id)) {
                 let beat = self.packets.beat(&self.lanes[id as usize], ahead[id as usize]);
                 ahead[id as usize] += 1;
                 seen.push(place(id, beat, Place::Link(layout.channel(id), layout.vc(id), stages)));
@@ -158,15 +161,27 @@ impl Fabric<'_> {
 
     /// The lane whose front must move before this lane's can.
     fn blocker(&self, lane: LaneId) -> Option<LaneId> {
-        let to = self.front(lane).filter(|_| !self.layout.is_egress(lane))?.destination;
-        let state = &self.lanes[lane as usize];
-        if state.next == NO_LANE {
-            let first = by_rules(lane, to, &self.layout);
-            let vcs = self.lanes[first as usize].pool.vcs(first);
-            let mut pool = vcs.map(|vc| &self.lanes[vc as usize]);
-            return pool.try_fold(NO_LANE, |_, vc| vc.is_claimed.then_some(vc.owner));
+        let (first, next) = (self.sought(lane)?, self.lanes[lane as usize].next);
+        if next != NO_LANE {
+            return (self.lanes[next as usize].credits <= 0).then_some(next);
         }
-        (self.lanes[state.next as usize].credits == 0).then_some(state.next)
+        // Where heads claim VCs, one that has no owner can still lack room.
+        let in_the_way = |vc: LaneId| match &self.lanes[vc as usize] {
+            own if own.is_claimed => Some(own.owner),
+            own => (self.claims.is_some() && own.flits != 0).then_some(vc),
+        };
+        self.lanes[first as usize].pool.vcs(first).try_fold(NO_LANE, |_, vc| in_the_way(vc))
+    }
+
+    /// A VC of the pool that the front of a router's lane holds, or of one that it asks for.
+    fn sought(&self, id: LaneId) -> Option<LaneId> {
+        let head = (!self.layout.is_egress(id)).then(|| self.front(id))??;
+        let branch = self.replays.as_ref().and_then(|own| own.branch(id, &head, &self.layout));
+        Some(match (self.lanes[id as usize].next, branch) {
+            (NO_LANE, Some(hop)) => self.layout.pool(self.layout.input_of(id).0, hop),
+            (NO_LANE, None) => by_rules(id, head.destination, &self.layout),
+            (next, _) => next,
+        })
     }
 
     pub fn waiting_cycle(&self) -> Vec<Wait> {
@@ -189,14 +204,13 @@ impl Fabric<'_> {
     /// None where a packet only waits for its own flits ahead.
     fn wait_at(&self, lane: LaneId) -> Option<Wait> {
         let (beat, other) = (self.front(lane)?, self.front(self.blocker(lane)?)?);
-        let (router, input) = self.layout.input_of(lane);
-        let hop = self.layout.network.hop(router, input, self.layout.vc(lane), beat.destination);
+        let (router, output) = (self.layout.input_of(lane).0, self.layout.channel(self.sought(lane)?));
         (beat.packet != other.packet).then(|| Wait {
             packet: beat.packet,
             source: beat.source,
             destination: beat.destination,
             router,
-            port: self.layout.network.topology().output_name(hop.port),
+            port: self.layout.network.topology().port_name(output),
             waits_for: other.packet,
         })
     }

@@ -2,10 +2,11 @@
 
 use flitwise_network::EndpointId;
 
-use super::{Fabric, LaneId, NO_LANE, layout::Layout};
+use super::{Fabric, LaneId, NO_LANE, layout::Layout, replays::Replays};
+use crate::Beat;
 
 /// Routes are remembered while a table of all lanes and destinations has at most this many entries.
-const MOST_REMEMBERED: usize = 1 << 20;
+pub(super) const MOST_REMEMBERED: usize = 1 << 20;
 
 pub(super) struct Routes {
     /// By destination and lane, the pool that the rules gave; empty in a large network.
@@ -23,14 +24,18 @@ impl Routes {
 
     /// The pool that a packet asks for, by its first VC.
     #[inline]
-    pub fn pool(&mut self, lane: LaneId, to: EndpointId, layout: &Layout) -> LaneId {
+    pub fn pool(&mut self, lane: LaneId, head: &Beat, (layout, replays): (&Layout, &Option<Replays>)) -> LaneId {
+        let to = head.destination;
         match self.known.get_mut(to.index() * self.lanes + lane as usize) {
             Some(&mut pool) if pool != NO_LANE => pool,
             Some(entry) => {
                 *entry = by_rules(lane, to, layout);
                 *entry
             }
-            None => by_rules(lane, to, layout),
+            None => match replays.as_ref().and_then(|own| own.branch(lane, head, layout)) {
+                Some(hop) => layout.pool(layout.input_of(lane).0, hop),
+                None => by_rules(lane, to, layout),
+            },
         }
     }
 }
@@ -38,15 +43,14 @@ impl Routes {
 #[inline(never)]
 pub(super) fn by_rules(lane: LaneId, to: EndpointId, layout: &Layout) -> LaneId {
     let (router, port) = layout.input_of(lane);
-    let hop = layout.network.hop(router, port, layout.vc(lane), to);
-    layout.output(router, hop.port) + LaneId::from(hop.vcs.start)
+    layout.pool(router, &layout.network.hop(router, port, layout.vc(lane), to))
 }
 
 impl Fabric<'_> {
     /// The pool that the packet at the front of a lane asks for.
     #[inline]
     pub(super) fn wanted(&mut self, lane: LaneId) -> LaneId {
-        let to = self.packets.front(&self.lanes[lane as usize]).head.destination;
-        self.routes.pool(lane, to, &self.layout)
+        let head = &self.packets.front(&self.lanes[lane as usize]).head;
+        self.routes.pool(lane, head, (&self.layout, &self.replays))
     }
 }

@@ -35,13 +35,9 @@ impl Stages {
     pub fn delay(&mut self, moves: &[Move], layout: &Layout) {
         self.due[0].iter_mut().for_each(Vec::clear);
         self.due.rotate_left(1);
-        let stages = |lane| match layout.is_link(lane) {
-            true => usize::from(layout.network.stages(layout.channel(lane))),
-            false => 0,
-        };
         for &own in moves {
-            self.due[stages(own.to)][0].push(own);
-            self.due[stages(own.from)][1].push(own);
+            self.due[layout.stages(own.to)][0].push(own);
+            self.due[layout.stages(own.from)][1].push(own);
         }
     }
 }

@@ -123,7 +123,7 @@ impl Ports {
                 let vc = &lanes[first + place];
                 let has_flit = lanes[vc.owner as usize].flits != 0;
                 claimed |= vcs.set(place, vc.is_claimed);
-                ready |= vcs.set(place, vc.is_claimed & has_flit & (vc.credits != 0));
+                ready |= vcs.set(place, vc.is_claimed & has_flit & (vc.credits > 0));
             });
             let Lane { owner, is_claimed, .. } = lanes[first + usize::from(port.turn)];
             let is_held = is_claimed & lanes[owner as usize].is_favoured;

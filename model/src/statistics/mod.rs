@@ -4,7 +4,7 @@ mod latency;
 
 pub use self::latency::Latencies;
 use self::latency::Mean;
-use crate::traffic::Packet;
+use crate::{Events, traffic::Packet};
 
 /// A packet that entered the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub struct Statistics {
     pub fairness: Option<f64>,
     /// Whether the senders' queues grow without bound.
     pub saturated: bool,
+    /// What the mechanisms did in the whole run; none where no model ran.
+    pub events: Option<Events>,
     latencies: Latencies,
     sender_latencies: Vec<Mean>,
     routers: Mean,

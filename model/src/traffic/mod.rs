@@ -86,6 +86,22 @@ pub struct Traffic {
 }
 
 impl Traffic {
+    /// Just the packets of a trace, with no stall and no reset.
+    pub fn of(trace: impl Trace + 'static) -> Self {
+        Traffic {
+            packets: Packets::Trace(Arc::new(trace)),
+            warmup: 0,
+            cycles: 0,
+            source_stalls: Stalls::Random(0.0),
+            sink_stalls: Stalls::Random(0.0),
+            resets: Vec::new(),
+            reset_every: None,
+            held_resets: Vec::new(),
+            rates: Vec::new(),
+            seed: 0,
+        }
+    }
+
     /// Its packets, if they are drawn.
     pub fn random(&self) -> Option<&Random> {
         match &self.packets {

@@ -29,6 +29,8 @@ pub struct Random {
     pub burst: Option<Burst>,
     /// The share that gets a `tdest` that its sender cannot reach instead, where there is one.
     pub misaddressed: f64,
+    /// The share that goes to a group instead, where its sender has any.
+    pub multicast: f64,
     /// If given, each packet is a request that gets a reply, and an endpoint waits for a reply
     /// once it has this many requests under way.
     pub outstanding: Option<u32>,
@@ -138,6 +140,7 @@ pub(crate) struct Drawer<'a> {
     network: &'a Network,
     /// The chance of a `tdest` that the sender cannot reach.
     misaddressed: u64,
+    multicast: u64,
     end: u64,
 }
 
@@ -170,7 +173,8 @@ impl<'a> Drawer<'a> {
         let (reaches, sources) = packets.streams(network).map(source).unzip();
         let (misaddressed, end) =
             (threshold(packets.misaddressed), traffic.warmup + traffic.cycles);
-        (Drawer { packets, reaches, network, misaddressed, end }, sources)
+        let multicast = threshold(packets.multicast);
+        (Drawer { packets, reaches, network, misaddressed, multicast, end }, sources)
     }
 
     #[inline]
@@ -188,7 +192,8 @@ impl<'a> Drawer<'a> {
         let number = made * self.reaches.len() as u64 + u64::from(stream.0);
         state.created += 1;
         let wrong = (self.misaddressed > 0).then(|| self.misaddress(state)).flatten();
-        let destination = wrong.unwrap_or_else(|| {
+        let group = || (self.multicast > 0).then(|| self.group(state)).flatten();
+        let destination = wrong.or_else(group).unwrap_or_else(|| {
             let reach = &self.reaches[stream.index()];
             self.packets
                 .pattern
@@ -199,9 +204,16 @@ impl<'a> Drawer<'a> {
         Some(Packet { number, cycle, source, destination, flits, class })
     }
 
+    fn group(&self, state: &mut Source) -> Option<EndpointId> {
+        let stream = state.stream.0;
+        let groups = &self.network.accepted(stream).endpoints()[self.network.reach(stream).endpoints().len()..];
+        let is_drawn = !groups.is_empty() && state.random.next_u64() <= self.multicast;
+        is_drawn.then(|| groups[below(groups.len() as u32, state.random.next_u64()) as usize])
+    }
+
     fn misaddress(&self, state: &mut Source) -> Option<EndpointId> {
-        let reach = self.network.reach(state.stream.0);
-        let unknown = (1 << self.network.id_width()) - reach.endpoints().len() as u32;
+        let reach = self.network.accepted(state.stream.0);
+        let unknown = (1 << self.network.dest_width()) - reach.endpoints().len() as u32;
         let is_wrong = unknown > 0 && state.random.next_u64() <= self.misaddressed;
         is_wrong.then(|| reach.outside(below(unknown, state.random.next_u64()) as usize))
     }

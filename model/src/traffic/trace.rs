@@ -78,7 +78,7 @@ pub fn read<E: From<TableError>>(
     let ranges = [
         (0, MAX_CYCLES),
         (0, guests.unwrap_or(network.endpoints() as u64) - 1),
-        (0, guests.unwrap_or(1 << network.id_width()) - 1),
+        (0, guests.unwrap_or(1 << network.dest_width()) - 1),
         (1, MAX_PACKET_FLITS.into()),
         (0, u64::from(network.classes()) - 1),
     ];

@@ -1,8 +1,10 @@
 //! Every config key, declared once for the reader, `--set`, the error messages and `init`.
 
+use crate::mechanisms::{Arbiter, Contention, Detector, Switching};
+
 /// The most routers in a network.
 pub const MAX_ROUTERS: u32 = 16_384;
-/// The same with table or source routing.
+/// The same with table, source or adaptive routing, and the most endpoints of `sender-fair` or of adaptive routing.
 pub const MAX_TABLE_ROUTERS: u32 = 2_048;
 /// The most bits of a path in a header, and of the paths of all senders together.
 pub const MAX_PATH_BITS: [u32; 2] = [1 << 10, 1 << 30];
@@ -22,6 +24,12 @@ pub const MAX_CLOCKS: usize = 127;
 pub const MAX_PORTS: usize = 128;
 /// The most payload bits in all link buffers together.
 pub const MAX_BUFFER_BITS: u64 = 1 << 32;
+/// The most multicast groups.
+pub const MAX_GROUPS: usize = 256;
+/// The most pairs of a sender and a member of a group, and the most entries of their tables.
+pub const MAX_TREE_ENTRIES: usize = 1 << 20;
+/// The algorithms that let a packet choose among outputs.
+pub const ADAPTIVE_ALGORITHMS: [&str; 3] = ["west-first", "double-y", "adaptive"];
 /// The largest config file.
 pub const MAX_CONFIG_BYTES: u64 = 16 << 20;
 /// Cycles from spending a credit to spending it again, and so the depth that full rate needs.
@@ -36,6 +44,8 @@ pub enum Accepts {
     Name,
     /// A list of different names, which become parts of Verilog identifiers.
     Names,
+    /// A list of endpoints, by their numbers or their names.
+    Endpoints,
     /// `true` or `false`.
     Flag,
     /// A whole number from the first bound to the second.
@@ -140,6 +150,16 @@ pub mod endpoint {
     }
 }
 
+/// The keys of a `[[group]]` table.
+pub mod group {
+    use super::{Accepts::Endpoints, Key, Name};
+
+    keys! {
+        NAME: "group.name", Name, "\"all\"", "what headers and `route` call it";
+        MEMBERS: "group.members", Endpoints, "[0, 1]", "by number or name; default: all that receive";
+    }
+}
+
 /// The keys of a `[[link]]` table.
 pub mod link {
     use super::{Key, MAX_ROUTERS, MAX_STAGES, Number, Numbers};
@@ -209,17 +229,20 @@ keys! {
         "virtual networks, each with its own streams; default: 1, or 2 with buses";
     CLASS_ARBITER: "router.class_arbiter", Word(&["fair", "priority"]), "\"fair\"",
         "how classes share a link: fair, or with priority for the higher";
-    SWITCHING: "router.switching", Word(&["wormhole"]), "\"wormhole\"",
-        "how a packet moves from router to router";
+    SWITCHING: "router.switching", Word(Switching::WORDS), "\"wormhole\"",
+        "wormhole, cut-through, store-and-forward or circuit";
+    CONTENTION: "router.contention", Word(Contention::WORDS), "\"block\"",
+        "what the loser of a conflict does: block, drop or deflect";
     MAX_PACKET_FLITS: "router.max_packet_flits", Number(1, 1024), "4",
-        "no effect with wormhole switching, which carries packets of any length";
-    ARBITER: "router.arbiter", Word(&["round-robin"]), "\"round-robin\"",
-        "how an output chooses among its inputs";
+        "where whole packets are held, longer messages are cut at this";
+    ARBITER: "router.arbiter", Word(Arbiter::WORDS), "\"round-robin\"",
+        "round-robin, fixed-priority, time-slot, least-recent, first-come or sender-fair";
     LINK_STAGES: "router.link_stages", Number(0, MAX_STAGES), "0", "extra registers on every link";
     COUNTER_BITS: "router.counter_bits", Number(0, 32), "0",
         "the width of each link's counters of flits and stalls; 0 builds none";
-    ALGORITHM: "routing.algorithm", Word(&["dimension-order", "destination-tag", "table", "source"]),
-        "\"table\"", "dimension-order, destination-tag, table or source; default: the best for the network";
+    ALGORITHM: "routing.algorithm", 
+        Word(&["dimension-order", "destination-tag", "table", "source", "west-first", "double-y", "adaptive"]),
+        "\"table\"", "also table, source, west-first, double-y or adaptive; default: the best for the network";
     TABLE: "routing.table", File, "\"routes.csv\"", "your own routes, as a CSV file: router,destination,next";
     NEXT: "routing.next", Rows, "[[0, 1], [0, 1]]", "the same as a row for each router, by destination";
     PERMUTATION: "routing.permutation", Numbers(0, MAX_ENDPOINTS as u32 - 1), "[1, 0, 3, 2]",
@@ -228,17 +251,23 @@ keys! {
         "the order in which dimensions are corrected; default: lowest first";
     IN_ORDER: "routing.in_order", Flag, "true",
         "false lets a packet take any free VC, and so overtake others";
-    DEADLOCK: "routing.deadlock", Word(&["avoid", "allow"]), "\"avoid\"",
-        "\"allow\" lets simulate and cosim run a network that can deadlock";
+    DEADLOCK: "routing.deadlock", Word(&["avoid", "recover", "allow"]), "\"avoid\"",
+        "\"recover\" undoes deadlocks; \"allow\" lets simulate and cosim show one";
+    DETECTOR: "routing.detector", Word(Detector::WORDS), "\"timeout\"",
+        "with recovery: timeout, fuzzy or fuzzy-outputs";
+    TIMEOUT: "routing.timeout", Number(1, 1024), "32",
+        "with recovery: the cycles after which an output is stuck; a fuzzy detector's least";
     BUS_WIDTH: "bus.width", Number(32, 64), "32", "data bits of every bus: 32 or 64";
     ENDPOINTS: "endpoint", Tables(endpoint::ALL), "[{ name = \"cpu\" }, { name = \"ram\" }]",
         "a table for each endpoint, in the order of their numbers";
     LINKS: "link", Tables(link::ALL), "[{ routers = [0, 1], stages = 2 }]",
         "a table for each link that has its own number of stages";
+    GROUPS: "group", Tables(group::ALL), "[{ name = \"all\" }]",
+        "a table for each multicast group; their tdest follow the endpoints'";
 }
 
 /// The keys that add to a plain network of streams.
-pub(crate) const SYSTEM: [&Key; 9] = [
+pub(crate) const SYSTEM: [&Key; 10] = [
     KEEP,
     USER_WIDTH,
     CLASSES,
@@ -248,4 +277,5 @@ pub(crate) const SYSTEM: [&Key; 9] = [
     BUS_WIDTH,
     ENDPOINTS,
     LINKS,
+    GROUPS,
 ];

@@ -40,6 +40,9 @@ fn property(key: &Key) -> Value {
             json!({ "type": "array", "items": object(keys.iter()), "minItems": 1 })
         }
         Accepts::Names => json!({ "type": "array", "items": name, "uniqueItems": true }),
+        Accepts::Endpoints => {
+            json!({ "type": "array", "items": { "type": ["integer", "string"] }, "minItems": 1 })
+        }
         Accepts::Flag => json!({ "type": "boolean" }),
         Accepts::Number(min, max) => number(min, max),
         Accepts::Numbers(min, max) => {

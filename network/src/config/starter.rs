@@ -60,7 +60,8 @@ pub fn starter(kind: &str) -> Result<String, String> {
                 ("# ", format!("{:?}", Vec::from_iter((0..network.endpoints()).rev())))
             }
             _ if is(keys::DIMENSION_ORDER) || is(keys::PERMUTATION) => continue,
-            // So are the keys that need a file, or a graph of their own.
+            // So are the keys that need a file, a graph of their own, or another key.
+            _ if is(keys::DETECTOR) || is(keys::TIMEOUT) => ("## ", key.example.into()),
             _ if matches!(key.accepts, Accepts::File | Accepts::Rows) || is(keys::NODES) => {
                 ("## ", key.example.into())
             }

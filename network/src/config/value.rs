@@ -115,6 +115,16 @@ impl Reader<'_> {
             (Accepts::Tables(_), _) => Err(self.no_tables(value)),
             (Accepts::Names, DeValue::Array(items)) => self.names(items).map(Value::Names),
             (Accepts::Names, _) => Err(self.wrong_type(value, "must be a list of names in quotes")),
+            (Accepts::Endpoints, DeValue::Array(items)) if !items.is_empty() => {
+                let word = |item: &Spanned<DeValue>| match item.get_ref().as_str() {
+                    Some(name) => Ok(name.into()),
+                    None => self.number(item, 0, u16::MAX.into()).map(|own| own.to_string()),
+                };
+                items.iter().map(word).collect::<Result<_, _>>().map(Value::Names)
+            }
+            (Accepts::Endpoints, _) => {
+                Err(self.wrong_type(value, "must be a list of one or more endpoints"))
+            }
             (Accepts::Word(words), DeValue::String(word)) => self.word(value, word, words),
             (Accepts::Kind, DeValue::String(word)) => {
                 self.word(value, word, &KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>())

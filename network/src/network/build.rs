@@ -5,12 +5,14 @@ use crate::{
     ClockId, Config, ConfigError, Endpoint, Form, PayloadField, Port, Vc,
     config::{
         Resolver, Settings, Value,
-        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_TABLE_ROUTERS, MAX_VCS},
+        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_DEPTH, MAX_TABLE_ROUTERS, MAX_VCS},
     },
     endpoints::{self, Endpoints},
+    mechanisms::{Arbiter, Mechanisms, Switching, Weights},
+    multicast::Multicast,
     paths::Paths,
     proof::{CycleStep, Deadlock, Safety},
-    routing::{Algorithm, Plan, Planner, Survey, VcPolicy},
+    routing::{Algorithm, Plan, Planner, Routing, Survey, VcPolicy},
     shape, stages,
     topology::{Channel, Kind, Topology},
 };
@@ -38,18 +40,16 @@ impl Network {
         let name = resolver.text(keys::NAME, Some("noc".into()))?;
         let data_width = resolver.number(keys::DATA_WIDTH, Some(32))?;
         let classes = endpoints::read_classes(&mut resolver)?;
-        let in_order = resolver.flag(keys::IN_ORDER, Some(true))?;
-        resolver.text(keys::SWITCHING, Some("wormhole".into()))?;
-        resolver.text(keys::ARBITER, Some("round-robin".into()))?;
-        resolver.text(keys::DEADLOCK, Some("avoid".into()))?;
+        let mechanisms = Mechanisms::read(&mut resolver)?;
         let topology = Topology::new(graph, classes, &mut resolver)?;
         let given_vcs = config.number(keys::VIRTUAL_CHANNELS);
         let least_flits =
             config.number(keys::BUFFER_DEPTH).unwrap_or(FULL_RATE_DEPTH) * given_vcs.unwrap_or(1);
         check_buffer_bits(config, &topology, u64::from(data_width * least_flits))?;
 
-        let planner = Planner::read(&topology, in_order, &mut resolver)?;
+        let planner = Planner::read(&topology, mechanisms, &mut resolver)?;
         let endpoints = Endpoints::read(&mut resolver, &topology)?;
+        check_endpoints(&resolver, &mechanisms, &endpoints)?;
         let payload = read_payload(&mut resolver, data_width, &endpoints);
         let fair = Value::Text("fair".into());
         let has_priority =
@@ -58,9 +58,9 @@ impl Network {
 
         let plan = planner.plan(&endpoints.talks, given_vcs.map(|own| own as u8), &mut resolver)?;
         let stages = stages::read(&mut resolver, &topology, |channel| plan.trace.uses(channel))?;
-        let buffer_depth = resolver.number(keys::BUFFER_DEPTH, Some(full_rate_depth(&stages)))?;
+        let buffer_depth = read_depth(&mut resolver, &mechanisms, &stages)?;
         let form = Form::read(&mut resolver, buffer_depth)?;
-        let vcs = read_vcs(&mut resolver, plan.routing.vcs_needed(), classes)?;
+        let vcs = read_vcs(&mut resolver, &plan.routing, classes)?;
         let link_vcs = u32::from(vcs * classes);
         let payload_width: u32 = payload.iter().map(|field| field.width).sum();
         check_buffer_bits(config, &topology, u64::from(payload_width * buffer_depth * link_vcs))?;
@@ -71,35 +71,39 @@ impl Network {
             safety => safety,
         };
 
-        let (Plan { mut routing, trace, .. }, Planner { algorithm, is_source_routed, .. }) =
+        let (Plan { mut routing, trace, .. }, Planner { algorithm, is_source_routed, axes, .. }) =
             (plan, planner);
-        let policy = VcPolicy::new(&topology, &routing, vcs, in_order);
-        if policy.allows_overtaking() && endpoints.each.iter().any(|own| own.bridge.is_some()) {
-            let cause = "buses need their requests and replies to keep their order";
-            return Err(config.error(keys::IN_ORDER, cause, Some("leave the key out")).into());
-        }
+        let policy = VcPolicy::new(&topology, &routing, vcs, mechanisms.in_order);
         let mut shapes = shape::shapes(&routing, &policy, &trace.firings);
         let survey = (algorithm == Algorithm::Table || is_source_routed)
             .then(|| Survey::new(&topology, &routing, &endpoints.talks));
+        if mechanisms.has_groups {
+            routing.add_groups(config.records(keys::GROUPS).len());
+            resolver.option(keys::GROUPS, Value::Tables(Vec::new()));
+        }
         let (paths, carried) = match survey.as_ref().filter(|_| is_source_routed) {
             Some(survey) => {
                 let (paths, carried) =
                     Paths::new(&topology, survey, &mut routing, &mut shapes, &resolver)?;
                 (Some(paths), carried)
             }
-            None => (None, shape::prune_fields(&mut shapes, &topology)),
+            None => (None, shape::prune_fields(&mut shapes, &topology, routing.group_field)),
         };
         let mut shape_of = vec![None; topology.routers()];
         for (number, shape) in (0..).zip(&shapes) {
             shape.routers.iter().for_each(|router| shape_of[router.index()] = Some(number));
         }
         let has_links = shapes.iter().any(|shape| shape.outputs[0].port.direction().is_some());
-        let network = Network {
+        let mut network = Network {
             settings: resolver.settings,
             name,
             payload,
             buffer_depth,
             form,
+            mechanisms,
+            multicast: Multicast::default(),
+            weights: Weights::default(),
+            axes,
             vcs: link_vcs as u8,
             has_priority,
             counter_bits: if has_links { counter_bits } else { 0 },
@@ -116,7 +120,14 @@ impl Network {
             carried,
             safety,
         };
-        if !config.is_plain() && network.has_signal(&network.name) {
+        network.check_mechanisms(config)?;
+        if mechanisms.has_groups {
+            network.multicast = Multicast::read(&network, config)?;
+        }
+        if mechanisms.arbiter == Arbiter::SenderFair {
+            network.weights = Weights::new(&network);
+        }
+        if !(config.is_plain() && mechanisms.is_plain()) && network.has_signal(&network.name) {
             let cause = "`name` is kept for a signal of the top module";
             return Err(config.error(keys::NAME, cause, None).into());
         }
@@ -139,22 +150,62 @@ fn read_payload(resolver: &mut Resolver, data: u32, endpoints: &Endpoints) -> Ve
     ])
 }
 
-/// The VCs of each traffic class.
-fn read_vcs(resolver: &mut Resolver, needed: u8, classes: u8) -> Result<u8, ConfigError> {
-    let (config, vcs) =
-        (resolver.config, resolver.number(keys::VIRTUAL_CHANNELS, Some(needed.into()))?);
+fn check_endpoints(
+    resolver: &Resolver,
+    mechanisms: &Mechanisms,
+    endpoints: &Endpoints,
+) -> Result<(), ConfigError> {
+    let (count, talks) = (endpoints.each.len(), &endpoints.talks);
+    if mechanisms.arbiter == Arbiter::SenderFair {
+        let things = "endpoints whose senders are counted";
+        resolver.within(keys::ARBITER, Some(count as u32), MAX_TABLE_ROUTERS, things)?;
+    }
+    let reaches_all = |&own: &u32| talks.reaches[own as usize].endpoints().len() == count;
+    if mechanisms.deflects() && !talks.of_stream.iter().all(reaches_all) {
+        let cause = "deflection needs every ring whole, so each endpoint must talk to all";
+        return Err(resolver.config.error(keys::CONTENTION, cause, None));
+    }
+    Ok(())
+}
+
+/// By default, a lane can take its next packet while the credits of the last are on their way.
+fn read_depth(
+    resolver: &mut Resolver,
+    mechanisms: &Mechanisms,
+    stages: &[u8],
+) -> Result<u32, ConfigError> {
+    if mechanisms.deflects() {
+        return Ok(0);
+    }
+    let room = mechanisms.packet_limit.filter(|_| mechanisms.needs_room()).unwrap_or(1);
+    let stored = if mechanisms.switching == Switching::StoreAndForward { room - 1 } else { 0 };
+    let default = (full_rate_depth(stages) + room - 1 + stored).min(MAX_DEPTH);
+    resolver.number(keys::BUFFER_DEPTH, Some(default))
+}
+
+/// The VCs of each traffic class, a recovery lane included.
+fn read_vcs(resolver: &mut Resolver, routing: &Routing, classes: u8) -> Result<u8, ConfigError> {
+    let (config, lane) = (resolver.config, u32::from(routing.recovers));
+    let needed = u32::from(routing.vcs_needed()) - lane;
+    let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed))? + lane;
     if vcs * u32::from(classes) <= MAX_VCS {
         return Ok(vcs as u8);
     }
-    let cause =
-        format!("{classes} classes of {vcs} VCs are past the limit of {MAX_VCS} VCs on a link");
+    let all = match routing.recovers {
+        true => format!("{} VCs and the recovery lane", vcs - lane),
+        false => format!("{classes} classes of {vcs} VCs"),
+    };
+    let cause = format!("{all} are past the limit of {MAX_VCS} VCs on a link");
     let key =
         if config.get(keys::CLASSES).is_some() { keys::CLASSES } else { keys::VIRTUAL_CHANNELS };
     Err(config.error(key, &cause, None))
 }
 
 fn safety(topology: &Topology, plan: &Plan, vcs: u8, buffer_depth: u32) -> Safety {
-    let Some(cycle) = plan.trace.cycles(topology).next() else { return plan.trace.acyclic() };
+    let cycle = match plan.proof.clone() {
+        Ok(safety) => return safety,
+        Err(cycle) => cycle,
+    };
     let step = |channel: Channel| {
         let port = topology.output_name(Port::Link(channel.output));
         CycleStep { from: channel.from, to: channel.to, port, vc: Vc(0) }

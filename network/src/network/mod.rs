@@ -11,11 +11,13 @@ use crate::{
     counted,
     endpoints::Endpoints,
     index_width,
+    mechanisms::{Arbiter, Mechanisms, Weights},
+    multicast::Multicast,
     paths::Paths,
     proof::{Deadlock, Safety},
     routing::{Algorithm, Lengths, Routing, VcPolicy},
     shape::{Fields, Shape},
-    topology::Topology,
+    topology::{Axis, Topology},
 };
 
 /// Why a config gives no network.
@@ -46,6 +48,11 @@ pub struct Network {
     payload: Vec<PayloadField>,
     buffer_depth: u32,
     form: Form,
+    mechanisms: Mechanisms,
+    pub(crate) multicast: Multicast,
+    pub(crate) weights: Weights,
+    /// Those of a grid, in the order in which routes take them.
+    pub(crate) axes: Vec<Axis>,
     vcs: u8,
     has_priority: bool,
     counter_bits: u32,
@@ -78,13 +85,16 @@ impl Network {
             1 => String::new(),
             classes => format!("{classes} classes of "),
         };
+        let (vcs, depth) = (counted(self.virtual_channels(), "VC"), counted(self.buffer_depth, "flit"));
+        let buffers = match self.mechanisms.deflects() {
+            true => "no buffers".into(),
+            false => format!("{classes}{vcs} of {depth}"),
+        };
         format!(
-            "{}, {}, {}, {classes}{} of {}",
+            "{}, {}, {}, {buffers}",
             self.topology.title(),
             counted(self.endpoints(), "endpoint"),
             counted(self.data_width(), "data bit"),
-            counted(self.policy.vcs_per_class(), "VC"),
-            counted(self.buffer_depth, "flit")
         )
     }
 
@@ -96,9 +106,23 @@ impl Network {
     /// The default promises that the settings give up, each with its cause.
     pub fn gives_up(&self) -> Vec<String> {
         let mut given_up = Vec::new();
-        if self.policy.allows_overtaking() {
+        if !self.keeps_order() {
             let cause = "with routing.in_order = false, packets between two endpoints can overtake each other";
             given_up.push(format!("order: {cause}"));
+        }
+        if let Some(limit) = self.mechanisms.packet_limit {
+            let (limit, how) = match self.mechanisms.in_order {
+                true => (counted(limit, "flit"), "those of other senders can come between them"),
+                false => (counted(limit, "flit"), "each ends with tlast, while too_long pulses"),
+            };
+            given_up.push(format!("whole messages: one of more than {limit} is cut into packets, and {how}"));
+        }
+        if self.mechanisms.arbiter == Arbiter::FixedPriority {
+            let cause = "with router.arbiter = \"fixed-priority\", an earlier input can starve a later";
+            given_up.push(format!("fairness: {cause}"));
+        }
+        if self.mechanisms.deflects() {
+            given_up.push("shortest routes: a flit that is deflected goes round its ring".into());
         }
         if self.has_priority {
             let cause =
@@ -112,13 +136,34 @@ impl Network {
             ));
         }
         let (depth, needed) = (self.buffer_depth, full_rate_depth(&self.stages));
-        if depth < needed && self.built_channels().next().is_some() {
+        if (1..needed).contains(&depth) && self.built_channels().next().is_some() {
             given_up.push(format!(
                 "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
                  every {needed} cycles"
             ));
         }
         given_up
+    }
+
+    /// Whether the packets between two endpoints keep their order.
+    pub fn keeps_order(&self) -> bool {
+        let Mechanisms { is_adaptive, .. } = self.mechanisms;
+        !(self.policy.allows_overtaking() || is_adaptive || self.mechanisms.deflects())
+    }
+
+    /// How its routers switch and arbitrate.
+    #[inline]
+    pub fn mechanisms(&self) -> &Mechanisms {
+        &self.mechanisms
+    }
+
+    /// The credits that a link's VC needs before it takes a head. One that packets choose beside a
+    /// reserve must be empty: a head behind another packet's tail could not ask for the reserve.
+    pub fn room(&self, port: Port, vc: Vc) -> u32 {
+        match self.mechanisms.packet_limit.filter(|_| self.mechanisms.needs_room()) {
+            _ if self.routing.has_reserves && !self.policy.is_reserve(port, vc) => self.buffer_depth,
+            limit => limit.unwrap_or(1),
+        }
     }
 
     /// The bits of `tdata`.
@@ -157,7 +202,7 @@ impl Network {
         self.stages.iter().copied().max().unwrap_or(0)
     }
 
-    /// Flits in each VC of each link.
+    /// Flits in each VC of each link; none where routers deflect.
     pub fn buffer_depth(&self) -> u32 {
         self.buffer_depth
     }
@@ -172,12 +217,22 @@ impl Network {
         self.vcs
     }
 
+    /// `router.virtual_channels`: those of one traffic class, without a recovery lane.
+    pub fn virtual_channels(&self) -> u8 {
+        self.policy.vcs_per_class() - u8::from(self.routing.recovers)
+    }
+
     /// The number of endpoints.
     pub fn endpoints(&self) -> usize {
         self.topology.attachments.len()
     }
 
-    /// The bits of `tdest` and `tid`.
+    /// The bits of `tdest`.
+    pub fn dest_width(&self) -> u32 {
+        index_width(self.routing.addresses.len())
+    }
+
+    /// The bits of `tid`.
     pub fn id_width(&self) -> u32 {
         index_width(self.endpoints())
     }
@@ -243,17 +298,41 @@ impl Network {
         let exit = self.routing.exit(router, input, self.routing.addresses[destination.index()]);
         let arrived = match input {
             Port::Link(_) => vc,
+            // A group's copies share their sender's plane, and so their links.
+            Port::Local(rank, class) if self.mechanisms.has_groups => {
+                let source = self.topology.endpoints_at(router)[usize::from(rank)];
+                self.policy.vc(class, self.policy.plane(source).0)
+            }
             Port::Local(_, class) => self.policy.vc(class, self.policy.plane(destination).0),
         };
         self.policy.hop(exit, arrived)
     }
 
-    /// The routers that a packet visits, both ends included, each with the way out of it.
+    /// All that it may choose among: the reserves last, and otherwise by port and VC.
+    pub fn choices(&self, router: RouterId, input: Port, vc: Vc, to: EndpointId) -> Vec<Hop> {
+        let (class, arrived) = match input {
+            Port::Link(direction) => (self.policy.class_of(direction, vc), vc),
+            Port::Local(_, traffic) => (0, self.policy.vc(traffic, 0)),
+        };
+        let options = self.routing.open_options(router, self.routing.addresses[to.index()]);
+        let options = options.filter(|_| self.routing.has_options(input, class));
+        let mut hops = Vec::from_iter(options.map(|exit| self.policy.hop(exit, arrived)));
+        if !(self.routing.recovers && input.direction().is_none()) || hops.is_empty() {
+            hops.push(self.hop(router, input, vc, to));
+        }
+        hops.sort_by_key(|own| {
+            (self.policy.is_reserve(own.port, Vc(own.vcs.start)), own.port, own.vcs.start)
+        });
+        hops.dedup();
+        hops
+    }
+
+    /// The routers that a packet visits in an idle network, both ends included, each with the way out of it.
     pub fn path(&self, source: StreamId, destination: EndpointId) -> Vec<(RouterId, Hop)> {
         let ((mut router, mut input), mut vc) = (self.port_of(source), Vc(0));
         let mut path = Vec::new();
         loop {
-            let hop = self.hop(router, input, vc, destination);
+            let hop = self.choices(router, input, vc, destination).swap_remove(0);
             path.push((router, hop.clone()));
             let Some((_, next, port)) = self.topology.behind(router, hop.port) else { return path };
             (router, input, vc) = (next, port, Vc(hop.vcs.start));

@@ -101,7 +101,13 @@ impl Network {
         self.endpoints.talks.reach(stream)
     }
 
+    /// The different reaches, by their numbers.
+    pub(crate) fn reaches(&self) -> &[Reach] {
+        &self.endpoints.talks.reaches
+    }
+
     /// A number that all streams of the same reach have.
+    #[inline]
     pub fn reach_number(&self, stream: StreamId) -> u32 {
         self.endpoints.talks.of_stream[stream.index()]
     }
@@ -180,6 +186,11 @@ impl Network {
     /// What all buses have in common.
     pub fn buses(&self) -> Buses {
         self.endpoints.buses
+    }
+
+    /// The flits of a write, which is the longest message on a bus.
+    pub fn longest_message(&self) -> u32 {
+        (self.buses().request_bits() + self.buses().width).div_ceil(self.data_width())
     }
 
     /// The targets that an initiator can reach, each with its first and its last address.

@@ -51,9 +51,9 @@ pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) 
     let mut rest = delivery_rules(axes.len(), columns[axes.len()].1);
     for (field, axis) in axes.iter().enumerate().rev() {
         let has_dateline = directions(axis).any(|direction| cyclic.contains(&direction));
-        let mut writer = AxisRules { topology, axis, field, has_dateline, routing: &mut routing };
-        let here = writer.constant("here", |here| here);
-        let entering = writer.entering(here);
+        let mut writer = AxisRules::new(topology, axis, field, &mut routing);
+        let here = writer.here();
+        let entering = writer.entering(here, has_dateline);
         for direction in directions(axis) {
             let mut rules = match axis.wrap {
                 _ if axis.side == 2 => Vec::new(),
@@ -70,25 +70,38 @@ pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) 
     routing
 }
 
-fn directions(axis: &Axis) -> impl Iterator<Item = Direction> {
+pub(super) fn directions(axis: &Axis) -> impl Iterator<Item = Direction> {
     [axis.forward, axis.backward()].into_iter().take(if axis.wrap == Wrap::OneWay { 1 } else { 2 })
 }
 
 /// Writes the rules and constants of one axis.
-struct AxisRules<'a> {
+pub(super) struct AxisRules<'a> {
     topology: &'a Topology,
-    axis: &'a Axis,
+    pub axis: &'a Axis,
     field: usize,
-    has_dateline: bool,
-    routing: &'a mut Routing,
+    pub routing: &'a mut Routing,
 }
 
-impl AxisRules<'_> {
+impl<'a> AxisRules<'a> {
+    pub fn new(
+        topology: &'a Topology,
+        axis: &'a Axis,
+        field: usize,
+        routing: &'a mut Routing,
+    ) -> Self {
+        AxisRules { topology, axis, field, routing }
+    }
+
+    /// The router's own coordinate.
+    pub fn here(&mut self) -> Operand {
+        self.constant("here", |here| here)
+    }
+
     /// The rules for a flit that has not yet moved along this axis.
-    fn entering(&mut self, here: Operand) -> Vec<Rule> {
+    fn entering(&mut self, here: Operand, has_dateline: bool) -> Vec<Rule> {
         let axis = self.axis;
         let (forward, backward) = (axis.forward, axis.backward());
-        let (plain, crossing) = (Class::Fixed(0), Class::Fixed(self.has_dateline.into()));
+        let (plain, crossing) = (Class::Fixed(0), Class::Fixed(has_dateline.into()));
         match axis.wrap {
             Wrap::None => vec![
                 self.rule("go", Greater, here, forward, plain),
@@ -110,7 +123,7 @@ impl AxisRules<'_> {
                 ]
             }
             // Routes may go nearly all the way round, so they change class at the dateline.
-            Wrap::OneWay if self.has_dateline => vec![
+            Wrap::OneWay if has_dateline => vec![
                 self.rule("wrap", Less, here, forward, crossing),
                 self.rule("go", Greater, here, forward, plain),
             ],
@@ -118,10 +131,15 @@ impl AxisRules<'_> {
         }
     }
 
-    fn constant(&mut self, stem: &str, of_coordinate: impl Fn(u32) -> u32) -> Operand {
+    /// The constant of a name, which is added if it is new.
+    pub fn constant(&mut self, stem: &str, of_coordinate: impl Fn(u32) -> u32) -> Operand {
+        let name = format!("{stem}_{}", self.axis.name);
+        if let Some(known) = self.routing.constants.iter().position(|own| own.name == name) {
+            return Operand::Constant(known);
+        }
         let routers = RouterId::all(self.topology.routers());
         self.routing.constants.push(Constant {
-            name: format!("{stem}_{}", self.axis.name),
+            name,
             width: index_width(self.axis.side as usize),
             values: routers.map(|router| of_coordinate(self.axis.coordinate(router))).collect(),
         });
@@ -136,10 +154,20 @@ impl AxisRules<'_> {
         direction: Direction,
         class: Class,
     ) -> Rule {
-        let port = Port::Link(direction);
+        self.rule_of(verb, &[(comparison, operand)], Port::Link(direction), class)
+    }
+
+    pub fn rule_of(
+        &self,
+        verb: &str,
+        tests: &[(Comparison, Operand)],
+        port: Port,
+        class: Class,
+    ) -> Rule {
+        let guard = |&(comparison, operand)| Guard { field: self.field, comparison, operand };
         Rule {
             name: format!("{verb}_{}", self.topology.output_name(port)),
-            guards: vec![Guard { field: self.field, comparison, operand }],
+            guards: tests.iter().map(guard).collect(),
             exit: Exit { port, class },
         }
     }

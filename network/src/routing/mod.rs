@@ -3,7 +3,9 @@
 //! The proof, the pruning and the model evaluate the rules, and the generator prints them, so an
 //! algorithm is written once.
 
+mod adaptive;
 mod colouring;
+mod deflection;
 mod dimension_order;
 mod plan;
 mod survey;
@@ -42,6 +44,11 @@ impl Field {
         Field { name, width, shift: 0 }
     }
 
+    /// The lowest address whose field is some steps higher than in `address`.
+    fn step(&self, address: Address, steps: u32) -> Address {
+        Address(((address.0 >> self.shift) + u64::from(steps)) << self.shift)
+    }
+
     /// This field of an address.
     pub fn of(&self, address: Address) -> u32 {
         (address.0 >> self.shift) as u32 & ((1 << self.width) - 1)
@@ -77,6 +84,10 @@ pub enum Comparison {
     Less,
     /// The field is larger.
     Greater,
+    /// The field is not larger.
+    AtMost,
+    /// The field is not smaller.
+    AtLeast,
     /// The two are the same.
     Equal,
     /// The two differ.
@@ -190,8 +201,16 @@ pub struct Routing {
     pub tables: Vec<Table>,
     /// The rules for flits that arrive in each direction, and last for those from endpoints.
     rules: Vec<Vec<Rule>>,
+    /// Rules that each give a packet one more exit to choose, at any input.
+    options: Vec<Rule>,
     /// The classes of VCs on the links of each direction.
     pub(crate) classes: Vec<u8>,
+    /// Whether those of the rules are one VC each, held in reserve, and the options have the rest.
+    pub(crate) has_reserves: bool,
+    /// Whether the reserve is a recovery lane, which no packet leaves and no sender enters.
+    pub(crate) recovers: bool,
+    /// The field that is 0 in a packet for one endpoint, and counts the groups from 1.
+    pub group_field: Option<usize>,
 }
 
 impl Routing {
@@ -214,7 +233,11 @@ impl Routing {
             constants: Vec::new(),
             tables: Vec::new(),
             rules: vec![Vec::new(); topology.directions() + 1],
+            options: Vec::new(),
             classes: vec![1; topology.directions()],
+            has_reserves: false,
+            recovers: false,
+            group_field: None,
         }
     }
 
@@ -227,6 +250,24 @@ impl Routing {
     #[inline]
     pub fn rules(&self, input: Port) -> &[Rule] {
         &self.rules[self.list_of(input)]
+    }
+
+    /// One of those, or of the options, which are numbered after them.
+    pub(crate) fn rule(&self, input: Port, number: usize) -> &Rule {
+        let rules = self.rules(input);
+        rules.get(number).unwrap_or_else(|| &self.options[number - rules.len()])
+    }
+
+    /// Adds the field of the groups. In the others, a group's address is that of the endpoint with
+    /// the same low bits, so that they stay slices of `tdest`.
+    pub(crate) fn add_groups(&mut self, groups: usize) {
+        let (endpoints, shift) = (self.addresses.len(), self.fields[0].shift + self.fields[0].width);
+        for group in 0..groups {
+            let alike = self.addresses[(endpoints + group) % endpoints];
+            self.addresses.push(Address(alike.0 | (group as u64 + 1) << shift));
+        }
+        self.group_field = Some(self.fields.len());
+        self.fields.push(Field { name: "group".into(), width: index_width(groups + 1), shift });
     }
 
     /// Which of [`Routing::tables`] they read.
@@ -262,6 +303,8 @@ impl Routing {
         match guard.comparison {
             Comparison::Less => order.is_lt(),
             Comparison::Greater => order.is_gt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::AtLeast => order.is_ge(),
             Comparison::Equal => order.is_eq(),
             Comparison::Unequal => order.is_ne(),
             Comparison::Entry => true,
@@ -280,6 +323,43 @@ impl Routing {
     #[inline]
     pub(crate) fn exit(&self, router: RouterId, input: Port, address: Address) -> Exit {
         self.rules(input)[self.decide(router, input, address)].exit
+    }
+
+    /// The exits of the options that a flit passes.
+    pub(crate) fn open_options(
+        &self,
+        router: RouterId,
+        address: Address,
+    ) -> impl Iterator<Item = Exit> {
+        let passes = move |guard: &Guard| self.passes(guard, router, address);
+        self.options.iter().filter(move |rule| rule.guards.iter().all(passes)).map(|rule| rule.exit)
+    }
+
+    /// Whether the packets in a class of an input have the options.
+    pub(crate) fn has_options(&self, input: Port, class: u8) -> bool {
+        !(self.recovers && class == 0 && input.direction().is_some())
+    }
+
+    /// Visits each option, by its [number](Routing::rule), with each run of `sorted` addresses that passes it.
+    pub(crate) fn offer_all(
+        &self,
+        (router, input): (RouterId, Port),
+        sorted: &[Address],
+        range: Range<usize>,
+        mut visit: impl FnMut(usize, Range<usize>),
+    ) {
+        for (number, Rule { guards, .. }) in (self.rules(input).len()..).zip(&self.options) {
+            let mut start = range.start;
+            while let Some(&first) = sorted[..range.end].get(start) {
+                let changes = guards.iter().map(|own| self.guard_change(own, router, first));
+                let change = changes.min().unwrap_or(Address(u64::MAX));
+                let end = start + sorted[start..range.end].partition_point(|own| *own < change);
+                if guards.iter().all(|own| self.passes(own, router, first)) {
+                    visit(number, start..end);
+                }
+                start = end;
+            }
+        }
     }
 
     /// Splits a range of `sorted` addresses into runs that one rule takes, and visits each.
@@ -311,6 +391,20 @@ impl Routing {
         }
     }
 
+    /// The lowest address above `address` at which a guard's answer may change.
+    fn guard_change(&self, guard: &Guard, router: RouterId, address: Address) -> Address {
+        let field = &self.fields[guard.field];
+        let (value, operand) = (field.of(address), self.operand(guard, router));
+        field.step(
+            address,
+            match value.cmp(&operand) {
+                std::cmp::Ordering::Less => operand - value,
+                std::cmp::Ordering::Equal => 1,
+                std::cmp::Ordering::Greater => (1 << field.width) - value,
+            },
+        )
+    }
+
     /// The lowest address above `address` that another rule than `taken` may take.
     fn next_change(
         &self,
@@ -319,18 +413,7 @@ impl Routing {
         address: Address,
         taken: usize,
     ) -> Address {
-        let step = |field: &Field, steps: u32| {
-            Address(((address.0 >> field.shift) + u64::from(steps)) << field.shift)
-        };
-        let of_guard = |guard: &Guard| {
-            let field = &self.fields[guard.field];
-            let (value, operand) = (field.of(address), self.operand(guard, router));
-            match value.cmp(&operand) {
-                std::cmp::Ordering::Less => step(field, operand - value),
-                std::cmp::Ordering::Equal => step(field, 1),
-                std::cmp::Ordering::Greater => step(field, (1 << field.width) - value),
-            }
-        };
+        let of_guard = |guard: &Guard| self.guard_change(guard, router, address);
         // An earlier rule stays shut for as long as any guard that shuts it does.
         let opens = |rule: &Rule| {
             rule.guards.iter().filter(|own| !self.passes(own, router, address)).map(of_guard).max()
@@ -338,7 +421,7 @@ impl Routing {
         let rules = self.rules(input);
         let earlier = rules[self.entry(router, input, address)..taken].iter().filter_map(opens);
         let own = rules[taken].guards.iter().filter(|own| own.comparison != Comparison::Entry);
-        let entry = self.table_of(input).map(|_| step(&self.fields[0], 1));
+        let entry = self.table_of(input).map(|_| self.fields[0].step(address, 1));
         earlier.chain(own.map(of_guard)).chain(entry).min().unwrap_or(Address(u64::MAX))
     }
 }

@@ -1,15 +1,17 @@
 //! Chooses the algorithm, and the routes that the config's VCs can carry.
 
-use super::{Routing, dimension_order, table, tags};
+use super::{Routing, adaptive, deflection, dimension_order, table, tags};
 use crate::{
-    ConfigError,
+    ConfigError, Direction,
     config::{
         Resolver, Value,
         keys::{self, Key, MAX_TABLE_ROUTERS, MAX_VCS},
     },
-    proof::Trace,
+    escape,
+    mechanisms::Mechanisms,
+    proof::{Safety, Trace},
     talks::Talks,
-    topology::{Axis, Topology},
+    topology::{Axis, Channel, Topology, Wrap},
 };
 
 /// Shortest routes get up to this many VCs unasked.
@@ -24,6 +26,12 @@ pub enum Algorithm {
     DestinationTag,
     /// Each router looks the destination up.
     Table,
+    /// Any shortest route of a mesh that has no turn into the west.
+    WestFirst,
+    /// Any shortest route of a mesh, with packets that are bound east on y channels of their own.
+    DoubleY,
+    /// Any shortest route of a grid.
+    Adaptive,
 }
 
 impl Algorithm {
@@ -33,6 +41,9 @@ impl Algorithm {
             Algorithm::DimensionOrder => "dimension-order",
             Algorithm::DestinationTag => "destination-tag",
             Algorithm::Table => "table",
+            Algorithm::WestFirst => "west-first",
+            Algorithm::DoubleY => "double-y",
+            Algorithm::Adaptive => "adaptive",
         }
     }
 }
@@ -43,6 +54,8 @@ pub(crate) struct Plan {
     pub trace: Trace,
     /// The VCs that routes without a cycle need. With fewer than that, these have one.
     pub needed: u8,
+    /// Why they are safe, or a cycle in which they can deadlock.
+    pub proof: Result<Safety, Vec<Channel>>,
 }
 
 /// The routing keys of a config.
@@ -51,14 +64,15 @@ pub(crate) struct Planner<'a> {
     pub algorithm: Algorithm,
     /// Whether the header carries the path that the algorithm finds.
     pub is_source_routed: bool,
-    axes: Vec<Axis>,
+    pub axes: Vec<Axis>,
+    mechanisms: Mechanisms,
     permutation: Option<Vec<u32>>,
 }
 
 impl<'a> Planner<'a> {
     pub fn read(
         topology: &'a Topology,
-        in_order: bool,
+        mechanisms: Mechanisms,
         resolver: &mut Resolver,
     ) -> Result<Self, ConfigError> {
         let config = resolver.config;
@@ -68,9 +82,28 @@ impl<'a> Planner<'a> {
             _ if topology.staged().is_some() => Algorithm::DestinationTag,
             _ => Algorithm::Table,
         };
-        let word = resolver.text(keys::ALGORITHM, Some(best.name().into()))?;
-        let (algorithm, is_source_routed) =
-            (if word == "table" { Algorithm::Table } else { best }, word == "source");
+        let is_grid = best == Algorithm::DimensionOrder;
+        let is_plane = topology.grid().is_some_and(|grid| {
+            grid.axes.len() == 2 && grid.axes.iter().all(|own| own.wrap == Wrap::None || own.side == 2)
+        });
+        let has_rings = is_grid && topology.routers() > 1 && topology.has_default_endpoints();
+        if mechanisms.deflects() && !has_rings {
+            let cause = "deflection needs a whole mesh, torus or hypercube, with one endpoint on each router";
+            return Err(config.error(keys::CONTENTION, cause, None));
+        } else if mechanisms.recovery.is_some() && !is_grid {
+            let cause = "recovery needs the shortest routes of a whole mesh, torus or hypercube";
+            return Err(config.error(keys::DEADLOCK, cause, Some("leave the key out")));
+        }
+        let default = mechanisms.recovery.map_or(best, |_| Algorithm::Adaptive);
+        let word = resolver.text(keys::ALGORITHM, Some(default.name().into()))?;
+        let suited = [
+            (Algorithm::Table, true),
+            (Algorithm::WestFirst, is_grid && is_plane),
+            (Algorithm::DoubleY, is_grid && is_plane),
+            (Algorithm::Adaptive, is_grid),
+        ];
+        let named = suited.into_iter().find(|&(own, suits)| suits && own.name() == word);
+        let (algorithm, is_source_routed) = (named.map_or(best, |own| own.0), word == "source");
         if word != algorithm.name() && !is_source_routed {
             let cause = match config.get(keys::NEXT) {
                 Some(_) => format!("`{word}` routing cannot go with a route table"),
@@ -93,6 +126,12 @@ impl<'a> Planner<'a> {
                 "routers with table or source routing",
             )?;
         }
+        if mechanisms.is_adaptive {
+            let key = mechanisms.recovery.map_or(keys::ALGORITHM, |_| keys::DEADLOCK);
+            let most = Some(topology.routers().max(topology.attachments.len()) as u32);
+            let things = "routers or endpoints with adaptive routing";
+            resolver.within(key, most, MAX_TABLE_ROUTERS, things)?;
+        }
         let stray = |key: &Key, needs: &str| match config.get(key) {
             Some(_) => Err(config.error(
                 key,
@@ -101,9 +140,15 @@ impl<'a> Planner<'a> {
             )),
             None => Ok(()),
         };
-        let axes = match topology.grid().filter(|_| algorithm == Algorithm::DimensionOrder) {
-            Some(grid) => dimension_order::read_order(grid, in_order, resolver)?,
-            None => stray(keys::DIMENSION_ORDER, "dimension-order routing").map(|()| Vec::new())?,
+        let has_order = matches!(algorithm, Algorithm::DimensionOrder | Algorithm::Adaptive);
+        let axes = match topology.grid() {
+            Some(grid) if has_order => {
+                dimension_order::read_order(grid, mechanisms.in_order, resolver)?
+            }
+            grid => {
+                stray(keys::DIMENSION_ORDER, "dimension-order or adaptive routing")?;
+                grid.map(|own| own.axes.clone()).unwrap_or_default()
+            }
         };
         if algorithm != Algorithm::DestinationTag
             || !topology.staged().is_some_and(|own| own.can_rearrange())
@@ -114,7 +159,7 @@ impl<'a> Planner<'a> {
             )?;
         }
         let permutation = read_permutation(topology.attachments.len(), resolver)?;
-        Ok(Planner { topology, algorithm, is_source_routed, axes, permutation })
+        Ok(Planner { topology, algorithm, is_source_routed, axes, mechanisms, permutation })
     }
 
     /// `given` is the config's number of VCs.
@@ -125,19 +170,24 @@ impl<'a> Planner<'a> {
         resolver: &mut Resolver,
     ) -> Result<Plan, ConfigError> {
         let topology = self.topology;
-        let traced = |routing, needed| Plan {
-            trace: Trace::new(topology, &routing, talks),
-            routing,
-            needed,
-        };
+        let traced = |routing, needed| self.traced(routing, talks, needed);
         match (self.algorithm, topology.staged()) {
+            _ if self.mechanisms.deflects() => {
+                let mut plan = traced(deflection::routing(topology, &self.axes), 1);
+                deflection::add_detours(topology, &plan.routing, &mut plan.trace);
+                Ok(Plan { proof: Ok(Safety::Deflection), ..plan })
+            }
+            (Algorithm::Adaptive, _) => Ok(self.adaptive(talks, given)),
+            (algorithm @ (Algorithm::WestFirst | Algorithm::DoubleY), _) => {
+                let needed = 1 + u8::from(algorithm == Algorithm::DoubleY);
+                let has_two = given.unwrap_or(needed).min(needed) == 2;
+                Ok(traced(adaptive::by_heading(topology, &self.axes, algorithm, has_two), needed))
+            }
             (Algorithm::DestinationTag, Some(staged)) => {
                 Ok(traced(tags::routing(topology, staged, self.permutation.as_deref()), 1))
             }
             (Algorithm::DimensionOrder, _) => {
-                let plain = traced(dimension_order::routing(topology, &self.axes, &[]), 1);
-                let cyclic =
-                    Vec::from_iter(plain.trace.cycles(topology).map(|cycle| cycle[0].output));
+                let (plain, cyclic) = self.without_datelines(talks);
                 Ok(match given {
                     _ if cyclic.is_empty() => plain,
                     Some(1) => Plan { needed: 2, ..plain },
@@ -155,6 +205,46 @@ impl<'a> Planner<'a> {
                 let (routing, needed) = table::routing(topology, talks, allowed, resolver)?;
                 Ok(traced(routing, needed))
             }
+        }
+    }
+
+    fn traced(&self, routing: Routing, talks: &Talks, needed: u8) -> Plan {
+        let trace = Trace::new(self.topology, &routing, talks);
+        let proof = match () {
+            _ if routing.recovers => Ok(Safety::Recovery),
+            _ if routing.has_reserves => escape::prove(self.topology, &routing, &trace)
+                .map(|(nodes, dependencies)| Safety::Escape { nodes, dependencies }),
+            _ => trace.cycles(self.topology).next().map_or_else(|| Ok(trace.acyclic()), Err),
+        };
+        Plan { routing, trace, needed, proof }
+    }
+
+    /// Dimension order in one class, and the directions in which it has a cycle.
+    fn without_datelines(&self, talks: &Talks) -> (Plan, Vec<Direction>) {
+        let plan = self.traced(dimension_order::routing(self.topology, &self.axes, &[]), talks, 1);
+        let cyclic = plan.trace.cycles(self.topology).map(|cycle| cycle[0].output).collect();
+        (plan, cyclic)
+    }
+
+    /// With too few VCs, it has no datelines, and then no escape, so that the proof shows the cycle.
+    fn adaptive(&self, talks: &Talks, given: Option<u8>) -> Plan {
+        let routing = |escapes| adaptive::minimal(self.topology, &self.axes, escapes);
+        if self.mechanisms.recovery.is_some() {
+            return self.traced(Routing { recovers: true, ..routing(Some(&[])) }, talks, 1);
+        }
+        let plain = self.traced(routing(Some(&[])), talks, 2);
+        let needed = 2 + u8::from(plain.proof.is_err());
+        // A two-way ring of four or fewer has no cycle, since its ties go different ways.
+        let is_long = |axis: &&Axis| match axis.wrap {
+            Wrap::None => false,
+            Wrap::TwoWay => axis.side > 4,
+            Wrap::OneWay => axis.side > 2,
+        };
+        let rings = Vec::from_iter(self.axes.iter().filter(is_long).map(|axis| axis.forward));
+        match given.unwrap_or(needed).min(needed) {
+            1 => self.traced(routing(None), talks, needed),
+            2 => Plan { needed, ..plain },
+            _ => self.traced(routing(Some(&rings)), talks, needed),
         }
     }
 }

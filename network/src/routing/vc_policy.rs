@@ -15,6 +15,7 @@ pub struct VcPolicy {
     traffic_classes: u8,
     in_order: bool,
     classes: Vec<u8>,
+    has_reserves: bool,
     planes: Vec<Vc>,
 }
 
@@ -45,7 +46,8 @@ impl VcPolicy {
     pub(crate) fn new(topology: &Topology, routing: &Routing, vcs: u8, in_order: bool) -> Self {
         let planes = planes(topology, routing, vcs.into()).into_iter().map(|own| Vc(own as u8));
         let (traffic_classes, classes) = (topology.classes, routing.classes.clone());
-        VcPolicy { vcs, traffic_classes, in_order, classes, planes: planes.collect() }
+        let has_reserves = routing.has_reserves;
+        VcPolicy { vcs, traffic_classes, in_order, classes, has_reserves, planes: planes.collect() }
     }
 
     /// The VCs of a port. A stream has one: it carries one packet at a time.
@@ -62,9 +64,9 @@ impl VcPolicy {
     }
 
     /// The VC, within their traffic class, that packets for an endpoint count as having arrived on
-    /// at their first router.
-    pub fn plane(&self, destination: EndpointId) -> Vc {
-        self.planes[destination.index()]
+    /// at their first router. Where there are groups, it is that of the packets from it.
+    pub fn plane(&self, endpoint: EndpointId) -> Vc {
+        self.planes[endpoint.index()]
     }
 
     /// Whether a packet ever has a choice of VCs, and so can overtake another.
@@ -72,14 +74,42 @@ impl VcPolicy {
         !self.in_order && self.classes.iter().any(|&classes| self.vcs > classes)
     }
 
+    /// Whether a port's VC is an escape or a recovery lane, which a packet takes only if it gets no other.
+    pub fn is_reserve(&self, port: Port, vc: Vc) -> bool {
+        let is_lower = |way: Direction| vc.0 % self.vcs + 1 < self.classes[way.index()];
+        self.has_reserves && port.direction().is_some_and(is_lower)
+    }
+
+    /// The class of a link's VC.
+    pub(crate) fn class_of(&self, direction: Direction, vc: Vc) -> u8 {
+        let is_past = |&class: &u8| self.class_vcs(direction, class).end <= vc.0 % self.vcs;
+        (0..self.classes[direction.index()]).take_while(is_past).count() as u8
+    }
+
+    /// The first VC of the pool that an input's VC is in.
+    pub(crate) fn first_of_pool(&self, input: Port, vc: Vc) -> Vc {
+        match input.direction().filter(|_| !self.in_order) {
+            Some(way) => {
+                let first = self.class_vcs(way, self.class_of(way, vc)).start;
+                self.vc(TrafficClass(vc.0 / self.vcs), first)
+            }
+            None => vc,
+        }
+    }
+
     /// A link's VC, given its traffic class and its number within that.
     pub(crate) fn vc(&self, traffic: TrafficClass, within: u8) -> Vc {
         Vc(traffic.0 * self.vcs + within)
     }
 
-    /// The VCs of one of the rules' classes, within a traffic class. The lower ones have the odd ones.
+    /// The VCs of one of the rules' classes, within a traffic class. The lower ones have the odd ones,
+    /// unless they are reserves.
     pub(crate) fn class_vcs(&self, direction: Direction, class: u8) -> Range<u8> {
-        let start = |class: u8| (class * self.vcs).div_ceil(self.classes[direction.index()]);
+        let classes = self.classes[direction.index()];
+        let start = |class: u8| match self.has_reserves && class < classes {
+            true => class,
+            false => (u16::from(class) * u16::from(self.vcs)).div_ceil(classes.into()) as u8,
+        };
         start(class)..start(class + 1)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use flitwise_model::{Frame, Place};
-use flitwise_network::{Network, Port};
+use flitwise_network::Network;
 use serde_json::{Value, json};
 
 use super::Exhibit;
@@ -20,7 +20,7 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
         json!([
             ends.from,
             ends.to,
-            topology.output_name(Port::Link(ends.output)),
+            topology.port_name(channel),
             network.stages(channel)
         ])
     };

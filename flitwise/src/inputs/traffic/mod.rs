@@ -61,6 +61,9 @@ pub struct TrafficArgs {
     /// Share of the packets that get a tdest or an address that leads nowhere, where there is one [default: 0]
     #[arg(long, value_name = "P", value_parser = load)]
     pub misaddress: Option<f64>,
+    /// Share of the packets that go to a group [default: 0; cosim: 0.2, where there are groups]
+    #[arg(long, value_name = "P", value_parser = load)]
+    pub multicast: Option<f64>,
     /// Reset the network in this cycle; may be repeated
     #[arg(long, value_name = "CYCLE", value_parser = value_parser!(u64).range(..=MAX_CYCLES))]
     pub reset_at: Vec<u64>,
@@ -78,14 +81,14 @@ pub struct TrafficArgs {
     pub seed: Option<u64>,
     /// Send exactly the packets of a CSV file: cycle,source,destination,flits
     #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "traffic", "flows", "load", "packet_flits", "burst", "misaddress", "outstanding",
+        "traffic", "flows", "load", "packet_flits", "burst", "misaddress", "multicast", "outstanding",
     ])]
     pub replay: Option<PathBuf>,
     /// Run exactly the packets, payloads, stalls and resets of a TOML file, as a saved failure has
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "traffic", "load", "packet_flits", "cycles", "warmup", "source_stall", "sink_stall",
         "misaddress", "reset_at", "reset_every", "replay", "outstanding", "clock", "hold_reset",
-        "flows", "burst", "mapping",
+        "flows", "burst", "mapping", "multicast",
     ])]
     pub stimulus: Option<PathBuf>,
     /// Write each packet, with the cycle of its delivery, to a CSV file
@@ -164,6 +167,7 @@ impl TrafficArgs {
             ("source-stall", share(self.source_stall)),
             ("sink-stall", share(self.sink_stall)),
             ("misaddress", share(self.misaddress)),
+            ("multicast", share(self.multicast)),
             ("reset-every", number(self.reset_every)),
             ("seed", number(self.seed)),
             ("replay", path(&self.replay)),

@@ -30,15 +30,16 @@ pub(crate) struct Defaults {
     load: f64,
     flits: (u32, u32),
     stall: f64,
+    multicast: f64,
     draws_clocks: bool,
 }
 
 /// Light, regular traffic, as studies use.
 pub(crate) const SIMULATE_TRAFFIC: Defaults =
-    Defaults { load: 0.1, flits: (4, 4), stall: 0.0, draws_clocks: false };
+    Defaults { load: 0.1, flits: (4, 4), stall: 0.0, multicast: 0.0, draws_clocks: false };
 /// Ragged traffic that fills buffers.
 pub(crate) const COSIM_TRAFFIC: Defaults =
-    Defaults { load: 0.4, flits: (1, 8), stall: 0.2, draws_clocks: true };
+    Defaults { load: 0.4, flits: (1, 8), stall: 0.2, multicast: 0.2, draws_clocks: true };
 
 impl TrafficArgs {
     /// `inputs` are the files that the log must not replace; a trace is added to them.
@@ -108,6 +109,11 @@ impl TrafficArgs {
             let cause = format!("--outstanding needs --traffic {}", Pattern::CLOSED_LOOP);
             return Err(Error::Argument(cause));
         }
+        let can_multicast = !network.groups().is_empty() && !is_closed;
+        if self.multicast.is_some_and(|share| share > 0.0) && !can_multicast {
+            let cause = "--multicast needs a [[group]] in the config, and packets that get no reply";
+            return Err(Error::Argument(cause.into()));
+        }
         let pattern = self.pattern(network)?;
         let load = self.load.unwrap_or(match &pattern {
             Pattern::Flows(flows) => flows.load(),
@@ -120,6 +126,7 @@ impl TrafficArgs {
             flits: self.packet_flits.unwrap_or(defaults.flits),
             burst: self.burst,
             misaddressed: self.misaddress.unwrap_or(0.0),
+            multicast: if can_multicast { self.multicast.unwrap_or(defaults.multicast) } else { 0.0 },
             outstanding: is_closed.then(|| self.outstanding.unwrap_or(DEFAULT_OUTSTANDING)),
         };
         check_load(load, &packets, network).map(|()| packets)
@@ -173,6 +180,7 @@ impl TrafficArgs {
             source_stall,
             sink_stall,
             misaddress: random.map_or(0.0, |own| own.misaddressed),
+            multicast: random.map(|own| own.multicast).filter(|&share| share > 0.0),
             reset_at: self.reset_at.clone(),
             reset_every: self.reset_every,
             outstanding: random.and_then(|own| own.outstanding),

@@ -168,9 +168,7 @@ impl<'a> Buses<'a> {
 
     /// The flits of the longest request; none if there is no bus.
     pub fn longest_message(&self) -> u64 {
-        let buses = self.network.buses();
-        let flits = (buses.request_bits() + buses.width).div_ceil(self.network.data_width());
-        if self.buses.is_empty() { 0 } else { flits.into() }
+        if self.buses.is_empty() { 0 } else { self.network.longest_message().into() }
     }
 
     /// The initiators that have a request to make, or a reply to come.

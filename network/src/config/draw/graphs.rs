@@ -2,9 +2,9 @@
 
 use super::{Dice, graph};
 use crate::{
-    Config, Network, RouterId,
-    config::{Value, keys},
-    topology::{KINDS, Kind},
+    Config, RouterId,
+    config::Value,
+    topology::{KINDS, Kind, Topology},
 };
 
 impl Dice<'_> {
@@ -77,12 +77,9 @@ impl Dice<'_> {
     }
 
     pub(super) fn permutation(&mut self, config: &Config) -> Value {
-        let can_rearrange =
-            ["benes", "clos", "fat-tree"].map(Some).contains(&config.chosen(keys::KIND));
-        let endpoints = can_rearrange
-            .then(|| Network::new(config).ok())
-            .flatten()
-            .map_or(1, |own| own.endpoints());
+        let can_rearrange = |own: &Topology| own.staged().is_some_and(|own| own.can_rearrange());
+        let topology = Topology::of(config).ok().filter(can_rearrange);
+        let endpoints = topology.map_or(1, |own| own.attachments.len());
         let mut all = Vec::from_iter(0..endpoints as u32);
         all.sort_by_cached_key(|_| self.0());
         Value::Numbers(all)

@@ -17,6 +17,16 @@ const TRIES: usize = 300;
 const LENGTHS: [u32; 12] = [1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 8, 12];
 const NAMES: [&str; 6] = ["noc", "Fabric_2", "x", "cpu", "flitwise", "router_a"];
 
+const MECHANISMS: [&Key; 4] = [keys::SWITCHING, keys::CONTENTION, keys::ARBITER, keys::GROUPS];
+/// The keys of which some values need another key beside them.
+const COMPANIONS: [(&Key, &Key); 5] = [
+    (keys::SWITCHING, keys::MAX_PACKET_FLITS),
+    (keys::CONTENTION, keys::MAX_PACKET_FLITS),
+    (keys::GROUPS, keys::MAX_PACKET_FLITS),
+    (keys::ALGORITHM, keys::IN_ORDER),
+    (keys::DETECTOR, keys::DEADLOCK),
+];
+
 /// What keeps a build to seconds.
 const MOST_ROUTERS: usize = 24;
 const MOST_TURNS: usize = 400;
@@ -46,10 +56,12 @@ pub fn draw(random: &mut dyn FnMut() -> u64) -> Config {
         let odds = match key.accepts {
             // Each of these takes the place of a kind's own routing.
             Accepts::Routers | Accepts::Links { one_way: false } | Accepts::Rows => 8,
+            // These rule out much else, and the plain router is to come up often too.
+            _ if MECHANISMS.iter().any(|own| own.name == key.name) => 4,
             _ if is_option && key.name != keys::ENDPOINTS.name => 3,
             _ => 2,
         };
-        if !matches!(key.accepts, Accepts::Word([_])) && dice.below(odds) == 0 {
+        if dice.below(odds) == 0 {
             (0..TRIES).any(|_| dice.try_key(&mut config, key, fewest_endpoints));
         }
     }
@@ -104,7 +116,11 @@ impl Dice<'_> {
             Accepts::Tables(_) if key.name == keys::LINKS.name => {
                 return self.links(graph(config).0);
             }
+            Accepts::Tables(_) if key.name == keys::GROUPS.name => return self.groups(config),
             Accepts::Tables(_) => return self.endpoints(config),
+            Accepts::Endpoints => {
+                Value::Numbers((0..=self.below(5)).map(|_| self.number(0, 15)).collect())
+            }
             Accepts::Links { .. } if key.name == keys::TWO_WAY_LINKS.name => self.connected_graph(),
             Accepts::Links { .. } => Value::Rows(self.pairs(graph(config).0, 2)),
             Accepts::Routers => Value::Numbers(vec![self.below(graph(config).0)]),
@@ -144,8 +160,15 @@ impl Dice<'_> {
             wider.settings.remove(keys::ENDPOINT_ROUTERS.name);
             wider.settings.remove(keys::ENDPOINT_NAMES.name);
         }
-        let is_kept =
-            wider.set(&format!("{}={value}", key.name)).is_ok() && suits(&wider, fewest_endpoints);
+        if wider.set(&format!("{}={value}", key.name)).is_err() {
+            return false;
+        }
+        let mut is_kept = suits(&wider, fewest_endpoints);
+        let companion = COMPANIONS.iter().find(|own| own.0.name == key.name).map(|own| own.1);
+        if let Some(other) = companion.filter(|own| !is_kept && config.get(own).is_none()) {
+            let set = format!("{}={}", other.name, self.value(other, config));
+            is_kept = wider.set(&set).is_ok() && suits(&wider, fewest_endpoints);
+        }
         if is_kept {
             *config = wider;
         }

@@ -14,6 +14,13 @@ impl Dice<'_> {
         format!("[{}]", Vec::from_iter((0..count).map(link)).join(", "))
     }
 
+    /// A broadcast, or some members, or both.
+    pub(super) fn groups(&mut self, config: &Config) -> String {
+        let some = format!("{{ name = 'some', members = {} }}", self.value(keys::group::MEMBERS, config));
+        let all = "{ name = 'all' }".to_owned();
+        format!("[{}]", self.pick(&[format!("{some}, {all}"), some, all]))
+    }
+
     pub(super) fn endpoints(&mut self, config: &Config) -> String {
         let is_direct =
             KINDS.iter().any(|kind| kind.is_direct && Some(kind.name) == config.chosen(keys::KIND));

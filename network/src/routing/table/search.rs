@@ -93,7 +93,8 @@ fn has_forced_cycle(demand: &Demand) -> bool {
         )
     };
     let successors = Vec::from_iter(all.map(forced));
-    proof::cycle(&successors, &mut vec![false; successors.len()]).is_some()
+    let (nodes, after) = (successors.len(), |node: usize| successors[node].iter().copied());
+    proof::cycle(0..nodes, after, &mut vec![false; nodes]).is_some()
 }
 
 /// Adds classes until no route is missing.

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Holds the senders of a deflecting network back, once its links have been busy for PERIOD cycles,
+// until they are empty. So no flit circles for ever, and no sender waits for ever.
+module flitwise_drain #(
+    parameter ROUTERS = 16,
+    parameter PERIOD  = 1024  // a power of two
+) (
+    input  wire               clk,
+    input  wire               rst,
+    input  wire [ROUTERS-1:0] busy_i,
+    output wire [ROUTERS-1:0] hold_o
+);
+
+  localparam BITS = $clog2(PERIOD);
+
+  reg [BITS:0] cycles_q;
+
+  always @(posedge clk) begin
+    if (rst || !(|busy_i)) cycles_q <= 0;
+    else if (!cycles_q[BITS]) cycles_q <= cycles_q + 1'b1;
+  end
+
+  assign hold_o = {ROUTERS{cycles_q[BITS]}};
+
+endmodule

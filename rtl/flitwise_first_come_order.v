@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Picks the lane that has waited longest: one that does not wait stays at the back.
+module flitwise_first_come_order #(
+    parameter N = 4
+) (
+    input  wire         clk,
+    input  wire         rst,
+    input  wire [N-1:0] wants_i,
+    input  wire         taken_i,  // the lane that is picked gets a VC
+    output wire [N-1:0] pick_o    // one-hot, or zero
+);
+
+  flitwise_ranking #(.N(N)) ranking (
+      .clk      (clk),
+      .rst      (rst),
+      .wants_i  (wants_i),
+      .to_back_i(~wants_i | (pick_o & {N{taken_i}})),
+      .pick_o   (pick_o)
+  );
+
+endmodule

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// The start of a circuit. It sends a packet's first beat ahead as a probe, which takes a VC on
+// each link, and lets the beats follow once that is answered. The last one frees the VCs.
+module flitwise_prober #(
+    parameter EXITS = 5
+) (
+    input  wire             clk,
+    input  wire             rst,
+    // To and from the ingress
+    input  wire [EXITS-1:0] request_i,
+    input  wire             last_i,
+    output wire             pop_o,
+    // To and from the allocator
+    output wire [EXITS-1:0] request_o,
+    output wire             last_o,
+    input  wire             pop_i,
+    input  wire             answer_i
+);
+
+  reg waiting_q, open_q;
+
+  assign request_o = request_i & {EXITS{!waiting_q}};
+  assign last_o    = last_i && open_q;
+  assign pop_o     = pop_i && open_q;
+
+  always @(posedge clk) begin
+    waiting_q <= !rst && !answer_i && (waiting_q || (pop_i && !open_q));
+    open_q    <= !rst && (answer_i || (open_q && !(pop_i && last_i)));
+  end
+
+endmodule

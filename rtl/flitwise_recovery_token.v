@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Gives the recovery lane to one router at a time, going round those that raise an alarm.
+module flitwise_recovery_token #(
+    parameter ROUTERS = 16
+) (
+    input  wire               clk,
+    input  wire               rst,
+    input  wire [ROUTERS-1:0] alarm_i,
+    input  wire [ROUTERS-1:0] done_i,
+    output wire [ROUTERS-1:0] permit_o  // a pulse
+);
+
+  reg                taken_q;
+  reg  [ROUTERS-1:0] permit_q;
+  wire [ROUTERS-1:0] pick;
+  wire               gives = !taken_q && |alarm_i;
+
+  flitwise_round_robin_order #(.N(ROUTERS)) order (
+      .clk    (clk),
+      .rst    (rst),
+      .wants_i(alarm_i),
+      .taken_i(gives),
+      .pick_o (pick)
+  );
+
+  always @(posedge clk) begin
+    taken_q  <= !rst && (gives || (taken_q && !(|done_i)));
+    permit_q <= rst || taken_q ? 0 : pick;
+  end
+
+  assign permit_o = permit_q;
+
+endmodule

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Round-robin among the lanes that have some of their share left. When none of those wants, a new
+// round begins, in which each lane's share is its weight.
+module flitwise_sender_fair_order #(
+    parameter N    = 4,
+    parameter BITS = 4
+) (
+    input  wire              clk,
+    input  wire              rst,
+    input  wire [N*BITS-1:0] weights_i,  // constants, each 1 or more
+    input  wire [     N-1:0] wants_i,
+    input  wire              taken_i,
+    output wire [     N-1:0] pick_o
+);
+
+  wire [N-1:0] has_share;
+  wire         is_new = !(|(wants_i & has_share));
+
+  flitwise_round_robin_order #(.N(N)) order (
+      .clk    (clk),
+      .rst    (rst),
+      .wants_i(is_new ? wants_i : wants_i & has_share),
+      .taken_i(taken_i),
+      .pick_o (pick_o)
+  );
+
+  genvar l;
+  generate
+    for (l = 0; l < N; l = l + 1) begin : lane
+      reg  [BITS-1:0] share_q;
+      wire [BITS-1:0] share = is_new ? weights_i[l*BITS+:BITS] : share_q;
+
+      assign has_share[l] = |share_q;
+
+      always @(posedge clk) begin
+        if (rst) share_q <= {BITS{1'b0}};
+        else if (taken_i) share_q <= pick_o[l] ? share - 1'b1 : share;
+      end
+    end
+  endgenerate
+
+endmodule

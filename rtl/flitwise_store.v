@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Store-and-forward: hides each lane's front from the allocator until its packet is whole.
+module flitwise_store #(
+    parameter VCS   = 2,
+    parameter DEPTH = 4,
+    parameter EXITS = 4
+) (
+    input  wire                 clk,
+    input  wire                 rst,
+    input  wire [      VCS-1:0] arrives_i,  // a tail does
+    input  wire [      VCS-1:0] leaves_i,
+    input  wire [VCS*EXITS-1:0] request_i,
+    input  wire [VCS*EXITS-1:0] wants_i,
+    output wire [VCS*EXITS-1:0] request_o,
+    output wire [VCS*EXITS-1:0] wants_o
+);
+
+  genvar v;
+  generate
+    for (v = 0; v < VCS; v = v + 1) begin : lane
+      wire no_tail, unused_all;
+
+      flitwise_tally #(.MOST(DEPTH)) tails (
+          .clk   (clk),
+          .rst   (rst),
+          .up_i  (arrives_i[v]),
+          .down_i(leaves_i[v]),
+          .none_o(no_tail),
+          .all_o (unused_all)
+      );
+
+      wire is_heard = !no_tail || (VCS > 1 && arrives_i[v]);
+
+      assign request_o[v*EXITS+:EXITS] = request_i[v*EXITS+:EXITS] & {EXITS{!no_tail}};
+      assign wants_o[v*EXITS+:EXITS]   = wants_i[v*EXITS+:EXITS] & {EXITS{is_heard}};
+    end
+  endgenerate
+
+endmodule
