@@ -92,10 +92,12 @@ bench:
 	@scripts/install-tools bench
 	for bench in $(BENCH); do BOOKSIM="$${BOOKSIM:+$$(realpath "$$BOOKSIM")}" cargo bench --locked --bench $$bench || exit 1; done
 
-# Measures the hardware's area, clock and throughput, and fails if a target is missed.
+# Measures the area, clock and throughput of the default router and of each mechanism, and fails if a
+# target is missed. FIGURES chooses among the three; `detectors` is those of deadlock.
+FIGURES ?= hardware mechanisms detectors
 figures:
 	@scripts/install-tools synth
-	cargo bench --locked --bench hardware
+	for bench in $(FIGURES); do cargo bench --locked --bench $$bench || exit 1; done
 
 # Builds bitstreams for all four boards into build/boards/, and records their figures there.
 # With LARGEST=1 it adds the ULX3S's largest mesh, which is slow.

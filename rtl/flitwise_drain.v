@@ -13,10 +13,16 @@ module flitwise_drain #(
 
   localparam BITS = $clog2(PERIOD);
 
-  reg [BITS:0] cycles_q;
+  // These wires cross the chip, so the links are seen as they were two cycles ago.
+  reg [ROUTERS-1:0] busy_q;
+  reg               idle_q;
+  reg [     BITS:0] cycles_q;
 
   always @(posedge clk) begin
-    if (rst || !(|busy_i)) cycles_q <= 0;
+    busy_q <= rst ? 0 : busy_i;
+    idle_q <= rst || !(|busy_q);
+
+    if (rst || idle_q) cycles_q <= 0;
     else if (!cycles_q[BITS]) cycles_q <= cycles_q + 1'b1;
   end
 

@@ -4,7 +4,7 @@ module flitwise_lowest #(
     parameter N = 4
 ) (
     input  wire [N-1:0] bits_i,
-    output wire [N-1:0] lowest_o
+    output reg  [N-1:0] lowest_o
 );
 
   reg [N-1:0] beaten;  // a lower bit is set
@@ -13,8 +13,7 @@ module flitwise_lowest #(
   always @* begin
     beaten = bits_i << 1;
     for (stride = 1; stride < N; stride = stride * 2) beaten = beaten | (beaten << stride);
+    lowest_o = bits_i & ~beaten;
   end
-
-  assign lowest_o = bits_i & ~beaten;
 
 endmodule

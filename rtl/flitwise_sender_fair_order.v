@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Round-robin among the lanes that have some of their share left. When none of those wants, a new
-// round begins, in which each lane's share is its weight.
+// round begins, in which each lane's share is its weight. That waits for two cycles behind a tail,
+// since the next head of a lane that has a share may be just behind.
 module flitwise_sender_fair_order #(
     parameter N    = 4,
     parameter BITS = 4
@@ -10,11 +11,15 @@ module flitwise_sender_fair_order #(
     input  wire [N*BITS-1:0] weights_i,  // constants, each 1 or more
     input  wire [     N-1:0] wants_i,
     input  wire              taken_i,
+    input  wire              ends_i,     // the pool sends a last flit
     output wire [     N-1:0] pick_o
 );
 
+  reg  [  1:0] ended_q;
   wire [N-1:0] has_share;
-  wire         is_new = !(|(wants_i & has_share));
+  wire         is_new = !(|(wants_i & has_share)) && !(|ended_q && |has_share);
+
+  always @(posedge clk) ended_q <= rst ? 2'b00 : {ended_q[0], ends_i};
 
   flitwise_round_robin_order #(.N(N)) order (
       .clk    (clk),

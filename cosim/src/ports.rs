@@ -87,7 +87,11 @@ impl<'a> Rtl<'a> {
             m_last: port("m_axis_tlast", 1)?,
             m_id: port("m_axis_tid", id)?,
             bad_dest: port("bad_dest", 1)?,
-            too_long: network.mechanisms().splits_pieces().then(|| port("too_long", 1)).transpose()?,
+            too_long: network
+                .mechanisms()
+                .splits_pieces()
+                .then(|| port("too_long", 1))
+                .transpose()?,
             s_payload,
             m_payload,
             clocks: StreamId::all(streams).map(|stream| network.clock_of(stream)).collect(),

@@ -12,7 +12,17 @@ use crate::{
 /// Each kind of block, and how the names of its modules end. The route units are not among them:
 /// they stay in the top module, where their routers' positions are constants.
 const KINDS: &[(&str, &[&str])] = &[
-    ("input buffers", &["_input_buffer", "_front_buffer", "_register_queue", "_block_ram_queue", "_exit_sets", "_store"]),
+    (
+        "input buffers",
+        &[
+            "_input_buffer",
+            "_front_buffer",
+            "_register_queue",
+            "_block_ram_queue",
+            "_exit_sets",
+            "_store",
+        ],
+    ),
     ("allocators", &["_allocator"]),
     ("crossbars", &["_crossbar_column", "_mux_column", "_ring_stop"]),
     ("credit counters", &["_link_driver", "_room"]),

@@ -88,7 +88,8 @@ impl<'a> Address<'a> {
             prefix: network.name(),
             endpoints: routing.addresses.len() as u32,
             id_width: network.dest_width(),
-            reads_sender: routing.group_field.is_some() && fields.iter().any(|own| own.name == PLANE),
+            reads_sender: routing.group_field.is_some()
+                && fields.iter().any(|own| own.name == PLANE),
             sender_width: network.id_width(),
             fields,
             steps,

@@ -142,7 +142,8 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
             let before: usize = inputs[..turn.input].iter().map(|own| own.lanes).sum();
             let (input, lane) = (&mut inputs[turn.input], turn.lane.index());
             let link = output.port.direction().map(|_| port.clone());
-            input.asks[lane][turn.request] = Some(Ask { pool: name.clone(), bit, link, is_reserve });
+            input.asks[lane][turn.request] =
+                Some(Ask { pool: name.clone(), bit, link, is_reserve });
             input.offers[lane].push(format!("{name}_offer[{bit}]"));
             let column = output.inputs.partition_point(|&other| other < turn.input);
             selects[column].1.push(format!("{name}_connect[{bit}]"));
@@ -156,7 +157,14 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
             });
         }
         let slice = if count == 1 { format!("[{first}]") } else { format!("[{first}+:{count}]") };
-        pools.push(AllocatorPool { name, first: first.into(), vcs: count, is_reserve, slice, turns });
+        pools.push(AllocatorPool {
+            name,
+            first: first.into(),
+            vcs: count,
+            is_reserve,
+            slice,
+            turns,
+        });
     }
     let is_idle = |vc: &u8| !output.pools.iter().any(|pool| pool.vcs.contains(vc));
     AllocatorOutput {

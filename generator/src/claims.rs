@@ -83,26 +83,33 @@ impl Watch {
             outputs.flat_map(|output| output.pools.iter().map(move |pool| (output, pool)))
         };
         let plain = || pools().filter(|own| !own.1.is_reserve);
-        let mut busy = Vec::from_iter(plain().map(|own| (format!("~{}_free", own.1.name), own.1.vcs)));
+        let mut busy =
+            Vec::from_iter(plain().map(|own| (format!("~{}_free", own.1.name), own.1.vcs)));
         if recovery.detector == Detector::Fuzzy {
             busy.extend(links().map(|own| (format!("from_{}_filled", own.name), own.lanes)));
         }
         let suspect = |input: &AllocatorInput, lane: usize| {
-            let stuck = |ask: &Ask| ask.link.as_ref().map_or(LOW.into(), |to| format!("to_{to}_stuck"));
+            let stuck =
+                |ask: &Ask| ask.link.as_ref().map_or(LOW.into(), |to| format!("to_{to}_stuck"));
             let seeking = format!("from_{}_seeking{}", input.name, input.slice(&lane));
             (lane > 0).then(|| (seeking, input.by_request(lane, stuck)))
         };
         let delivery = |input: &AllocatorInput| {
             let (n, asks) = (&input.name, input.asks[0].iter().flatten());
             let ends = |ask: &Ask| {
-                format!("({}_owning[{}] && from_{n}_pop_o[0] && from_{n}_last_i[0])", ask.pool, ask.bit)
+                format!(
+                    "({}_owning[{}] && from_{n}_pop_o[0] && from_{n}_last_i[0])",
+                    ask.pool, ask.bit
+                )
             };
             Vec::from_iter(asks.filter(|ask| ask.link.is_none()).map(ends))
         };
         Watch {
             recovery,
             bits: index_width(recovery.ceiling() as usize + 2),
-            outputs: plain().map(|(output, pool)| (output.name.clone(), pool.name.clone())).collect(),
+            outputs: plain()
+                .map(|(output, pool)| (output.name.clone(), pool.name.clone()))
+                .collect(),
             busy_vcs: busy.iter().map(|own| own.1).sum(),
             busy: (recovery.detector != Detector::Timeout)
                 .then(|| busy.into_iter().map(|own| own.0).collect()),
@@ -138,7 +145,8 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub fn new(network: &'a Network, shape: &Shape, router: &'a str) -> Self {
-        let Allocator { priority, mut inputs, outputs, .. } = Allocator::new(network, shape, router);
+        let Allocator { priority, mut inputs, outputs, .. } =
+            Allocator::new(network, shape, router);
         let mechanisms = network.mechanisms();
         for input in inputs.iter_mut().filter(|input| input.is_link && mechanisms.drops()) {
             for (lane, offers) in input.offers.iter_mut().enumerate() {

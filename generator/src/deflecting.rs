@@ -72,10 +72,12 @@ impl<'a> Deflecting<'a> {
         let axes = network.rings(shape.routers[0]);
         let stop = |(k, rings): (usize, &Vec<(Direction, Direction)>)| {
             let ring = |(place, &(from, to)): (usize, &(Direction, Direction))| {
-                let part = |offset, bits| format!("flits_{k}[{}+:{bits}]", place as u32 * width + offset);
+                let part =
+                    |offset, bits| format!("flits_{k}[{}+:{bits}]", place as u32 * width + offset);
                 let header = network.link_fields(to).into_iter().filter_map(|field| {
                     let is_header = matches!(field.kind, LinkFieldKind::Header(_));
-                    let own = sender.fields.iter().find(|own| is_header && own.name == field.name)?;
+                    let own =
+                        sender.fields.iter().find(|own| is_header && own.name == field.name)?;
                     Some(part(first_header + own.offset, own.width))
                 });
                 Ring {
@@ -86,7 +88,8 @@ impl<'a> Deflecting<'a> {
                 }
             };
             let own = Vec::from_iter(rings.iter().enumerate().map(ring));
-            let mut enters = Vec::from_iter(rings.iter().map(|own| format!("carried_{k}[{}]", exit(own.1))));
+            let mut enters =
+                Vec::from_iter(rings.iter().map(|own| format!("carried_{k}[{}]", exit(own.1))));
             let first = exit(rings[0].1);
             let leaves = |ring: &Ring| format!("!(|flit_{}[{first}+:{}])", ring.input, rings.len());
             if k + 1 < axes.len() {

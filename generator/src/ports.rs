@@ -40,7 +40,8 @@ impl Central {
     pub fn new(network: &Network) -> Self {
         let mechanisms = network.mechanisms();
         if mechanisms.deflects() {
-            let (period, wires) = (Some(network.drain_period()), &[("busy", true), ("hold", false)]);
+            let (period, wires) =
+                (Some(network.drain_period()), &[("busy", true), ("hold", false)]);
             Central { block: "drain", period, wires }
         } else if mechanisms.recovery.is_some() {
             let wires = &[("alarm", true), ("done", true), ("permit", false)];
@@ -70,14 +71,18 @@ pub fn of_router(network: &Network, shape: &Shape) -> Vec<Joined> {
         }
     }
     for output in shape.outputs.iter().filter(|output| output.port.direction().is_some()) {
-        ports.push(Joined::passed(format!("{}_answer_i", topology.output_name(output.port)), answers));
+        ports.push(Joined::passed(
+            format!("{}_answer_i", topology.output_name(output.port)),
+            answers,
+        ));
     }
     ports.retain(|port| port.width > 0);
     ports
 }
 
 pub fn of_allocator(network: &Network, shape: &Shape) -> Vec<Joined> {
-    let (topology, mechanisms, vcs) = (network.topology(), network.mechanisms(), network.vcs().into());
+    let (topology, mechanisms, vcs) =
+        (network.topology(), network.mechanisms(), network.vcs().into());
     if !mechanisms.claims_vcs() {
         return Vec::new();
     }

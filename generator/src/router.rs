@@ -12,8 +12,8 @@ use crate::{
     admission::Stages,
     filters, names,
     ports::{self, Joined},
-    ties::{self, Tie, Trees},
     route::{self, Signal},
+    ties::{self, Tie, Trees},
 };
 
 /// A field of what arrives at an input: a link's flit, or an endpoint's header.
@@ -58,10 +58,14 @@ impl RouterInput {
         let mut field = |name: &str, width, kind| {
             let is_among = |signals: &[Signal]| signals.iter().any(|signal| signal.name == name);
             let (is_tested, is_stored) = match kind {
-                Some(LinkFieldKind::Data | LinkFieldKind::Source | LinkFieldKind::More) => (false, true),
+                Some(LinkFieldKind::Data | LinkFieldKind::Source | LinkFieldKind::More) => {
+                    (false, true)
+                }
                 Some(LinkFieldKind::Waits) => (true, goes_on),
                 Some(LinkFieldKind::Last | LinkFieldKind::Valid) => (true, false),
-                Some(LinkFieldKind::Header(_)) | None => (is_among(&tested) || is_among(&group), is_among(&kept)),
+                Some(LinkFieldKind::Header(_)) | None => {
+                    (is_among(&tested) || is_among(&group), is_among(&kept))
+                }
             };
             end += width;
             InputField { name: name.into(), offset: end - width, width, is_tested, is_stored }
@@ -158,8 +162,11 @@ impl RouterOutput {
         let of_kind = |is_wanted: fn(LinkFieldKind) -> bool| {
             Vec::from_iter(fields.iter().filter(|field| is_wanted(field.kind)))
         };
-        let payload = of_kind(|kind| matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source | LinkFieldKind::More));
-        let header = of_kind(|kind| matches!(kind, LinkFieldKind::Header(_) | LinkFieldKind::Waits));
+        let payload = of_kind(|kind| {
+            matches!(kind, LinkFieldKind::Data | LinkFieldKind::Source | LinkFieldKind::More)
+        });
+        let header =
+            of_kind(|kind| matches!(kind, LinkFieldKind::Header(_) | LinkFieldKind::Waits));
         let column = |name, legs, fields: &[&LinkField]| {
             let wires = |&input: &usize| {
                 fields.iter().map(|own| names::front(network, &shape.inputs[input], own)).collect()
@@ -230,11 +237,13 @@ pub struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub fn new(network: &'a Network, shape: &Shape, module: &'a str, address: &'a Address) -> Self {
-        let inputs: Vec<_> =
-            (0..shape.inputs.len()).map(|input| RouterInput::new(network, shape, input, address)).collect();
+        let inputs: Vec<_> = (0..shape.inputs.len())
+            .map(|input| RouterInput::new(network, shape, input, address))
+            .collect();
         let local =
             |(port, sends, receives)| (network.topology().output_name(port), sends, receives);
-        let (routed_by, ties) = (route::tied(network, shape), ties::all(network, shape, shape.routers[0]));
+        let (routed_by, ties) =
+            (route::tied(network, shape), ties::all(network, shape, shape.routers[0]));
         let ties = ties.into_iter().map(|Tie { name, width, .. }| Signal { name, width });
         Router {
             locals: shape.local_ports().map(local).collect(),
@@ -272,13 +281,15 @@ impl<'a> Router<'a> {
 
     /// Whether a sender's `tdest` leads anywhere.
     pub fn known(&self, port: &str) -> String {
-        let allowed = if self.is_restricted { format!(" && {port}_allowed_i") } else { String::new() };
+        let allowed =
+            if self.is_restricted { format!(" && {port}_allowed_i") } else { String::new() };
         format!("{port}_tdest_known{allowed}")
     }
 
     /// What an ingress keeps of a beat.
     fn beat(&self, port: &str, stage: &str) -> Vec<String> {
-        let fields = ["data", "more"].into_iter().take(1 + usize::from(self.mechanisms.joins_pieces()));
+        let fields =
+            ["data", "more"].into_iter().take(1 + usize::from(self.mechanisms.joins_pieces()));
         fields.map(|field| format!("{stage}_{port}_{field}")).collect()
     }
 

@@ -39,7 +39,8 @@ pub fn weight_bits(network: &Network) -> Option<u32> {
 pub fn weights(network: &Network, shape: &Shape, router: RouterId) -> Vec<Tie> {
     let Some(bits) = weight_bits(network) else { return Vec::new() };
     let of_pool = |(output, pool): (&Output, &Pool)| {
-        let (port, vcs) = (network.topology().output_name(output.port), network.policy().vcs(output.port));
+        let (port, vcs) =
+            (network.topology().output_name(output.port), network.policy().vcs(output.port));
         let inputs = pool.turns.iter().map(|turn| shape.inputs[turn.input].port);
         let weights = inputs.map(|input| (network.weight(router, input, output.port), bits));
         tie(format!("{}_weights", names::pool(&port, vcs, pool.vcs.start)), weights.collect())
@@ -80,7 +81,8 @@ fn trees(network: &Network, shape: &Shape, input: usize, router: RouterId) -> Op
             let lane = (router, port, Vc(turn.lane.0));
             for (number, group) in (1..).zip(network.groups()) {
                 let is_branch = |source: &EndpointId| {
-                    let mut hops = network.branches(lane, own.unwrap_or(*source), group.number).iter();
+                    let mut hops =
+                        network.branches(lane, own.unwrap_or(*source), group.number).iter();
                     hops.any(|hop| hop.port == output.port && hop.vcs == pool.vcs)
                 };
                 for source in sources.clone().filter(is_branch) {

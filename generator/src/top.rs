@@ -168,7 +168,9 @@ impl<'a> Top<'a> {
             is_whole: false,
             reaches: Reaches::new(network),
             counter_pins: None,
-            backs: (["credit", "answer"].into_iter().zip(network.back_widths())).filter(|own| own.1 > 0).collect(),
+            backs: (["credit", "answer"].into_iter().zip(network.back_widths()))
+                .filter(|own| own.1 > 0)
+                .collect(),
             central: Central::new(network),
             entering: Vec::new(),
             leaving: Vec::new(),
@@ -217,7 +219,9 @@ impl<'a> Top<'a> {
         self.routers.push(Instance {
             module: names::router_module(network, shape),
             name: names::router_instance(router),
-            constants: (constants.chain(tables).map(|(name, value)| (name.into(), value))).chain(more).collect(),
+            constants: (constants.chain(tables).map(|(name, value)| (name.into(), value)))
+                .chain(more)
+                .collect(),
             inputs,
             outputs,
             locals,

@@ -72,6 +72,7 @@ module <$ router $>_allocator (
       .rst    (rst),
     <%- if weight_bits.is_some() %>
       .weights_i(<$ p $>_weights_i),
+      .ends_i (|(<$ p $>_offer & <$ pool.lane_turns()|concat $> & <$ pool.lasts()|concat $>)),
     <%- endif %>
       .wants_i(<$ p $>_wants),
       .taken_i(<$ p $>_taken),

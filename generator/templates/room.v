@@ -10,8 +10,8 @@
   <%- endif %>
   <%- for need in output.rooms %>
   <%- let v = loop.index0 %>
-    <%- if *need == 1 && !self.credits_packets() %>
-  assign {to_<$ n $>_room[<$ v $>], unused_to_<$ n $>_gain[<$ v $>]} = {to_<$ n $>_credit[<$ v $>], 1'b0};
+    <%- if *need <= 1 && !self.credits_packets() %>
+  assign {to_<$ n $>_room[<$ v $>], unused_to_<$ n $>_gain[<$ v $>]} = <% if *need == 0 %>2'b10<% else %>{to_<$ n $>_credit[<$ v $>], 1'b0}<% endif %>;
     <%- else %>
 
   <$ prefix $>_room #(.DEPTH(<$ depth $>), .NEED(<$ need $>)) <$ n $>_room<$ v $> (

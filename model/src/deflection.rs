@@ -2,9 +2,7 @@
 
 use std::mem::take;
 
-use flitwise_network::{
-    ChannelId, Direction, Network, Port, RouterId, StreamId, TrafficClass, Vc,
-};
+use flitwise_network::{ChannelId, Direction, Network, Port, RouterId, StreamId, TrafficClass, Vc};
 
 use crate::{Beat, Events, Inputs, LinkFlit, Outputs, Place};
 
@@ -33,6 +31,8 @@ pub(crate) struct Deflection<'a> {
     /// The beats in the receivers' registers, and whether each register keeps its beat.
     presented: Vec<Beat>,
     is_full: Vec<bool>,
+    /// Whether any link had a flit in each of the last two cycles, and for how long before those.
+    was_busy: [bool; 2],
     busy_cycles: u32,
     /// The pulses of the next cycle.
     bad_dest: Vec<StreamId>,
@@ -45,7 +45,8 @@ impl<'a> Deflection<'a> {
         let topology = network.topology();
         let of_router = |router| {
             let ring = |(from, direction)| {
-                let (arrives, leaves) = (topology.arriving(router, from)?, topology.leaving(router, direction)?);
+                let (arrives, leaves) =
+                    (topology.arriving(router, from)?, topology.leaving(router, direction)?);
                 Some(Ring { arrives, leaves, direction })
             };
             let of_axis = |rings: Vec<_>| rings.into_iter().filter_map(ring).collect();
@@ -60,6 +61,7 @@ impl<'a> Deflection<'a> {
             offers: vec![None; topology.routers()],
             presented: Vec::new(),
             is_full: vec![false; topology.routers()],
+            was_busy: [false; 2],
             busy_cycles: 0,
             bad_dest: Vec::new(),
             too_long: Vec::new(),
@@ -69,16 +71,25 @@ impl<'a> Deflection<'a> {
 
     pub fn is_at_rest(&self) -> bool {
         let has_pulse = !self.bad_dest.is_empty() || !self.too_long.is_empty();
-        self.flits.is_empty() && self.presented.is_empty() && self.busy_cycles == 0 && !has_pulse
+        let is_idle = self.flits.is_empty() && self.was_busy == [false; 2] && self.busy_cycles == 0;
+        is_idle && self.presented.is_empty() && !has_pulse
     }
 
     pub fn link_flits(&self) -> impl Iterator<Item = LinkFlit> {
-        self.flits.iter().map(|&(channel, beat)| LinkFlit { channel, vc: Vc(0), beat, waits: false })
+        self.flits.iter().map(|&(channel, beat)| LinkFlit {
+            channel,
+            vc: Vc(0),
+            beat,
+            waits: false,
+        })
     }
 
     pub fn sightings(&self) -> Vec<(Place, Beat)> {
-        let on_links = self.flits.iter().map(|&(channel, beat)| (Place::Link(channel, Vc(0), 0), beat));
-        on_links.chain(self.presented.iter().map(|&beat| (Place::Receiver(beat.destination), beat))).collect()
+        let on_links =
+            self.flits.iter().map(|&(channel, beat)| (Place::Link(channel, Vc(0), 0), beat));
+        on_links
+            .chain(self.presented.iter().map(|&beat| (Place::Receiver(beat.destination), beat)))
+            .collect()
     }
 
     pub fn step(&mut self, inputs: &Inputs, outputs: &mut Outputs, events: &mut Events) {
@@ -93,7 +104,8 @@ impl<'a> Deflection<'a> {
         });
 
         let holds = self.busy_cycles >= network.drain_period();
-        self.busy_cycles = if self.flits.is_empty() { 0 } else { self.busy_cycles.saturating_add(1) };
+        self.busy_cycles = if self.was_busy[1] { self.busy_cycles.saturating_add(1) } else { 0 };
+        self.was_busy = [!self.flits.is_empty(), self.was_busy[0]];
         events.drains += u64::from(self.busy_cycles == network.drain_period());
         for (place, offer) in inputs.offers.iter().enumerate() {
             let is_known = offer.destination.index() < network.endpoints();
@@ -113,7 +125,9 @@ impl<'a> Deflection<'a> {
             let place = self.offers[router.index()].take();
             let offer = place.map(|place| inputs.offers[place]);
             let carried = offer.map(|beat| self.route(router, beat));
-            if let (true, Some((place, beat))) = (self.stop(router, 0, carried, events), place.zip(offer)) {
+            if let (true, Some((place, beat))) =
+                (self.stop(router, 0, carried, events), place.zip(offer))
+            {
                 outputs.taken[place] = true;
                 self.too_long.extend((!beat.last).then(|| beat.sender(network)));
                 events.cuts += u64::from(!beat.last);
@@ -123,16 +137,24 @@ impl<'a> Deflection<'a> {
 
     /// A flit on a ring is done with the earlier axes, so a sender's rules are its rules too.
     fn route(&self, router: RouterId, beat: Beat) -> Bound {
-        let hop = self.network.hop(router, Port::Local(0, TrafficClass(0)), Vc(0), beat.destination);
+        let hop =
+            self.network.hop(router, Port::Local(0, TrafficClass(0)), Vc(0), beat.destination);
         Bound(Beat { routers: beat.routers.saturating_add(1), ..beat }, hop.port.direction())
     }
 
     /// Runs a router's stops from one axis on, and says whether they take the flit that is carried in.
-    fn stop(&mut self, router: RouterId, axis: usize, carried: Option<Bound>, events: &mut Events) -> bool {
+    fn stop(
+        &mut self,
+        router: RouterId,
+        axis: usize,
+        carried: Option<Bound>,
+        events: &mut Events,
+    ) -> bool {
         let axes = &self.rings[router.index()];
         let (is_last, count) = (axis + 1 == axes.len(), axes[axis].len());
         let rings = [axes[axis][0], axes[axis][count - 1]];
-        let ring_for = |Bound(_, way): Bound| rings.iter().position(|own| Some(own.direction) == way);
+        let ring_for =
+            |Bound(_, way): Bound| rings.iter().position(|own| Some(own.direction) == way);
         let mut flits = [None; 2];
         for (flit, ring) in flits.iter_mut().zip(&rings[..count]) {
             *flit = self.arriving[ring.arrives.index()].take().map(|beat| self.route(router, beat));

@@ -1,8 +1,9 @@
 //! What random traffic will do, worked out from the routes and `docs/timing.md`.
 
 use flitwise_network::{
-    ChannelId, ClockId, Network, StreamId, config::keys::FULL_RATE_DEPTH,
-    mechanisms::{Mechanisms, Switching},
+    ChannelId, ClockId, Network, Port, StreamId,
+    config::keys::FULL_RATE_DEPTH,
+    mechanisms::{Arbiter, Mechanisms, Switching},
 };
 use serde::Serialize;
 
@@ -104,7 +105,7 @@ impl Estimate {
         for (is_first, outlet, flits) in flow.turns().filter(|turn| turn.2 > 0.0) {
             routers += flits;
             if mechanisms.claims_vcs() {
-                grants += flits;
+                grants += flits * (1.0 + slot_wait(network, outlet));
             } else if (is_first || network.vcs() == 1) && !mechanisms.deflects() {
                 grants += flits * (1.0 - flits / *outlets.of(outlet));
             }
@@ -143,11 +144,15 @@ impl Estimate {
         let link = link.map(|(channel, used)| match mechanisms.is_adaptive {
             // No choice of shortest routes can do better than to load all links alike.
             true => {
-                let (flits, rates) = links().fold((0.0, 0.0), |sum, own| (sum.0 + own.1, sum.1 + rate(own.0)));
+                let (flits, rates) =
+                    links().fold((0.0, 0.0), |sum, own| (sum.0 + own.1, sum.1 + rate(own.0)));
                 ("all links together".into(), flits / rates)
             }
             false => {
-                let (from, port) = (network.topology().channel(channel).from, network.topology().port_name(channel));
+                let (from, port) = (
+                    network.topology().channel(channel).from,
+                    network.topology().port_name(channel),
+                );
                 (format!("the link from router {from}, {port}"), used)
             }
         });
@@ -169,6 +174,20 @@ impl Estimate {
     }
 }
 
+/// The mean cycles until a lane's time slot comes at an output, where there are any.
+fn slot_wait(network: &Network, outlet: Outlet) -> f64 {
+    let (router, port) = match outlet {
+        _ if network.mechanisms().arbiter != Arbiter::TimeSlot => return 0.0,
+        Outlet::Link(id) => {
+            (network.topology().channel(id).from, Port::Link(network.topology().channel(id).output))
+        }
+        Outlet::Receiver(stream) => network.exit_of(stream),
+    };
+    let outputs = network.shape_of(router).into_iter().flat_map(|shape| &shape.outputs);
+    let lanes = outputs.filter(|own| own.port == port).map(|own| own.pools[0].turns.len());
+    lanes.map(|lanes| (lanes - 1) as f64 / 2.0).sum()
+}
+
 /// What the way of switching adds, given the routers and the link stages of the mean route.
 fn switching(mechanisms: &Mechanisms, packets: &Random, [routers, stages]: [f64; 2]) -> f64 {
     let limit = mechanisms.packet_limit.unwrap_or(u32::MAX);
@@ -176,12 +195,15 @@ fn switching(mechanisms: &Mechanisms, packets: &Random, [routers, stages]: [f64;
     let round_trip = 4.0 * routers - 3.0 + 2.0 * stages;
     let of_length = |flits: u32| {
         let (cuts, piece) = (f64::from((flits - 1) / limit), f64::from(flits.min(limit)));
-        let stored = f64::from(mechanisms.switching == Switching::StoreAndForward) * (routers - 1.0) * (piece - 1.0);
-        stored + match () {
-            _ if mechanisms.switching == Switching::Circuit => round_trip - routers + 2.0,
-            _ if mechanisms.drops() => cuts * ((round_trip + stored - piece).max(0.0) + 2.0),
-            _ => cuts * f64::from(mechanisms.claims_vcs()),
-        }
+        let stored = f64::from(mechanisms.switching == Switching::StoreAndForward)
+            * (routers - 1.0)
+            * (piece - 1.0);
+        stored
+            + match () {
+                _ if mechanisms.switching == Switching::Circuit => round_trip - routers + 2.0,
+                _ if mechanisms.drops() => cuts * ((round_trip + stored - piece).max(0.0) + 2.0),
+                _ => cuts * f64::from(mechanisms.claims_vcs()),
+            }
     };
     let (shortest, longest) = packets.flits;
     (shortest..=longest).map(of_length).sum::<f64>() / f64::from(longest - shortest + 1)
@@ -200,7 +222,9 @@ fn busiest<T>(all: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
 /// A lane passes a buffer's depth of flits, and then waits for the first credit to come round.
 fn credit_waits(network: &Network, packets: &Random, stages: u8) -> f64 {
     let (depth, (shortest, longest)) = (network.buffer_depth(), packets.flits);
-    let waits: u64 = (shortest..=longest).map(|flits| u64::from((flits - 1).checked_div(depth).unwrap_or(0))).sum();
+    let waits: u64 = (shortest..=longest)
+        .map(|flits| u64::from((flits - 1).checked_div(depth).unwrap_or(0)))
+        .sum();
     waits as f64 / f64::from(longest - shortest + 1)
         * f64::from(credit_loop(stages).saturating_sub(depth))
 }

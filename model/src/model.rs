@@ -5,9 +5,15 @@ use std::convert::Infallible;
 use flitwise_network::{ChannelId, ClockId, EndpointId, Network, StreamId};
 
 use crate::{
-    Beat, Engine, Events, Inputs, LinkAnswer, LinkCount, LinkCredit, LinkFlit, Outputs, Place, Wait, Wires,
-    LogRow, Watch, drive, traffic::{Packet, Traffic, trace::Listed},
-    deflection::Deflection, driver::CROSSING_EDGES, edge::Edge, fabric::Fabric, streams::Streams,
+    Beat, Engine, Events, Inputs, LinkAnswer, LinkCount, LinkCredit, LinkFlit, LogRow, Outputs,
+    Place, Wait, Watch, Wires,
+    deflection::Deflection,
+    drive,
+    driver::CROSSING_EDGES,
+    edge::Edge,
+    fabric::Fabric,
+    streams::Streams,
+    traffic::{Packet, Traffic, trace::Listed},
 };
 
 /// All that runs on the network's clock and has plain streams.
@@ -32,7 +38,10 @@ impl<'a> Core<'a> {
 
     /// The flits that each channel has been sent so far.
     pub fn carried(&self) -> Vec<u64> {
-        let since = self.deflection.as_ref().map_or_else(|| self.fabric.carried(), |own| own.carried.clone());
+        let since = self
+            .deflection
+            .as_ref()
+            .map_or_else(|| self.fabric.carried(), |own| own.carried.clone());
         self.carried.iter().zip(since).map(|(a, b)| a + b).collect()
     }
 
@@ -46,7 +55,11 @@ impl<'a> Core<'a> {
         outputs.clear();
         if inputs.is_reset() {
             let events = self.fabric.events;
-            *self = Core { carried: self.carried(), start: inputs.cycle + 1, ..Core::new(self.network) };
+            *self = Core {
+                carried: self.carried(),
+                start: inputs.cycle + 1,
+                ..Core::new(self.network)
+            };
             self.fabric.events = events;
             outputs.taken.resize(inputs.offers.len(), false);
             return;
@@ -112,7 +125,8 @@ impl<'a> Model<'a> {
     #[inline]
     pub fn had_room(&self, stream: StreamId) -> bool {
         let at_edge = self.edge.as_ref().and_then(|edge| edge.had_room(stream));
-        at_edge.unwrap_or_else(|| self.core.deflection.is_none() && self.core.fabric.has_room(stream))
+        at_edge
+            .unwrap_or_else(|| self.core.deflection.is_none() && self.core.fabric.has_room(stream))
     }
 
     /// Packets of which each waits for the next, and the last for the first; empty if none do.
@@ -148,11 +162,17 @@ impl Model<'_> {
     /// them one after another straight after reset.
     pub fn last_arrival(network: &Network, sender: StreamId, to: &[EndpointId], flits: u32) -> u64 {
         let (source, class) = network.owner(sender);
-        let packet = |(number, &destination)| Packet { number, cycle: 0, source, destination, flits, class };
+        let packet =
+            |(number, &destination)| Packet { number, cycle: 0, source, destination, flits, class };
         let traffic = Traffic::of(Listed::from_iter((0..).zip(to).map(packet)));
         let mut last = 0;
         let mut log = |row: LogRow| last = last.max(row.delivered.unwrap_or(u64::MAX));
-        drive(&mut Model::new(network), network, &traffic, Watch { log: Some(&mut log), ..Watch::default() });
+        drive(
+            &mut Model::new(network),
+            network,
+            &traffic,
+            Watch { log: Some(&mut log), ..Watch::default() },
+        );
         last
     }
 }

@@ -96,10 +96,13 @@ impl<'a> Streams<'a> {
     fn take_pieces(&mut self, inputs: &Inputs, outputs: &mut Outputs, fabric: &mut Fabric) {
         let (network, mechanisms) = (self.network, self.network.mechanisms());
         outputs.too_long.append(&mut self.too_long);
-        outputs.taken.extend(inputs.offers.iter().map(|offer| fabric.has_room(offer.sender(network))));
+        outputs
+            .taken
+            .extend(inputs.offers.iter().map(|offer| fabric.has_room(offer.sender(network))));
         for (beat, _) in inputs.offers.iter().zip(&outputs.taken).filter(|own| *own.1) {
             let stream = beat.sender(network);
-            let (sender, flits) = (&mut self.senders[stream.index()], &mut self.flits[stream.index()]);
+            let (sender, flits) =
+                (&mut self.senders[stream.index()], &mut self.flits[stream.index()]);
             let is_known = network.accepted(stream).has(beat.destination);
             *sender = if beat.last { Sender::Between } else { Sender::Open };
             if !is_known {

@@ -33,11 +33,13 @@ impl Extended<'_> {
             let carried = self.trace.carried_in(channel, class);
             return carried.map(|address| self.packet(to, address)).collect();
         };
-        let (router, place) = (RouterId((packet / self.sorted.len()) as u16), packet % self.sorted.len());
+        let (router, place) =
+            (RouterId((packet / self.sorted.len()) as u16), packet % self.sorted.len());
         let (input, address) = (Port::Local(0, TrafficClass(0)), self.sorted[place]);
         let behind = |exit: Exit| self.topology.behind(router, exit.port);
         let exit = self.routing.exit(router, input, address);
-        let escape = behind(exit).map(|own| own.0.index() * self.classes + usize::from(exit.class.after(0)));
+        let escape =
+            behind(exit).map(|own| own.0.index() * self.classes + usize::from(exit.class.after(0)));
         let onward = self.routing.open_options(router, address).filter_map(behind);
         escape.into_iter().chain(onward.map(|own| self.packet(own.1, place))).collect()
     }
@@ -61,7 +63,8 @@ pub(crate) fn prove(
     let (mut nodes, mut edges) = (0, 0);
     let successors = |node| {
         let all = graph.successors(node);
-        (nodes, edges) = (nodes + usize::from(node < escapes && !all.is_empty()), edges + all.len());
+        (nodes, edges) =
+            (nodes + usize::from(node < escapes && !all.is_empty()), edges + all.len());
         all.into_iter()
     };
     match cycle((0..escapes).filter(is_escape), successors, &mut is_done) {

@@ -98,9 +98,8 @@ impl Multicast {
     }
 
     fn called(&self, word: &str) -> Option<&Group> {
-        let is_called = |own: &&Group| {
-            own.name.eq_ignore_ascii_case(word) || word.parse() == Ok(own.number.0)
-        };
+        let is_called =
+            |own: &&Group| own.name.eq_ignore_ascii_case(word) || word.parse() == Ok(own.number.0);
         self.groups.iter().find(is_called)
     }
 

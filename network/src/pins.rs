@@ -66,7 +66,8 @@ impl Network {
         };
         let bad_dest = Pin::new("bad_dest", false, 1);
         let too_long = self.mechanisms().splits_pieces().then(|| Pin::new("too_long", false, 1));
-        let sender = side("s", true, ("tdest", self.dest_width())).chain([bad_dest]).chain(too_long);
+        let sender =
+            side("s", true, ("tdest", self.dest_width())).chain([bad_dest]).chain(too_long);
         sender.chain(side("m", false, ("tid", self.id_width()))).collect()
     }
 
@@ -131,8 +132,19 @@ impl Network {
 
     /// Whether the options may give the top module a port or a wire of this name.
     pub(crate) fn has_signal(&self, name: &str) -> bool {
-        let numbered =
-            ["in", "out", "bus", "domain", "far_link", "far_credit", "answer", "far_answer", "stalled", "flits", "stalls"];
+        let numbered = [
+            "in",
+            "out",
+            "bus",
+            "domain",
+            "far_link",
+            "far_credit",
+            "answer",
+            "far_answer",
+            "stalled",
+            "flits",
+            "stalls",
+        ];
         let is_numbered = |stem: &&str| {
             let rest = name.strip_prefix(*stem).and_then(|rest| rest.strip_prefix('_'));
             rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))

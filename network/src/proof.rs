@@ -249,7 +249,11 @@ impl Trace {
         let channel = |node: usize| topology.channels[node / self.per_channel];
         let mut is_done = vec![false; self.successors.len()];
         std::iter::from_fn(move || {
-            let nodes = cycle(0..is_done.len(), |node| self.successors[node].iter().copied(), &mut is_done)?;
+            let nodes = cycle(
+                0..is_done.len(),
+                |node| self.successors[node].iter().copied(),
+                &mut is_done,
+            )?;
             let direction = channel(nodes[0]).output;
             for (node, is_done) in is_done.iter_mut().enumerate() {
                 *is_done |= channel(node).output == direction;

@@ -106,7 +106,11 @@ impl Display for Extras {
             let time = self.recovery.as_ref().and_then(|own| own.mean_time_to_detect);
             let time = time.map(|mean| format!(", detected in {mean:.1} cycles on average"));
             row(f, "deadlocks", format!("{deadlocks}{}", time.unwrap_or_default()))?;
-            row(f, "recovered", format!("{reports} of {suspects} suspects, {false_alarms} by false alarm"))?;
+            row(
+                f,
+                "recovered",
+                format!("{reports} of {suspects} suspects, {false_alarms} by false alarm"),
+            )?;
         }
         let most_stalled = self.link_counters.iter().max_by_key(|link| (link.stalls, link.flits));
         most_stalled.iter().try_for_each(|LinkCount { from, port, flits, stalls, .. }| {

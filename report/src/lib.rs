@@ -32,7 +32,9 @@ pub use extras::{Detection, Extras};
 pub use graphs::{Drawn, Embedded, FullRate, Permuted};
 pub use import::{Imported, Unmatched};
 pub use lockup::Lockup;
-pub use network::{Delivery, GroupCosts, Method, Analysis, Comparison, Proof, Route, RouteHop, TrafficAnalysis};
+pub use network::{
+    Analysis, Comparison, Delivery, GroupCosts, Method, Proof, Route, RouteHop, TrafficAnalysis,
+};
 pub use performance::{LinkFigures, Measured, Performance, SenderFigures};
 pub use proofs::Proofs;
 pub use regression::{CaseList, CaseResult, Regression, Saved};

@@ -197,10 +197,21 @@ impl Display for Analysis {
         let Proof { method, nodes, dependencies, assumptions } = &self.proof;
         let size = format!("({nodes} nodes, {dependencies} edges)");
         match method {
-            Method::Acyclic => writeln!(f, "deadlock-free: no cycle in the channel dependency graph {size}"),
-            Method::Escape => writeln!(f, "deadlock-free: no cycle in the extended graph of the escape channels {size}"),
-            Method::Recovery => writeln!(f, "recovers from deadlock: a lane of its own takes one packet at a time to its receiver"),
-            Method::Deflection => writeln!(f, "deadlock-free: no flit waits, and the network is emptied if it stays busy"),
+            Method::Acyclic => {
+                writeln!(f, "deadlock-free: no cycle in the channel dependency graph {size}")
+            }
+            Method::Escape => writeln!(
+                f,
+                "deadlock-free: no cycle in the extended graph of the escape channels {size}"
+            ),
+            Method::Recovery => writeln!(
+                f,
+                "recovers from deadlock: a lane of its own takes one packet at a time to its receiver"
+            ),
+            Method::Deflection => writeln!(
+                f,
+                "deadlock-free: no flit waits, and the network is emptied if it stays busy"
+            ),
         }?;
         assumptions.iter().try_for_each(|assumption| writeln!(f, "  assumes that {assumption}"))?;
         self.gives_up.iter().try_for_each(|promise| writeln!(f, "gives up {promise}"))
@@ -264,7 +275,8 @@ impl Report for Route {}
 
 impl Display for Route {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let (kind, between) = if self.group.is_some() { ("group", ", ") } else { ("endpoint", " -> ") };
+        let (kind, between) =
+            if self.group.is_some() { ("group", ", ") } else { ("endpoint", " -> ") };
         let path = text::joined(&self.path, between);
         writeln!(f, "endpoint {} to {kind} {}: routers {path}", self.source, self.destination)?;
         for RouteHop { router, port, vcs } in &self.hops {
@@ -276,8 +288,14 @@ impl Display for Route {
         }
         if let Some(GroupCosts { members, packet_flits, multicast, unicast }) = &self.group {
             writeln!(f, "{packet_flits} flits to {} members", members.len())?;
-            for (name, Delivery { channels, last_copy }) in [("multicast", multicast), ("repeated unicast", unicast)] {
-                row(f, name, format!("{channels} channels, the last copy after {last_copy} cycles"))?;
+            for (name, Delivery { channels, last_copy }) in
+                [("multicast", multicast), ("repeated unicast", unicast)]
+            {
+                row(
+                    f,
+                    name,
+                    format!("{channels} channels, the last copy after {last_copy} cycles"),
+                )?;
             }
         }
         writeln!(f, "latency: {} cycles for one flit in an idle network", self.latency)

@@ -54,7 +54,9 @@ impl<'a> Links<'a> {
             let (input, width) =
                 (topology.input_name(Port::Link(ends.input)), network.link_width(ends.input));
             let mut backs = [None; 2];
-            let named = names::back_inputs(&topology.port_name(channel)).into_iter().zip(network.back_widths());
+            let named = names::back_inputs(&topology.port_name(channel))
+                .into_iter()
+                .zip(network.back_widths());
             for (back, (name, bits)) in backs.iter_mut().zip(named).filter(|own| own.1.1 > 0) {
                 *back = Some(find(ends.from, name, bits)?);
             }
@@ -87,7 +89,8 @@ impl<'a> Links<'a> {
         }
         self.flits_compared += self.busy.len() as u64;
         for credit in model.link_credits() {
-            self.probes[self.probe_of[credit.channel.index()] as usize].returning[0] |= 1 << credit.vc.0;
+            self.probes[self.probe_of[credit.channel.index()] as usize].returning[0] |=
+                1 << credit.vc.0;
         }
         let (network, vcs) = (self.network, u32::from(self.network.vcs()));
         let (widths, answer_bits) = (network.back_widths(), network.mechanisms().answer_bits());
@@ -98,7 +101,8 @@ impl<'a> Links<'a> {
         for probe in &mut self.probes {
             let valid = bits::read(rtl.design.bytes(probe.flit), probe.valid_offset, vcs);
             let [credits, answers] = [0, 1].map(|back| {
-                probe.backs[back].map_or(0, |own| bits::read(rtl.design.bytes(own), 0, widths[back]))
+                probe.backs[back]
+                    .map_or(0, |own| bits::read(rtl.design.bytes(own), 0, widths[back]))
             });
             let field = || if valid == 0 || probe.valid == 0 { "valid" } else { "vc" };
             if valid != probe.valid {
@@ -108,7 +112,8 @@ impl<'a> Links<'a> {
                 let found = Difference::new("credit", Vcs(probe.returning[0]), Vcs(credits));
                 return Err(probe.blame(network, cycle, *found, false));
             } else if answers != probe.returning[1] {
-                let found = Difference::new("answer", Hex(probe.returning[1].into()), Hex(answers.into()));
+                let found =
+                    Difference::new("answer", Hex(probe.returning[1].into()), Hex(answers.into()));
                 return Err(probe.blame(network, cycle, *found, false));
             }
             (probe.valid, probe.returning) = (0, [0; 2]);
@@ -122,7 +127,9 @@ impl<'a> Links<'a> {
 
     #[inline]
     fn compare_flit(&self, model: &Model, rtl: &Rtl, probe: &Probe) -> Result<(), Box<Difference>> {
-        let (wires, Some(LinkFlit { beat, waits, .. })) = (rtl.design.bytes(probe.flit), probe.latest) else {
+        let (wires, Some(LinkFlit { beat, waits, .. })) =
+            (rtl.design.bytes(probe.flit), probe.latest)
+        else {
             return Ok(());
         };
         for LinkField { kind, name, offset, width } in
@@ -174,6 +181,12 @@ impl Probe {
             true => (ends.from, topology.port_name(self.channel), ends.to),
             false => (ends.to, topology.input_name(port), ends.from),
         };
-        mismatch(network, cycle, found, (router, port, format!("router {peer}")), self.latest.map(|own| own.beat))
+        mismatch(
+            network,
+            cycle,
+            found,
+            (router, port, format!("router {peer}")),
+            self.latest.map(|own| own.beat),
+        )
     }
 }

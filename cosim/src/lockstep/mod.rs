@@ -81,7 +81,9 @@ impl<'a> Lockstep<'a> {
         outputs.too_long.iter().for_each(|at| self.flags[at.index()][3] = true);
 
         let presented = || outputs.presented.iter().map(|own| (own.0.receiver(network), own.0));
-        for (place, port) in [rtl.m_valid, rtl.s_ready, rtl.bad_dest].into_iter().chain(rtl.too_long).enumerate() {
+        for (place, port) in
+            [rtl.m_valid, rtl.s_ready, rtl.bad_dest].into_iter().chain(rtl.too_long).enumerate()
+        {
             let (is_high, model) = (rtl.flags(port), |at: StreamId| self.flags[at.index()][place]);
             if let Some(at) = rtl.awake().find(|&at| model(at) != is_high(at)) {
                 let shown = || presented().find(|own| own.0 == at).map(|own| own.1);
@@ -193,7 +195,8 @@ fn mismatch(
     let packet = beat.map(|beat @ Beat { packet, index, source, destination, .. }| {
         let sender = beat.sender(network);
         let mut path = vec![router];
-        let has_fixed_route = !(network.mechanisms().is_adaptive || network.mechanisms().deflects());
+        let has_fixed_route =
+            !(network.mechanisms().is_adaptive || network.mechanisms().deflects());
         if has_fixed_route && network.reach(sender).has(destination) {
             path = network.path(sender, destination).into_iter().map(|step| step.0).collect();
             path.truncate(path.iter().position(|&at| at == router).map_or(0, |place| place + 1));

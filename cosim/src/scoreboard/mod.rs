@@ -101,7 +101,11 @@ impl<'a> Scoreboard<'a> {
                 continue;
             }
             let pulses = [
-                (is_bad(at), &mut outputs.bad_dest, "bad_dest is high, but no packet was misaddressed"),
+                (
+                    is_bad(at),
+                    &mut outputs.bad_dest,
+                    "bad_dest is high, but no packet was misaddressed",
+                ),
                 (is_cut(at), &mut outputs.too_long, "too_long is high, but no message was cut"),
             ];
             let owed = self.senders[at.index()].pulses_owed.iter_mut();
@@ -129,18 +133,18 @@ impl<'a> Scoreboard<'a> {
     /// Checks that an idle network has taken all `offers`, and owes no pulse.
     pub fn finish(&self, cycle: u64, offers: &[Beat]) -> Result<(), Violation> {
         let mut senders = StreamId::all(self.senders.len()).zip(&self.senders);
-        let (at, cause) = match (offers.first(), senders.find(|(_, sender)| sender.pulses_owed != [0; 2]))
-        {
-            (Some(offer), _) => (offer.source, "a packet for no endpoint was never taken"),
-            (None, Some((at, Sender { pulses_owed: [0, _], .. }))) => {
-                (self.network.owner(at).0, "a message was cut, but too_long never pulsed")
-            }
-            (None, Some((at, _))) => (
-                self.network.owner(at).0,
-                "a packet for no endpoint was taken, but bad_dest never pulsed",
-            ),
-            (None, None) => return Ok(()),
-        };
+        let (at, cause) =
+            match (offers.first(), senders.find(|(_, sender)| sender.pulses_owed != [0; 2])) {
+                (Some(offer), _) => (offer.source, "a packet for no endpoint was never taken"),
+                (None, Some((at, Sender { pulses_owed: [0, _], .. }))) => {
+                    (self.network.owner(at).0, "a message was cut, but too_long never pulsed")
+                }
+                (None, Some((at, _))) => (
+                    self.network.owner(at).0,
+                    "a packet for no endpoint was taken, but bad_dest never pulsed",
+                ),
+                (None, None) => return Ok(()),
+            };
         Err(Violation { cycle, endpoint: Some(at), cause: cause.into() })
     }
 
@@ -155,7 +159,8 @@ impl<'a> Scoreboard<'a> {
         let network = self.network;
         let is_known = network.accepted(head.sender(network)).has(head.destination);
         for &member in network.members(&head.destination).iter().filter(|_| is_known) {
-            let packets = self.under_way.get_mut(&(head.source, network.stream(member, head.class)));
+            let packets =
+                self.under_way.get_mut(&(head.source, network.stream(member, head.class)));
             let newest = packets.and_then(|packets| packets.0.back_mut());
             newest.filter(|sent| sent.head.packet == head.packet).into_iter().for_each(&change);
         }
@@ -219,7 +224,8 @@ impl<'a> Scoreboard<'a> {
             (EndpointId(rtl.get(rtl.m_id, at) as u16), rtl.is_high(rtl.m_last, at));
         let network = self.network;
         let is_shown = |beat: Beat| {
-            (beat.source, beat.tlast(network)) == (source, last) && rtl.payload(at).eq(rtl.payloads.of(beat))
+            (beat.source, beat.tlast(network)) == (source, last)
+                && rtl.payload(at).eq(rtl.payloads.of(beat))
         };
         let beat = match held {
             Some(beat) if is_shown(beat) => beat,

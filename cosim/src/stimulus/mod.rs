@@ -2,10 +2,7 @@
 
 mod file;
 
-
-use flitwise_model::traffic::{
-    HeldReset, Packet, Rate, Stall, Stalls, Traffic, trace::Listed,
-};
+use flitwise_model::traffic::{HeldReset, Packet, Rate, Stall, Stalls, Traffic, trace::Listed};
 use flitwise_network::{EndpointId, TrafficClass};
 
 /// A packet with its payload.

@@ -27,11 +27,20 @@ impl Route {
         let source = endpoint(&self.source)?;
         let (destination, steps, latency, group) = match network.group_called(&self.destination) {
             Some(group) => {
-                let mut streams = TrafficClass::all(network.classes().into()).map(|own| network.stream(source, own));
-                let sender = streams.find(|&own| network.accepted(own).has(group.number)).ok_or_else(|| {
-                    Error::Argument(format!("endpoint {source} does not talk to all members of `{}`", group.name))
-                })?;
-                let (tree, latency) = (network.tree(sender, group), Model::last_arrival(&network, sender, &[group.number], 1));
+                let mut streams = TrafficClass::all(network.classes().into())
+                    .map(|own| network.stream(source, own));
+                let sender = streams
+                    .find(|&own| network.accepted(own).has(group.number))
+                    .ok_or_else(|| {
+                        Error::Argument(format!(
+                            "endpoint {source} does not talk to all members of `{}`",
+                            group.name
+                        ))
+                    })?;
+                let (tree, latency) = (
+                    network.tree(sender, group),
+                    Model::last_arrival(&network, sender, &[group.number], 1),
+                );
                 let costs = costs(&network, sender, group, &tree);
                 (group.number, tree, latency, Some(costs))
             }
@@ -49,17 +58,40 @@ impl Route {
         }));
         let mut path = Vec::from_iter(hops.iter().map(|hop| hop.router));
         path.dedup();
-        Ok(report::Route { source, destination, path, hops, latency, group, settings: network.settings().clone() })
+        Ok(report::Route {
+            source,
+            destination,
+            path,
+            hops,
+            latency,
+            group,
+            settings: network.settings().clone(),
+        })
     }
 }
 
-fn costs(network: &Network, sender: StreamId, group: &Group, tree: &[(RouterId, Hop)]) -> GroupCosts {
-    let (members, packet_flits) = (group.members.endpoints(), network.mechanisms().packet_limit.unwrap_or(1));
-    let cost = |channels, to: &[_]| Delivery { channels, last_copy: Model::last_arrival(network, sender, to, packet_flits) };
+fn costs(
+    network: &Network,
+    sender: StreamId,
+    group: &Group,
+    tree: &[(RouterId, Hop)],
+) -> GroupCosts {
+    let (members, packet_flits) =
+        (group.members.endpoints(), network.mechanisms().packet_limit.unwrap_or(1));
+    let cost = |channels, to: &[_]| Delivery {
+        channels,
+        last_copy: Model::last_arrival(network, sender, to, packet_flits),
+    };
     GroupCosts {
         members: members.into(),
         packet_flits,
-        multicast: cost(tree.iter().filter(|own| own.1.port.direction().is_some()).count(), &[group.number]),
-        unicast: cost(members.iter().map(|&to| network.channels_of(sender, to).len()).sum(), members),
+        multicast: cost(
+            tree.iter().filter(|own| own.1.port.direction().is_some()).count(),
+            &[group.number],
+        ),
+        unicast: cost(
+            members.iter().map(|&to| network.channels_of(sender, to).len()).sum(),
+            members,
+        ),
     }
 }

@@ -13,7 +13,7 @@ fn page(name: &str) -> String {
 #[test]
 fn every_key_and_flag_is_documented() {
     let config = page("docs/config.md");
-    for key in [keys::ALL, keys::endpoint::ALL, keys::link::ALL].concat() {
+    for key in [keys::ALL, keys::endpoint::ALL, keys::link::ALL, keys::group::ALL].concat() {
         assert!(config.contains(&format!("`{}`", key.name)), "{}", key.name);
     }
     let commands = page("docs/commands.md");
@@ -96,6 +96,12 @@ fn the_pages_on_systems_work() {
     for name in ["endpoints", "buses", "clocks"] {
         assert!(run_page(&format!("docs/{name}.md")).contains("verdict: pass"), "{name}");
     }
+}
+
+#[test]
+fn the_pages_on_mechanisms_work() {
+    assert!(run_page("docs/multicast.md").contains("repeated unicast"));
+    assert!(run_page("docs/recovery.md").contains("by false alarm"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! All tests, in one binary so that they link once. A missing tool fails them.
 
+mod adaptive;
+mod arbiters;
 mod bad_input;
 mod bitstream;
 mod bitstream_errors;
@@ -9,6 +11,7 @@ mod buses;
 mod classes;
 mod clocks;
 mod companions;
+mod contention;
 mod cosim;
 mod deadlock;
 mod docs;
@@ -26,11 +29,13 @@ mod library;
 mod links;
 mod metrics;
 mod model;
+mod multicast;
 mod netlist;
 mod pages;
 mod permutations;
 mod proofs;
 mod random;
+mod recovery;
 mod regress;
 mod routing;
 mod self_test;
@@ -39,6 +44,7 @@ mod statistics;
 mod suites;
 mod support;
 mod sweep;
+mod switching;
 mod synth;
 mod traffic;
 mod verilog;

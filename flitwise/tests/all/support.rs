@@ -198,6 +198,29 @@ impl Project {
         report
     }
 
+    /// Lints, runs the testbench, and co-simulates under heavy traffic with a reset, and with long
+    /// messages against the promises alone. Gives the first report.
+    #[track_caller]
+    pub fn passes_all(&self) -> Value {
+        crate::verilog::lint_and_run_testbench(self);
+        self.passes("--cycles 500 --load 1 --sink-stall 0.7 --packet-flits 1..20 --check promises");
+        self.passes("--cycles 4000 --load 0.9 --reset-at 2500 --misaddress 0.05")
+    }
+
+    /// The error of a config that is refused.
+    #[track_caller]
+    pub fn refusal(&self, flags: &str) -> String {
+        self.report("analyze", flags, 2)["error"].as_str().unwrap().into()
+    }
+
+    /// The cycles that one packet takes straight after reset.
+    #[track_caller]
+    pub fn latency(&self, [source, destination, flits]: [u64; 3], flags: &str) -> u64 {
+        self.write_trace([[0, source, destination, flits]]);
+        number(&self.report("simulate", &format!("--replay trace.csv {flags}"), 0)["mean_latency"])
+            as u64
+    }
+
     /// Runs an outside tool in one of the project's folders, and returns all that it printed.
     #[track_caller]
     pub fn tool(&self, tool: &Tool, folder: &str, arguments: &[&str]) -> String {

@@ -152,9 +152,14 @@ impl Point {
                 let ends = topology.channel(channel);
                 ("wrap link", format!("router {} to router {}", ends.from, ends.to))
             }
-            Point::LinkUsed(channel) => {
-                ("link used", format!("router {}, output {}", topology.channel(channel).from, topology.port_name(channel)))
-            }
+            Point::LinkUsed(channel) => (
+                "link used",
+                format!(
+                    "router {}, output {}",
+                    topology.channel(channel).from,
+                    topology.port_name(channel)
+                ),
+            ),
             Point::Event(name) => ("event", name.into()),
             Point::ResetAtSender => ("reset in mid-packet", "at a sender".into()),
             Point::ResetOnLink => ("reset in mid-packet", "on a link".into()),

@@ -83,7 +83,9 @@ impl<'a> Ledger<'a> {
 
     #[inline]
     fn is_deliverable(&self, packet: &Packet) -> bool {
-        self.network.accepted(self.network.stream(packet.source, packet.class)).has(packet.destination)
+        self.network
+            .accepted(self.network.stream(packet.source, packet.class))
+            .has(packet.destination)
     }
 
     /// Whether a beat is the one with which all of its packet has reached all of its receivers.

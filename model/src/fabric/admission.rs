@@ -1,8 +1,8 @@
 //! What a cycle does beyond the plain wormhole router's, at each of its steps.
 
-use flitwise_network::mechanisms::Switching;
+use flitwise_network::mechanisms::{Arbiter, Switching};
 
-use super::{Fabric, Lane, Move};
+use super::{Fabric, Lane, LaneId, Move};
 
 impl Fabric<'_> {
     /// Once this cycle's flits are sent, and before its tails have freed anything.
@@ -21,7 +21,14 @@ impl Fabric<'_> {
             self.fork(id);
             if self.layout.is_sink(next) {
                 self.dropped.push(front);
-            } else if let (Some(stream), Some(answers), Some(_)) =
+                continue;
+            }
+            let is_fair = self.layout.network.mechanisms().arbiter == Arbiter::SenderFair;
+            self.claims
+                .iter_mut()
+                .filter(|_| is_fair)
+                .for_each(|own| own.note_tail(next, self.now));
+            if let (Some(stream), Some(answers), Some(_)) =
                 (self.layout.sender(id), &mut self.answers, &self.replays)
             {
                 answers.note_sent(stream, self.now);
@@ -31,7 +38,7 @@ impl Fabric<'_> {
     }
 
     /// The credits that a VC keeps for the rest of a packet. A head may not spend them.
-    pub(super) fn reserved(&self, vc: super::LaneId) -> i16 {
+    fn reserved(&self, vc: LaneId) -> i16 {
         if self.layout.is_link(vc) { self.reserve } else { 0 }
     }
 
@@ -43,10 +50,15 @@ impl Fabric<'_> {
         }
         if self.layout.is_sink(to) {
             (self.lanes[to as usize].credits, self.lanes[to as usize].flits) = (1, 0);
-        } else if let Some(answers) = self.answers.as_mut().filter(|_| is_head && self.layout.is_egress(to)) {
+        } else if let Some(answers) =
+            self.answers.as_mut().filter(|_| is_head && self.layout.is_egress(to))
+        {
             answers.give(from, false, &self.layout);
         }
-        match (self.replays.as_mut().filter(|own| own.left[from as usize] > 0), self.layout.sender(from)) {
+        match (
+            self.replays.as_mut().filter(|own| own.left[from as usize] > 0),
+            self.layout.sender(from),
+        ) {
             (Some(replays), sender) => {
                 replays.left[from as usize] -= 1;
                 replays.unpaid.extend(sender.is_none().then_some(place));
@@ -67,7 +79,10 @@ impl Fabric<'_> {
                 lane.expects_head = u32::from(lane.flits) < self.packets.front(lane).flits;
                 return !lane.expects_head;
             }
-            self.answers.as_ref().zip(self.layout.sender(id)).is_none_or(|own| !own.0.holds_back(own.1))
+            self.answers
+                .as_ref()
+                .zip(self.layout.sender(id))
+                .is_none_or(|own| !own.0.holds_back(own.1))
         });
     }
 

@@ -72,7 +72,8 @@ impl Fabric<'_> {
     pub(super) fn drop_loser(&mut self, id: LaneId) -> bool {
         let (layout, lane) = (&self.layout, &mut self.lanes[id as usize]);
         let can_drop = layout.network.mechanisms().drops() && layout.is_link(id);
-        let Some(answers) = self.answers.as_mut().filter(|_| can_drop && !self.packets.front(lane).waits)
+        let Some(answers) =
+            self.answers.as_mut().filter(|_| can_drop && !self.packets.front(lane).waits)
         else {
             return false;
         };
@@ -103,7 +104,9 @@ impl Fabric<'_> {
         }
         answers.due[0] = due;
         answers.due.rotate_left(1);
-        answers.answered.retain(|&stream| !self.settle(stream, &mut answers.attempts[stream.index()]));
+        answers
+            .answered
+            .retain(|&stream| !self.settle(stream, &mut answers.attempts[stream.index()]));
         self.answers = Some(answers);
     }
 
@@ -114,7 +117,8 @@ impl Fabric<'_> {
         }
         let id = self.layout.ingress(stream);
         let (lane, is_dropped) = (&mut self.lanes[id as usize], attempt.is_dropped == Some(true));
-        *attempt = Attempt { drops: if is_dropped { attempt.drops + 1 } else { 0 }, ..Attempt::default() };
+        *attempt =
+            Attempt { drops: if is_dropped { attempt.drops + 1 } else { 0 }, ..Attempt::default() };
         if is_dropped {
             self.packets.get_mut(lane.front).waits = attempt.drops == MOST_DROPS;
             self.events.waits += u64::from(attempt.drops == MOST_DROPS);

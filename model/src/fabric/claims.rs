@@ -59,15 +59,20 @@ impl Claims {
         let (network, mut pools) = (layout.network, Vec::new());
         for (router, shape) in network.built_routers() {
             let shape = &network.shapes()[shape];
-            for (port, pool) in shape.outputs.iter().flat_map(|to| to.pools.iter().map(|own| (to.port, own))) {
+            for (port, pool) in
+                shape.outputs.iter().flat_map(|to| to.pools.iter().map(|own| (to.port, own)))
+            {
                 let (first, vc) = (layout.output(router, port), Vc(pool.vcs.start));
-                let turns = pool.turns.iter().map(|turn| (shape.inputs[turn.input].port, turn.lane));
+                let turns =
+                    pool.turns.iter().map(|turn| (shape.inputs[turn.input].port, turn.lane));
                 let weights = turns.clone().map(|(input, _)| network.weight(router, input, port));
                 pools.push(Pool {
                     vcs: first + LaneId::from(pool.vcs.start)..first + LaneId::from(pool.vcs.end),
                     room: port.direction().map_or(i16::MIN, |_| network.room(port, vc) as i16),
                     is_reserve: network.policy().is_reserve(port, vc),
-                    lanes: turns.map(|(input, own)| layout.input(router, input) + LaneId::from(own.0)).collect(),
+                    lanes: turns
+                        .map(|(input, own)| layout.input(router, input) + LaneId::from(own.0))
+                        .collect(),
                     order: Order::new(network.mechanisms().arbiter, weights),
                     candidates: Vec::new(),
                     pick: None,
@@ -77,7 +82,8 @@ impl Claims {
             }
         }
         pools.sort_unstable_by_key(|pool| pool.vcs.start);
-        let entries = Some(layout.input_lanes() * network.endpoints()).filter(|&all| all <= MOST_REMEMBERED);
+        let entries =
+            Some(layout.input_lanes() * network.endpoints()).filter(|&all| all <= MOST_REMEMBERED);
         let (known, awaiting) = (vec![None; entries.unwrap_or(0)], vec![false; layout.lanes()]);
         Claims { pools, seekers: Vec::new(), wanted: Vec::new(), known, awaiting }
     }
@@ -89,6 +95,12 @@ impl Claims {
             let own = &lanes[vc as usize];
             !own.is_claimed && own.credits >= room && !self.awaiting[vc as usize]
         })
+    }
+
+    /// Notes a link's or an endpoint's VC that sends a last flit.
+    pub fn note_tail(&mut self, vc: LaneId, now: u64) {
+        let pool = self.pools.partition_point(|own| own.vcs.end <= vc);
+        self.pools[pool].order.note_tail(now);
     }
 
     fn choices(&self, lane: LaneId, hops: &[Hop], layout: &Layout) -> Rc<[Choice]> {
@@ -128,7 +140,8 @@ impl Fabric<'_> {
         let Some(mut claims) = self.claims.take() else { return false };
         let (mut seekers, mut wanted) = (take(&mut claims.seekers), take(&mut claims.wanted));
         for &Seeker { lane, since, ref choices, .. } in &seekers {
-            let is_barred = self.recovery.is_some() && self.layout.vc(lane).0 > 0 && rescued != Some(lane);
+            let is_barred =
+                self.recovery.is_some() && self.layout.vc(lane).0 > 0 && rescued != Some(lane);
             for &Choice { pool: number, place } in choices.iter() {
                 let pool = &mut claims.pools[number];
                 if !(is_barred && pool.is_reserve) {
@@ -138,14 +151,16 @@ impl Fabric<'_> {
             }
         }
         for &number in &wanted {
-            let (free, pool) = (claims.free(number, &self.lanes).count(), &mut claims.pools[number]);
+            let (free, pool) =
+                (claims.free(number, &self.lanes).count(), &mut claims.pools[number]);
             (pool.pick, pool.free) = (pool.order.pick(&pool.candidates, self.now), free);
         }
         let mut has_entered = false;
         seekers.retain(|&Seeker { lane, ref choices, .. }| {
             let pools = choices.iter().map(|own| (own, &claims.pools[own.pool]));
             let bids = pools.filter(|(own, pool)| pool.pick == Some(own.place) && pool.free > 0);
-            let Some((&Choice { pool, .. }, _)) = bids.min_by_key(|own| (own.1.is_reserve, own.1.free < 2))
+            let Some((&Choice { pool, .. }, _)) =
+                bids.min_by_key(|own| (own.1.is_reserve, own.1.free < 2))
             else {
                 return !self.drop_loser(lane);
             };

@@ -108,7 +108,9 @@ impl Fabric<'_> {
         counters.filled = filled;
         for own in self.claims.iter() {
             let sought = own.seekers.iter().flat_map(|seeker| seeker.choices.iter());
-            sought.for_each(|to| counters.note(own.pools[to.pool].vcs.start, Event::Stall, &self.layout));
+            sought.for_each(|to| {
+                counters.note(own.pools[to.pool].vcs.start, Event::Stall, &self.layout)
+            });
         }
         self.arriving().for_each(|lane| counters.note_filled(lane));
         self.counters = Some(counters);

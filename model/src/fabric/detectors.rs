@@ -22,7 +22,8 @@ pub(super) struct Threshold {
 fn offset(change: i64) -> i64 {
     let change = change.clamp(RULES[0].0, RULES[RULES.len() - 1].0);
     let degrees = RULES.map(|(peak, offset)| ((SET_WIDTH - (change - peak).abs()).max(0), offset));
-    degrees.iter().map(|own| own.0 * own.1).sum::<i64>() / degrees.iter().map(|own| own.0).sum::<i64>()
+    degrees.iter().map(|own| own.0 * own.1).sum::<i64>()
+        / degrees.iter().map(|own| own.0).sum::<i64>()
 }
 
 impl Threshold {

@@ -41,7 +41,8 @@ impl Fabric<'_> {
     /// Opens a packet in its sender's lane, which is empty but for any copy of the one before.
     #[inline]
     pub fn begin(&mut self, stream: StreamId, head: Beat) {
-        let (id, packet) = (self.layout.ingress(stream), self.packets.open(head, self.has_probes.into()));
+        let (id, packet) =
+            (self.layout.ingress(stream), self.packets.open(head, self.has_probes.into()));
         if let Some(counters) = &mut self.counters {
             counters.note_filled(id);
         }

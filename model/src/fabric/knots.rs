@@ -44,11 +44,22 @@ fn keep_closed(waiters: &mut Vec<Waiter>, awaited: &[LaneId], is_marked: &mut [b
 impl Knots {
     pub fn new(layout: &Layout) -> Self {
         let none = vec![false; layout.lanes()];
-        Knots { is_frozen: none.clone(), frozen: Vec::new(), awaited: Vec::new(), is_marked: none, open: Vec::new() }
+        Knots {
+            is_frozen: none.clone(),
+            frozen: Vec::new(),
+            awaited: Vec::new(),
+            is_marked: none,
+            open: Vec::new(),
+        }
     }
 
     /// Finds the frozen lanes as a cycle begins, and says whether there is a new deadlock.
-    pub fn update(&mut self, fabric: (&Layout, &[Lane], &[LaneId]), claims: &Claims, now: u64) -> bool {
+    pub fn update(
+        &mut self,
+        fabric: (&Layout, &[Lane], &[LaneId]),
+        claims: &Claims,
+        now: u64,
+    ) -> bool {
         let (layout, lanes, holders) = fabric;
         let mut waiters = Vec::new();
         self.awaited.clear();
@@ -60,7 +71,10 @@ impl Knots {
         let can_freeze = |lane: LaneId| layout.vc(lane).0 > 0 && lanes[lane as usize].flits != 0;
         for seeker in claims.seekers.iter().filter(|own| can_freeze(own.lane)) {
             let pools = seeker.choices.iter().map(|own| &claims.pools[own.pool]);
-            add(seeker.lane, &mut pools.filter(|own| !own.is_reserve).flat_map(|own| own.vcs.clone()));
+            add(
+                seeker.lane,
+                &mut pools.filter(|own| !own.is_reserve).flat_map(|own| own.vcs.clone()),
+            );
         }
         for &lane in holders.iter().filter(|&&lane| can_freeze(lane)) {
             let next = lanes[lane as usize].next;
@@ -72,14 +86,16 @@ impl Knots {
         waiters.iter().for_each(|own| self.is_marked[own.lane as usize] = false);
 
         let new = waiters.iter().filter(|own| !self.is_frozen[own.lane as usize]);
-        let mut knot = Vec::from_iter(new.map(|own| Waiter { awaited: own.awaited.clone(), ..*own }));
+        let mut knot =
+            Vec::from_iter(new.map(|own| Waiter { awaited: own.awaited.clone(), ..*own }));
         keep_closed(&mut knot, &self.awaited, &mut self.is_marked);
         knot.iter().for_each(|own| self.is_marked[own.lane as usize] = false);
 
         self.frozen.iter().for_each(|own| self.is_frozen[own.lane as usize] = false);
         waiters.iter().for_each(|own| self.is_frozen[own.lane as usize] = true);
         self.frozen = waiters;
-        self.open.extend((!knot.is_empty()).then(|| (knot.iter().map(|own| own.lane).collect(), now)));
+        self.open
+            .extend((!knot.is_empty()).then(|| (knot.iter().map(|own| own.lane).collect(), now)));
         !knot.is_empty()
     }
 

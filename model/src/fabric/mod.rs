@@ -154,7 +154,8 @@ impl<'a> Fabric<'a> {
     pub fn new(network: &'a Network) -> Self {
         let (layout, mechanisms) = (Layout::new(network), network.mechanisms());
         let reserves = mechanisms.needs_room() && !mechanisms.claims_vcs();
-        let reserve = mechanisms.packet_limit.filter(|_| reserves).map_or(0, |flits| flits as i16 - 1);
+        let reserve =
+            mechanisms.packet_limit.filter(|_| reserves).map_or(0, |flits| flits as i16 - 1);
         let lane = |id: LaneId| Lane {
             front: NO_PACKET,
             back: NO_PACKET,

@@ -130,12 +130,18 @@ impl Fabric<'_> {
         let layout = &self.layout;
         let place = |id: LaneId, beat: Beat, on_link: Place| match id {
             _ if layout.is_link(id) => (on_link, beat),
-            _ if layout.is_egress(id) => (Place::Receiver(layout.network.owner(layout.receiver(id)).0), beat),
+            _ if layout.is_egress(id) => {
+                (Place::Receiver(layout.network.owner(layout.receiver(id)).0), beat)
+            }
             _ => (Place::Sender(beat.source), beat),
         };
         let mut seen = Vec::new();
         for (id, lane) in (0..layout.sink(0)).zip(&self.lanes) {
-            let copied = self.replays.as_ref().and_then(|own| own.left.get(id as usize)).map_or(0, |own| *own);
+            let copied = self
+                .replays
+                .as_ref()
+                .and_then(|own| own.left.get(id as usize))
+                .map_or(0, |own| *own);
             let buffer = |ahead| Place::Buffer(layout.channel(id), layout.vc(id), ahead - copied);
             seen.extend(
                 (copied..lane.flits)
@@ -204,7 +210,8 @@ impl Fabric<'_> {
     /// None where a packet only waits for its own flits ahead.
     fn wait_at(&self, lane: LaneId) -> Option<Wait> {
         let (beat, other) = (self.front(lane)?, self.front(self.blocker(lane)?)?);
-        let (router, output) = (self.layout.input_of(lane).0, self.layout.channel(self.sought(lane)?));
+        let (router, output) =
+            (self.layout.input_of(lane).0, self.layout.channel(self.sought(lane)?));
         (beat.packet != other.packet).then(|| Wait {
             packet: beat.packet,
             source: beat.source,

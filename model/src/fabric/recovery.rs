@@ -48,16 +48,24 @@ impl Recovery {
     pub fn new(settings: mechanisms::Recovery, layout: &Layout, claims: &Claims) -> Self {
         let (network, topology) = (layout.network, layout.network.topology());
         let router = |id| {
-            let ports = network.shape_of(id).into_iter().flat_map(|shape| &shape.inputs).map(|own| own.port);
-            let links = ports.filter(|port| port.direction().is_some()).map(|port| layout.input(id, port));
-            let lanes = Vec::from_iter(links.flat_map(|first| first..first + LaneId::from(network.vcs())));
+            let ports = network
+                .shape_of(id)
+                .into_iter()
+                .flat_map(|shape| &shape.inputs)
+                .map(|own| own.port);
+            let links =
+                ports.filter(|port| port.direction().is_some()).map(|port| layout.input(id, port));
+            let lanes =
+                Vec::from_iter(links.flat_map(|first| first..first + LaneId::from(network.vcs())));
             let last = lanes.first().map_or(0, |&lane| layout.order(lane).into());
             Router { lanes, pools: Vec::new(), threshold: Threshold::new(settings), last }
         };
         let mut routers = Vec::from_iter(RouterId::all(topology.routers()).map(router));
         for (number, pool) in claims.pools.iter().enumerate() {
             if layout.is_link(pool.vcs.start) && !pool.is_reserve {
-                routers[topology.channel(layout.channel(pool.vcs.start)).from.index()].pools.push(number);
+                routers[topology.channel(layout.channel(pool.vcs.start)).from.index()]
+                    .pools
+                    .push(number);
             }
         }
         Recovery {
@@ -94,7 +102,8 @@ impl Fabric<'_> {
                 busy += vcs.len() - free;
             }
             if own.settings.detector == Detector::Fuzzy {
-                busy += router.lanes.iter().filter(|&&lane| lanes[lane as usize].flits != 0).count();
+                busy +=
+                    router.lanes.iter().filter(|&&lane| lanes[lane as usize].flits != 0).count();
             }
             if own.settings.detector != Detector::Timeout {
                 router.threshold.follow(busy, self.now, own.settings);
@@ -102,21 +111,27 @@ impl Fabric<'_> {
         }
         own.suspects.clear();
         for seeker in claims.seekers.iter_mut().filter(|own| layout.vc(own.lane).0 > 0) {
-            let mut outputs = seeker.choices.iter().map(|choice| claims.pools[choice.pool].vcs.start);
-            if outputs.all(|vc| layout.is_link(vc) && own.timers[layout.channel(vc).index()].is_stuck) {
+            let mut outputs =
+                seeker.choices.iter().map(|choice| claims.pools[choice.pool].vcs.start);
+            if outputs
+                .all(|vc| layout.is_link(vc) && own.timers[layout.channel(vc).index()].is_stuck)
+            {
                 self.events.suspects += u64::from(!replace(&mut seeker.was_suspect, true));
                 own.suspects.push(seeker.lane);
             }
         }
-        self.events.deadlocks += u64::from(own.knots.update((layout, lanes, &self.holders), claims, self.now));
+        self.events.deadlocks +=
+            u64::from(own.knots.update((layout, lanes, &self.holders), claims, self.now));
     }
 
     /// The lane that may ask for the recovery lane in this cycle.
     pub(super) fn choose_rescued(&mut self) -> Option<LaneId> {
         let (own, layout) = (self.recovery.as_mut()?, &self.layout);
         let permit = own.permit?;
-        let mut suspects = own.suspects.iter().filter(|&&lane| layout.input_of(lane).0.index() == permit);
-        let (order, router) = (|&lane: &LaneId| usize::from(layout.order(lane)), &mut own.routers[permit]);
+        let mut suspects =
+            own.suspects.iter().filter(|&&lane| layout.input_of(lane).0.index() == permit);
+        let (order, router) =
+            (|&lane: &LaneId| usize::from(layout.order(lane)), &mut own.routers[permit]);
         router.last = next_round(suspects.clone().map(order), router.last)?;
         suspects.find(|lane| order(lane) == router.last).copied()
     }
@@ -137,9 +152,12 @@ impl Fabric<'_> {
         }
         entered.into_iter().for_each(|lane| own.knots.report(lane, self.now, &mut self.events));
 
-        let is_delivered = self.tails.iter().map(|&place| self.holders[place as usize]).any(|lane| {
-            layout.is_link(lane) && layout.vc(lane).0 == 0 && layout.is_egress(self.lanes[lane as usize].next)
-        });
+        let is_delivered =
+            self.tails.iter().map(|&place| self.holders[place as usize]).any(|lane| {
+                layout.is_link(lane)
+                    && layout.vc(lane).0 == 0
+                    && layout.is_egress(self.lanes[lane as usize].next)
+            });
         let is_unused = take(&mut own.permit).is_some() && entered.is_none();
         if own.is_taken {
             own.is_taken = !own.is_done;

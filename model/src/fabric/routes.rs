@@ -24,7 +24,12 @@ impl Routes {
 
     /// The pool that a packet asks for, by its first VC.
     #[inline]
-    pub fn pool(&mut self, lane: LaneId, head: &Beat, (layout, replays): (&Layout, &Option<Replays>)) -> LaneId {
+    pub fn pool(
+        &mut self,
+        lane: LaneId,
+        head: &Beat,
+        (layout, replays): (&Layout, &Option<Replays>),
+    ) -> LaneId {
         let to = head.destination;
         match self.known.get_mut(to.index() * self.lanes + lane as usize) {
             Some(&mut pool) if pool != NO_LANE => pool,

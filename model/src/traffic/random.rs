@@ -206,7 +206,8 @@ impl<'a> Drawer<'a> {
 
     fn group(&self, state: &mut Source) -> Option<EndpointId> {
         let stream = state.stream.0;
-        let groups = &self.network.accepted(stream).endpoints()[self.network.reach(stream).endpoints().len()..];
+        let groups = &self.network.accepted(stream).endpoints()
+            [self.network.reach(stream).endpoints().len()..];
         let is_drawn = !groups.is_empty() && state.random.next_u64() <= self.multicast;
         is_drawn.then(|| groups[below(groups.len() as u32, state.random.next_u64()) as usize])
     }

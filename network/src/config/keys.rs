@@ -240,7 +240,7 @@ keys! {
     LINK_STAGES: "router.link_stages", Number(0, MAX_STAGES), "0", "extra registers on every link";
     COUNTER_BITS: "router.counter_bits", Number(0, 32), "0",
         "the width of each link's counters of flits and stalls; 0 builds none";
-    ALGORITHM: "routing.algorithm", 
+    ALGORITHM: "routing.algorithm",
         Word(&["dimension-order", "destination-tag", "table", "source", "west-first", "double-y", "adaptive"]),
         "\"table\"", "also table, source, west-first, double-y or adaptive; default: the best for the network";
     TABLE: "routing.table", File, "\"routes.csv\"", "your own routes, as a CSV file: router,destination,next";

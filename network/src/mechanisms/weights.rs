@@ -40,7 +40,9 @@ impl Network {
         match input {
             Port::Link(_) => self.weights.0.get(&(router, input, output)).copied().unwrap_or(1),
             Port::Local(..) if self.keeps_order() => 1,
-            Port::Local(..) => (self.virtual_channels() / self.routing().vcs_needed()).max(1).into(),
+            Port::Local(..) => {
+                (self.virtual_channels() / self.routing().vcs_needed()).max(1).into()
+            }
         }
     }
 }

@@ -179,7 +179,9 @@ fn read_depth(
     }
     let room = mechanisms.packet_limit.filter(|_| mechanisms.needs_room()).unwrap_or(1);
     let stored = if mechanisms.switching == Switching::StoreAndForward { room - 1 } else { 0 };
-    let default = (full_rate_depth(stages) + room - 1 + stored).min(MAX_DEPTH);
+    // A head waits a cycle for its claim at each end of the link.
+    let claims = 2 * u32::from(mechanisms.needs_room() && mechanisms.claims_vcs());
+    let default = (full_rate_depth(stages) + room - 1 + stored + claims).min(MAX_DEPTH);
     resolver.number(keys::BUFFER_DEPTH, Some(default))
 }
 

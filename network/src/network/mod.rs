@@ -85,7 +85,8 @@ impl Network {
             1 => String::new(),
             classes => format!("{classes} classes of "),
         };
-        let (vcs, depth) = (counted(self.virtual_channels(), "VC"), counted(self.buffer_depth, "flit"));
+        let (vcs, depth) =
+            (counted(self.virtual_channels(), "VC"), counted(self.buffer_depth, "flit"));
         let buffers = match self.mechanisms.deflects() {
             true => "no buffers".into(),
             false => format!("{classes}{vcs} of {depth}"),
@@ -115,10 +116,13 @@ impl Network {
                 true => (counted(limit, "flit"), "those of other senders can come between them"),
                 false => (counted(limit, "flit"), "each ends with tlast, while too_long pulses"),
             };
-            given_up.push(format!("whole messages: one of more than {limit} is cut into packets, and {how}"));
+            given_up.push(format!(
+                "whole messages: one of more than {limit} is cut into packets, and {how}"
+            ));
         }
         if self.mechanisms.arbiter == Arbiter::FixedPriority {
-            let cause = "with router.arbiter = \"fixed-priority\", an earlier input can starve a later";
+            let cause =
+                "with router.arbiter = \"fixed-priority\", an earlier input can starve a later";
             given_up.push(format!("fairness: {cause}"));
         }
         if self.mechanisms.deflects() {
@@ -157,12 +161,14 @@ impl Network {
         &self.mechanisms
     }
 
-    /// The credits that a link's VC needs before it takes a head. One that packets choose beside a
+    /// The credits that a link's VC needs before a head claims it; none if the head has no choice. One that packets choose beside a
     /// reserve must be empty: a head behind another packet's tail could not ask for the reserve.
     pub fn room(&self, port: Port, vc: Vc) -> u32 {
         match self.mechanisms.packet_limit.filter(|_| self.mechanisms.needs_room()) {
-            _ if self.routing.has_reserves && !self.policy.is_reserve(port, vc) => self.buffer_depth,
-            limit => limit.unwrap_or(1),
+            _ if self.routing.has_reserves && !self.policy.is_reserve(port, vc) => {
+                self.buffer_depth
+            }
+            limit => limit.unwrap_or((!self.keeps_order()).into()),
         }
     }
 

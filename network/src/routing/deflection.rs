@@ -29,7 +29,8 @@ pub(super) fn add_detours(topology: &Topology, routing: &Routing, trace: &mut Tr
             let input = Port::Link(topology.channel(channel).input);
             let sent = Vec::from_iter(firings.iter().filter(|own| own.input.direction().is_none()));
             let earlier = (routing.rules(sent[0].input).len() - routing.rules(input).len()) as u16;
-            let own = |at: &Firing| Some(Firing { input, rule: at.rule.checked_sub(earlier)?, ..*at });
+            let own =
+                |at: &Firing| Some(Firing { input, rule: at.rule.checked_sub(earlier)?, ..*at });
             let own = Vec::from_iter(sent.into_iter().filter_map(own));
             firings.extend(own);
         }

@@ -261,7 +261,8 @@ impl Routing {
     /// Adds the field of the groups. In the others, a group's address is that of the endpoint with
     /// the same low bits, so that they stay slices of `tdest`.
     pub(crate) fn add_groups(&mut self, groups: usize) {
-        let (endpoints, shift) = (self.addresses.len(), self.fields[0].shift + self.fields[0].width);
+        let (endpoints, shift) =
+            (self.addresses.len(), self.fields[0].shift + self.fields[0].width);
         for group in 0..groups {
             let alike = self.addresses[(endpoints + group) % endpoints];
             self.addresses.push(Address(alike.0 | (group as u64 + 1) << shift));

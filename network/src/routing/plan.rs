@@ -84,7 +84,8 @@ impl<'a> Planner<'a> {
         };
         let is_grid = best == Algorithm::DimensionOrder;
         let is_plane = topology.grid().is_some_and(|grid| {
-            grid.axes.len() == 2 && grid.axes.iter().all(|own| own.wrap == Wrap::None || own.side == 2)
+            grid.axes.len() == 2
+                && grid.axes.iter().all(|own| own.wrap == Wrap::None || own.side == 2)
         });
         let has_rings = is_grid && topology.routers() > 1 && topology.has_default_endpoints();
         if mechanisms.deflects() && !has_rings {

@@ -17,12 +17,7 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
     let topology = network.topology();
     let link = |channel: flitwise_network::ChannelId| {
         let ends = topology.channels[channel.index()];
-        json!([
-            ends.from,
-            ends.to,
-            topology.port_name(channel),
-            network.stages(channel)
-        ])
+        json!([ends.from, ends.to, topology.port_name(channel), network.stages(channel)])
     };
     let uses = runs.iter().map(|(_, run)| {
         let loads = network.built_channels().filter_map(|own| run.link_loads.get(own.index()));

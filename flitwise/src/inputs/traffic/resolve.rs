@@ -111,7 +111,8 @@ impl TrafficArgs {
         }
         let can_multicast = !network.groups().is_empty() && !is_closed;
         if self.multicast.is_some_and(|share| share > 0.0) && !can_multicast {
-            let cause = "--multicast needs a [[group]] in the config, and packets that get no reply";
+            let cause =
+                "--multicast needs a [[group]] in the config, and packets that get no reply";
             return Err(Error::Argument(cause.into()));
         }
         let pattern = self.pattern(network)?;
@@ -126,7 +127,11 @@ impl TrafficArgs {
             flits: self.packet_flits.unwrap_or(defaults.flits),
             burst: self.burst,
             misaddressed: self.misaddress.unwrap_or(0.0),
-            multicast: if can_multicast { self.multicast.unwrap_or(defaults.multicast) } else { 0.0 },
+            multicast: if can_multicast {
+                self.multicast.unwrap_or(defaults.multicast)
+            } else {
+                0.0
+            },
             outstanding: is_closed.then(|| self.outstanding.unwrap_or(DEFAULT_OUTSTANDING)),
         };
         check_load(load, &packets, network).map(|()| packets)

@@ -16,7 +16,8 @@ impl Dice<'_> {
 
     /// A broadcast, or some members, or both.
     pub(super) fn groups(&mut self, config: &Config) -> String {
-        let some = format!("{{ name = 'some', members = {} }}", self.value(keys::group::MEMBERS, config));
+        let some =
+            format!("{{ name = 'some', members = {} }}", self.value(keys::group::MEMBERS, config));
         let all = "{ name = 'all' }".to_owned();
         format!("[{}]", self.pick(&[format!("{some}, {all}"), some, all]))
     }

@@ -1,0 +1,102 @@
+//! Packets for groups, which are copied inside the network.
+
+use flitwise_cosim::Bench;
+
+use crate::support::{MESH_4X4, Project, network, number};
+
+const GROUPS: &str = "max_packet_flits=4 group=[{name='all'},{name='some',members=[1,4,6]}]";
+
+#[test]
+fn each_member_gets_one_copy_and_no_other_endpoint_does() {
+    for topology in [
+        MESH_4X4,
+        "torus size=[5,5]",
+        "torus size=[3,3] one_way=true virtual_channels=3",
+        "hypercube dimensions=3 virtual_channels=2",
+        "omega endpoints=8",
+        "butterfly radix=3 stages=2",
+        "baseline endpoints=8",
+        "benes endpoints=8",
+        "clos n=3 m=3 r=3",
+        "fat-tree arity=2 levels=3",
+        "tree arity=2 levels=3",
+    ] {
+        let network = network(&format!("{topology} {GROUPS}"));
+        let (endpoints, mut bench) = (network.endpoints() as u16, Bench::model(&network));
+        for (group, members) in
+            [(endpoints, Vec::from_iter(0..endpoints)), (endpoints + 1, vec![1, 4, 6])]
+        {
+            (0..endpoints).for_each(|from| bench.send(from, group, &[from.into(); 6]).unwrap());
+            let mut got = Vec::from_iter(
+                bench.run().unwrap().iter().map(|own| (own.source, own.destination)),
+            );
+            got.sort_unstable();
+            let all = (0..endpoints).flat_map(|from| members.iter().map(move |&to| (from, to)));
+            assert_eq!(got, Vec::from_iter(all), "{topology}");
+        }
+        // Many senders at once, among packets for one endpoint and receivers that stall.
+        for depth in [1, 4] {
+            let flags = format!(
+                "--load 1 --multicast 0.3 --packet-flits 1..9 --sink-stall 0.5 --cycles 3000 --set router.buffer_depth={depth}"
+            );
+            let run = Project::new(&format!("{topology} {GROUPS}")).report("simulate", &flags, 0);
+            assert!(
+                run["packets_sent"] == run["packets_delivered"] && number(&run["copies"]) > 100.0
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tree_takes_fewer_channels_and_cycles_than_repeated_unicast() {
+    let project = Project::new(&format!("{MESH_4X4} {GROUPS}"));
+    let report = project.report("route", "0 ALL", 0);
+    assert_eq!(
+        [&report["destination"], &report["multicast"]["channels"], &report["unicast"]["channels"]],
+        [16, 15, 48]
+    );
+    assert!(
+        number(&report["multicast"]["last_copy"]) < 0.6 * number(&report["unicast"]["last_copy"])
+    );
+    assert_eq!(project.report("route", "0 17", 0)["path"], serde_json::json!([0, 1, 2, 4, 6]));
+    project.report("generate", "-o rtl", 0);
+    assert!(
+        project.read("rtl/noc.v").contains("[79:0] s_axis_tdest")
+            && project.read("rtl/noc.v").contains("[63:0] m_axis_tid")
+    );
+    assert!(project.read("rtl/noc_endpoints.vh").contains("NOC_GROUP_SOME 5'd17"));
+}
+
+#[test]
+fn forks_equal_the_model_and_keep_order_with_unicast() {
+    let groups = "max_packet_flits=3 group=[{name='all'},{name='some',members=[0,3]}]";
+    for description in [
+        "ring nodes=5 virtual_channels=3 keep=true",
+        "omega endpoints=4 switching='store-and-forward' counter_bits=8",
+    ] {
+        let report = Project::new(&format!("{description} data_width=8 {groups}")).passes_all();
+        assert!(number(&report["copies"]) > 100.0);
+    }
+}
+
+#[test]
+fn a_wrong_group_is_refused() {
+    let project =
+        Project::new(&format!("{MESH_4X4} max_packet_flits=4 endpoint_names=['cpu','ram']"));
+    for (groups, cause) in [
+        ("[{name='a',members=[16]}]", "there is no endpoint 16"),
+        ("[{name='a',members=['rom']}]", "did you mean `ram`"),
+        ("[{name='a',members=['ram',1]}]", "endpoint 1 is listed twice"),
+        ("[{name='a',members=[]}]", "one or more endpoints"),
+        ("[{name='CPU'}]", "has this name too"),
+        ("[{name='a'},{name='A'}]", "has this name too"),
+        ("[{members=[0]}]", "`group.name` is missing"),
+        ("[{name='a'}] --set topology.size=[64,64]", "past the limit of 2^20"),
+    ] {
+        let error = project.refusal(&format!("--set group={groups}"));
+        assert!(error.contains(cause), "{groups}: {error}");
+    }
+    assert!(
+        project.report("simulate", "--multicast 0.5", 2)["error"].to_string().contains("[[group]]")
+    );
+}
