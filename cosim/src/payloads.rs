@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use flitwise_model::Beat;
-use flitwise_network::Network;
+use flitwise_network::{Network, mix};
 
 use crate::{Stimulus, bits};
 
@@ -17,6 +17,16 @@ pub struct Piece {
     pub width: u32,
     /// Whether the sender gives it.
     pub is_sent: bool,
+    /// An odd number of its own.
+    factor: u64,
+}
+
+impl Piece {
+    /// Its bits in a beat. The high half of a product depends on all of the seed.
+    #[inline]
+    fn of_seed(&self, seed: u64) -> u32 {
+        (seed.wrapping_mul(self.factor) >> (64 - self.width)) as u32
+    }
 }
 
 /// The pieces of each field in turn, the lowest first.
@@ -29,6 +39,7 @@ pub fn pieces(network: &Network) -> Vec<Piece> {
             offset: own.offset + start,
             width,
             is_sent,
+            factor: mix((own.offset + start).into()) | 1,
         })
     });
     of_fields.collect()
@@ -38,6 +49,8 @@ pub struct Payloads {
     pub pieces: Vec<Piece>,
     /// The pieces that a sender gives.
     pub sent: usize,
+    /// Those that are whole words of a link, from its first.
+    aligned: usize,
     /// By packet, the pieces of its beats.
     chosen: HashMap<u64, Vec<u32>>,
 }
@@ -46,7 +59,8 @@ impl Payloads {
     pub fn new(network: &Network) -> Self {
         let pieces = pieces(network);
         let sent = pieces.iter().filter(|piece| piece.is_sent).count();
-        Payloads { pieces, sent, chosen: HashMap::new() }
+        let aligned = pieces.iter().take_while(|piece| piece.width == bits::MAX_BITS).count();
+        Payloads { pieces, sent, aligned, chosen: HashMap::new() }
     }
 
     pub fn choose(&mut self, stimulus: &Stimulus) {
@@ -59,12 +73,24 @@ impl Payloads {
     pub fn of(&self, beat: Beat) -> impl Iterator<Item = u32> + Clone {
         let chosen =
             (!self.chosen.is_empty()).then(|| self.chosen_for(&beat)).flatten().unwrap_or(&[]);
-        let computed = beat.payload();
+        let (seed, is_abort) = (beat.payload(0), beat.is_abort());
         self.pieces.iter().enumerate().map(move |(number, piece)| match chosen.get(number) {
-            _ if beat.is_abort() || !piece.is_sent => (beat.is_abort() && !piece.is_sent).into(),
+            _ if is_abort || !piece.is_sent => (is_abort && !piece.is_sent).into(),
             Some(&given) => given,
-            None => computed(number as u32) & bits::mask(piece.width) as u32,
+            None => piece.of_seed(seed),
         })
+    }
+
+    /// Whether a link's wires show a computed payload. It is the quick way to compare wide ones.
+    #[inline]
+    pub fn is_computed(&self, beat: &Beat, wires: &[u8]) -> bool {
+        let (seed, (words, _)) = (beat.payload(0), wires.as_chunks());
+        let differences = self.pieces[..self.aligned].iter().zip(words);
+        let differences =
+            differences.map(|(piece, word)| piece.of_seed(seed) ^ u32::from_le_bytes(*word));
+        self.aligned == self.pieces.len()
+            && self.chosen.is_empty()
+            && differences.fold(0, |all, own| all | own) == 0
     }
 
     #[inline(never)]

@@ -61,11 +61,10 @@ impl Beat {
         self.index == u32::MAX
     }
 
-    /// The payload, 32 bits at a time. It is computed, so it costs nothing unobserved.
+    /// Bits `64 * word` and up of the payload. It is computed, so it costs nothing unobserved.
     #[inline]
-    pub fn payload(&self) -> impl Fn(u32) -> u32 + Clone + use<> {
-        let packet = mix(self.packet) ^ u64::from(self.index) << 8;
-        move |word| mix(packet ^ u64::from(word)) as u32
+    pub fn payload(&self, word: u32) -> u64 {
+        mix(mix(self.packet) ^ (u64::from(self.index) << 8 | u64::from(word)))
     }
 }
 

@@ -151,6 +151,7 @@ impl<'a> Links<'a> {
                     let shown =
                         pieces.map(|piece| bits::read(wires, offset + piece.offset, piece.width));
                     match model.bridged_payload(&beat) {
+                        None if rtl.payloads.is_computed(&beat, wires) => {}
                         None => Difference::of_payload(of_link, rtl.payloads.of(beat), shown)?,
                         Some(bits) => {
                             Difference::of_payload(of_link, rtl.payloads.cut(bits), shown)?

@@ -19,8 +19,8 @@ const DIMENSION_ORDER: &[&str] = &["dor", "dim_order", "dim_order_ni", "dim_orde
 
 /// Each with the routing functions that are ours, and what ours is.
 const TOPOLOGIES: [(&str, &[&str], &str); 5] = [
-    ("mesh", DIMENSION_ORDER, "routing is dimension order"),
-    ("torus", DIMENSION_ORDER, "routing is dimension order"),
+    ("mesh", DIMENSION_ORDER, "routing is dimension order; routing.algorithm has adaptive ones"),
+    ("torus", DIMENSION_ORDER, "routing is dimension order; routing.algorithm has adaptive ones"),
     ("fly", &["dest_tag"], "routing is by destination tag"),
     ("fattree", &[], "the way up follows from the destination"),
     ("anynet", &[], "routes are the shortest in links that cannot deadlock"),
@@ -40,7 +40,11 @@ const FIXED: [(&[&str], &[&str], &str); 15] = [
         &[],
         "VCs and ports go round, and a packet keeps a port unless it stalls",
     ),
-    (&["arb_type"], &["round_robin"], "arbiters are round-robin"),
+    (
+        &["arb_type"],
+        &["round_robin"],
+        "arbiters are round-robin, unless router.arbiter names another",
+    ),
     (&["_speedup"], &["1"], "each port moves one flit a cycle"),
     (
         &["wait_for_tail_credit", "vc_busy_when_full"],
@@ -52,7 +56,11 @@ const FIXED: [(&[&str], &[&str], &str); 15] = [
         &["private", "-1"],
         "each VC of each input has its own buffer",
     ),
-    (&["vct"], &["0"], "switching is wormhole"),
+    (
+        &["vct"],
+        &["0"],
+        "switching is wormhole; cut-through takes router.switching and max_packet_flits",
+    ),
     (
         &["classes", "subnets"],
         &["1"],

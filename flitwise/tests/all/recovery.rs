@@ -53,7 +53,7 @@ fn a_torus_with_one_vc_delivers_packets_of_any_length() {
     for flits in ["1", "3", "4", "5", "1..40", "300"] {
         let run = project.report(
             "simulate",
-            &format!("--load 1 --cycles 4000 --sink-stall 0.3 --packet-flits {flits}"),
+            &format!("--load 1 --cycles 30000 --sink-stall 0.3 --packet-flits {flits}"),
             0,
         );
         assert_eq!(run["packets_sent"], run["packets_delivered"]);

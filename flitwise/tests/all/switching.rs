@@ -14,7 +14,7 @@ fn idle_latencies_are_the_textbooks() {
         ("wormhole", |d, l| (d - 1) + l + 2 * d),
         ("cut-through", |d, l| (d - 1) + l + 2 * d),
         ("store-and-forward", |d, l| l * d + 2 * d),
-        ("circuit", |d, l| (3 * d + d) + (l - 2) + 2 * d),
+        ("circuit", |d, l| (3 * d - 1) + d + (l - 1) + 2 * d),
     ];
     for (switching, formula) in formulas {
         // With this arbiter each head takes a cycle for its VC, whoever had that before.
