@@ -19,6 +19,7 @@ use rayon::prelude::*;
 
 const SHIM: &str = include_str!("shim.cpp");
 const COVER: &str = include_str!("cover.h");
+const CONSTANTS: &str = include_str!("constants.h");
 pub(crate) const LIBRARY: &str = "design.so";
 /// The most C++ that one compiler process is given, which bounds its memory.
 const UNIT_BYTES: u64 = 4 << 20;
@@ -122,8 +123,17 @@ impl Toolchain {
         let builder = Builder { tools: self, extras };
         let (sharing, ports) = (sharing(network), ports(network));
         let (identity, flags) = (builder.identity(), VERILATOR_FLAGS.join(" "));
-        let ingredients =
-            [&identity, &flags, SHIM, COVER, &sharing, &ports, &design.top, &design.hash()];
+        let ingredients = [
+            &identity,
+            &flags,
+            SHIM,
+            COVER,
+            CONSTANTS,
+            &sharing,
+            &ports,
+            &design.top,
+            &design.hash(),
+        ];
         let entry = cache::entry("verilator", &ingredients, |folder| {
             // The runtime needs nothing from the design, so it fills the core that Verilator leaves.
             let (runtime, objects) = rayon::join(
@@ -209,6 +219,10 @@ impl Builder<'_> {
         arguments.extend(["--top-module", &design.top, "sharing.vlt"]);
         arguments.extend(design.sources());
         self.tools.verilator.run(folder, "verilator.log", arguments)?;
+        // All of the design's files include this one.
+        let symbols = folder.join("cpp/Vtop__Syms.h");
+        let text = std::fs::read_to_string(&symbols).doing("read", &symbols)?;
+        files::write(&symbols, text + CONSTANTS)?;
         files::write(&folder.join("cpp/ports.h"), ports(network))?;
         files::write(&folder.join("cpp/shim.cpp"), SHIM)
     }

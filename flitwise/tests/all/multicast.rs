@@ -80,6 +80,16 @@ fn forks_equal_the_model_and_keep_order_with_unicast() {
 }
 
 #[test]
+fn a_table_of_thousands_of_bits_that_ends_in_zeros_runs_under_verilator() {
+    let groups = (0..33).map(|group| format!("{{name='g{group}',members=[{},4]}}", group % 4));
+    let groups = Vec::from_iter(groups).join(",");
+    let project = Project::new(&format!(
+        "ring nodes=5 virtual_channels=3 data_width=4 max_packet_flits=2 group=[{groups}]"
+    ));
+    project.passes("--cycles 1000 --multicast 0.8");
+}
+
+#[test]
 fn a_wrong_group_is_refused() {
     let project =
         Project::new(&format!("{MESH_4X4} max_packet_flits=4 endpoint_names=['cpu','ram']"));

@@ -3,7 +3,7 @@
 use flitwise_network::{ChannelId, EndpointId, Port, RouterId, Vc};
 use serde::Serialize;
 
-use super::{Fabric, LaneId, NO_LANE, packets::Packet, routes::by_rules};
+use super::{Fabric, LaneId, NO_LANE, packets::Packet, routes::asked};
 use crate::{Beat, Place};
 
 /// A flit on a link.
@@ -182,12 +182,8 @@ impl Fabric<'_> {
     /// A VC of the pool that the front of a router's lane holds, or of one that it asks for.
     fn sought(&self, id: LaneId) -> Option<LaneId> {
         let head = (!self.layout.is_egress(id)).then(|| self.front(id))??;
-        let branch = self.replays.as_ref().and_then(|own| own.branch(id, &head, &self.layout));
-        Some(match (self.lanes[id as usize].next, branch) {
-            (NO_LANE, Some(hop)) => self.layout.pool(self.layout.input_of(id).0, hop),
-            (NO_LANE, None) => by_rules(id, head.destination, &self.layout),
-            (next, _) => next,
-        })
+        let next = self.lanes[id as usize].next;
+        Some(if next == NO_LANE { asked(id, &head, &self.layout, &self.replays) } else { next })
     }
 
     pub fn waiting_cycle(&self) -> Vec<Wait> {

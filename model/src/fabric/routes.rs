@@ -23,25 +23,40 @@ impl Routes {
     }
 
     /// The pool that a packet asks for, by its first VC.
-    #[inline]
-    pub fn pool(
+    #[inline(always)]
+    pub fn pool(&mut self, lane: LaneId, head: &Beat, more: (&Layout, &Option<Replays>)) -> LaneId {
+        let entry = head.destination.index() * self.lanes + lane as usize;
+        match self.known.get(entry) {
+            Some(&pool) if pool != NO_LANE => pool,
+            _ => self.find(entry, lane, head, more),
+        }
+    }
+
+    #[inline(never)]
+    fn find(
         &mut self,
+        entry: usize,
         lane: LaneId,
         head: &Beat,
         (layout, replays): (&Layout, &Option<Replays>),
     ) -> LaneId {
-        let to = head.destination;
-        match self.known.get_mut(to.index() * self.lanes + lane as usize) {
-            Some(&mut pool) if pool != NO_LANE => pool,
-            Some(entry) => {
-                *entry = by_rules(lane, to, layout);
-                *entry
-            }
-            None => match replays.as_ref().and_then(|own| own.branch(lane, head, layout)) {
-                Some(hop) => layout.pool(layout.input_of(lane).0, hop),
-                None => by_rules(lane, to, layout),
-            },
-        }
+        let pool = asked(lane, head, layout, replays);
+        self.known.get_mut(entry).into_iter().for_each(|own| *own = pool);
+        pool
+    }
+}
+
+/// The same without a table. A group's packets have no entry in one.
+#[inline]
+pub(super) fn asked(
+    lane: LaneId,
+    head: &Beat,
+    layout: &Layout,
+    replays: &Option<Replays>,
+) -> LaneId {
+    match replays.as_ref().and_then(|own| own.branch(lane, head, layout)) {
+        Some(hop) => layout.pool(layout.input_of(lane).0, hop),
+        None => by_rules(lane, head.destination, layout),
     }
 }
 
@@ -53,7 +68,7 @@ pub(super) fn by_rules(lane: LaneId, to: EndpointId, layout: &Layout) -> LaneId 
 
 impl Fabric<'_> {
     /// The pool that the packet at the front of a lane asks for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wanted(&mut self, lane: LaneId) -> LaneId {
         let head = &self.packets.front(&self.lanes[lane as usize]).head;
         self.routes.pool(lane, head, (&self.layout, &self.replays))
