@@ -221,7 +221,7 @@ impl Builder<'_> {
         self.tools.verilator.run(folder, "verilator.log", arguments)?;
         // All of the design's files include this one.
         let symbols = folder.join("cpp/Vtop__Syms.h");
-        let text = std::fs::read_to_string(&symbols).doing("read", &symbols)?;
+        let text = files::read_output(&symbols)?;
         files::write(&symbols, text + CONSTANTS)?;
         files::write(&folder.join("cpp/ports.h"), ports(network))?;
         files::write(&folder.join("cpp/shim.cpp"), SHIM)

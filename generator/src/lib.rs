@@ -15,6 +15,7 @@ mod manifest;
 pub mod names;
 mod ports;
 mod reach;
+mod recovery;
 mod route;
 mod router;
 mod shell;

@@ -26,10 +26,6 @@ pub fn all(network: &Network, shape: &Shape, router: RouterId) -> Vec<Tie> {
     weights(network, shape, router).into_iter().chain(trees).collect()
 }
 
-fn pools(shape: &Shape) -> impl Iterator<Item = (&Output, &Pool)> {
-    shape.outputs.iter().flat_map(|output| output.pools.iter().map(move |pool| (output, pool)))
-}
-
 /// The bits of a weight, if the arbiters have any. Synthesis removes those that a router has no use for.
 pub fn weight_bits(network: &Network) -> Option<u32> {
     let most = network.streams().max(network.vcs().into());
@@ -45,7 +41,7 @@ pub fn weights(network: &Network, shape: &Shape, router: RouterId) -> Vec<Tie> {
         let weights = inputs.map(|input| (network.weight(router, input, output.port), bits));
         tie(format!("{}_weights", names::pool(&port, vcs, pool.vcs.start)), weights.collect())
     };
-    pools(shape).map(of_pool).collect()
+    shape.pools().map(of_pool).collect()
 }
 
 /// The sizes of an input's table of trees.
@@ -76,7 +72,7 @@ fn trees(network: &Network, shape: &Shape, input: usize, router: RouterId) -> Op
     let group_bits = index_width(network.groups().len() + 1);
     let mut bits = vec![(0, 1); 1 << (index_bits + stride_bits)];
     let sources = EndpointId::all(if by_source { network.endpoints() } else { 1 });
-    for (output, pool) in pools(shape) {
+    for (output, pool) in shape.pools() {
         for turn in pool.turns.iter().filter(|turn| turn.input == input) {
             let lane = (router, port, Vc(turn.lane.0));
             for (number, group) in (1..).zip(network.groups()) {

@@ -14,7 +14,6 @@ pub mod mechanisms;
 pub mod metrics;
 mod multicast;
 mod network;
-mod passage;
 pub mod paths;
 pub mod permutation;
 mod pins;
@@ -34,8 +33,7 @@ pub use ids::{
 };
 pub use link::{LinkField, LinkFieldKind};
 pub use multicast::Group;
-pub use network::{Error, Hop, Network};
-pub use passage::Passage;
+pub use network::{Error, Hop, Network, Passage};
 pub use pins::{PayloadField, Pin};
 pub use random::mix;
 pub use talks::Reach;

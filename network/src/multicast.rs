@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
 use crate::{
-    Config, ConfigError, EndpointId, Hop, Network, Port, Reach, RouterId, StreamId, Vc,
+    Config, ConfigError, EndpointId, Hop, Network, Passage, Port, Reach, RouterId, StreamId, Vc,
     config::{
         Record, Value,
         keys::{self, MAX_GROUPS, MAX_TREE_ENTRIES, group as field},
@@ -137,16 +137,12 @@ fn tree(
 ) -> Result<impl Iterator<Item = (Lane, Vec<Hop>)>, RouterId> {
     let mut lanes = BTreeMap::<Lane, (Option<Lane>, Vec<Hop>)>::new();
     for &member in group.members.endpoints() {
-        let (router, input) = network.port_of(sender);
-        let (mut next, mut before) = (Some((router, input, Vc(0))), None);
-        while let Some(lane @ (router, input, vc)) = next {
-            let (parent, hops) = lanes.entry(lane).or_insert((before, Vec::new()));
-            if *parent != before {
+        let mut before = None;
+        for Passage { router, input, vc, hop } in network.walk(sender, member) {
+            let (parent, hops) = lanes.entry((router, input, vc)).or_insert((before, Vec::new()));
+            if *parent != before.replace((router, input, vc)) {
                 return Err(router);
             }
-            let hop = network.hop(router, input, vc, member);
-            let behind = network.topology().behind(router, hop.port);
-            (next, before) = (behind.map(|own| (own.1, own.2, Vc(hop.vcs.start))), Some(lane));
             let order = |own: &Hop| (own.port, own.vcs.start);
             if let Err(place) = hops.binary_search_by_key(&order(&hop), order) {
                 hops.insert(place, hop);

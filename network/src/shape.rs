@@ -129,6 +129,11 @@ impl Shape {
         locals.map(move |port| (port, inputs.contains(&port), outputs.contains(&port)))
     }
 
+    /// Its pools of VCs, each with its output.
+    pub fn pools(&self) -> impl Iterator<Item = (&Output, &Pool)> {
+        self.outputs.iter().flat_map(|output| output.pools.iter().map(move |pool| (output, pool)))
+    }
+
     /// The constants that its rules compare with.
     pub fn constants<'a>(&self, routing: &'a Routing) -> Vec<&'a Constant> {
         let guards = self.inputs.iter().flat_map(Input::guards);

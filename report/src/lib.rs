@@ -1,6 +1,7 @@
 //! The result of each command. Each serialises as the object of `--json`, and displays as the
 //! text that the command prints. Nothing here does I/O.
 
+mod analysis;
 mod bitstream;
 mod cosimulation;
 mod coverage;
@@ -10,11 +11,11 @@ mod extras;
 mod graphs;
 mod import;
 mod lockup;
-mod network;
 mod pages;
 mod performance;
 mod proofs;
 mod regression;
+mod route;
 mod simulation;
 mod study;
 mod sweep;
@@ -23,6 +24,7 @@ mod text;
 mod tools;
 mod verdict;
 
+pub use analysis::{Analysis, Comparison, Method, Proof, TrafficAnalysis};
 pub use bitstream::{Bitstream, SelfTestFigures};
 pub use cosimulation::{Cosimulation, Outcome};
 pub use coverage::{Coverage, Hole, Tally};
@@ -32,12 +34,10 @@ pub use extras::{Detection, Extras};
 pub use graphs::{Drawn, Embedded, FullRate, Permuted};
 pub use import::{Imported, Unmatched};
 pub use lockup::Lockup;
-pub use network::{
-    Analysis, Comparison, Delivery, GroupCosts, Method, Proof, Route, RouteHop, TrafficAnalysis,
-};
 pub use performance::{LinkFigures, Measured, Performance, SenderFigures};
 pub use proofs::Proofs;
 pub use regression::{CaseList, CaseResult, Regression, Saved};
+pub use route::{Delivery, GroupCosts, Route, RouteHop};
 pub use simulation::{Simulation, TrafficSettings};
 pub use study::Exhibit;
 pub use sweep::{Cost, Curve, Point, PointFailure, Sweep};

@@ -89,7 +89,7 @@ impl<'a> Lockstep<'a> {
                 let shown = || presented().find(|own| own.0 == at).map(|own| own.1);
                 let beat = if place == 0 { shown() } else { rtl.offered(at).copied() };
                 let found = Difference::new(port.name, u8::from(model(at)), u8::from(is_high(at)));
-                return Err(self.port_mismatch(inputs.cycle, *found, at, beat));
+                return Err(self.port_mismatch(inputs.cycle, *found, (at, place > 0), beat));
             }
         }
         for (at, beat) in presented().filter(|own| inputs.ticks.has(rtl.clock_of(own.0))) {
@@ -102,7 +102,9 @@ impl<'a> Lockstep<'a> {
                 Difference::of(rtl.m_id.name, beat.source.0.into(), rtl.get(rtl.m_id, at))?;
                 Difference::of_payload((network, "m_axis_"), rtl.payloads.of(beat), rtl.payload(at))
             };
-            compare().map_err(|found| self.port_mismatch(inputs.cycle, *found, at, Some(beat)))?;
+            compare().map_err(|found| {
+                self.port_mismatch(inputs.cycle, *found, (at, false), Some(beat))
+            })?;
         }
         Ok(())
     }
@@ -117,7 +119,7 @@ impl<'a> Lockstep<'a> {
         let compare = |port: &Whole, model: u64, endpoint: &dyn Fn() -> EndpointId| {
             let found = Difference::of(&port.pin.name, Hex(model), Hex(port.get(&rtl.design)));
             found.map_err(|found| {
-                self.port_mismatch(inputs.cycle, *found, StreamId(endpoint().0), None)
+                self.port_mismatch(inputs.cycle, *found, (StreamId(endpoint().0), true), None)
             })
         };
         for (clock, port) in rtl.pins.held().filter(|own| inputs.ticks.has(own.0)) {
@@ -166,10 +168,9 @@ impl<'a> Lockstep<'a> {
         &self,
         cycle: u64,
         difference: Difference,
-        at: StreamId,
+        (at, is_senders): (StreamId, bool),
         beat: Option<Beat>,
     ) -> Box<Mismatch> {
-        let is_senders = !difference.field.starts_with("m_axis_");
         let (router, port) =
             if is_senders { self.network.port_of(at) } else { self.network.exit_of(at) };
         let (endpoint, _) = self.network.owner(at);

@@ -105,9 +105,11 @@ pub fn crossing_cycles(network: &Network) -> u64 {
     let (mechanisms, longest) = (network.mechanisms(), network.lengths().longest_route);
     let plain = 4 + 2 * u64::from(network.most_stages());
     // An answer takes a way back, and a stored packet or a copy its length. A slot may be far off.
-    let pools = network.shapes().iter().flat_map(|shape| &shape.outputs).flat_map(|to| &to.pools);
-    let slots =
-        pools.filter(|_| mechanisms.arbiter == Arbiter::TimeSlot).map(|own| own.turns.len()).max();
+    let slots = network
+        .pools()
+        .filter(|_| mechanisms.arbiter == Arbiter::TimeSlot)
+        .map(|own| own.turns.len())
+        .max();
     let more = u64::from(mechanisms.packet_limit.unwrap_or(0)) + slots.unwrap_or(0) as u64;
     let hop = if mechanisms.is_plain() { plain } else { 2 * plain + more };
     hop * (u64::from(longest) + 2) + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }

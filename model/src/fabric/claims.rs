@@ -3,7 +3,7 @@
 
 use std::{mem::take, ops::Range, rc::Rc};
 
-use flitwise_network::{Hop, Vc};
+use flitwise_network::{Hop, Vc, shape::Output};
 
 use super::{
     Fabric, Lane, LaneId,
@@ -59,9 +59,7 @@ impl Claims {
         let (network, mut pools) = (layout.network, Vec::new());
         for (router, shape) in network.built_routers() {
             let shape = &network.shapes()[shape];
-            for (port, pool) in
-                shape.outputs.iter().flat_map(|to| to.pools.iter().map(|own| (to.port, own)))
-            {
+            for (&Output { port, .. }, pool) in shape.pools() {
                 let (first, vc) = (layout.output(router, port), Vc(pool.vcs.start));
                 let turns =
                     pool.turns.iter().map(|turn| (shape.inputs[turn.input].port, turn.lane));

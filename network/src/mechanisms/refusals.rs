@@ -99,8 +99,7 @@ impl Network {
         let own = self.mechanisms();
         let (cutter, feature) = own.cutter().unwrap_or((keys::SWITCHING, ""));
         let (limit, message) = (own.packet_limit.unwrap_or(u32::MAX), self.longest_message());
-        let pools = self.shapes().iter().flat_map(|shape| &shape.outputs).flat_map(|to| &to.pools);
-        let lanes = pools.map(|pool| pool.turns.len()).max().unwrap_or(0);
+        let lanes = self.pools().map(|pool| pool.turns.len()).max().unwrap_or(0);
         let ranks = matches!(own.arbiter, Arbiter::LeastRecent | Arbiter::FirstCome);
         #[rustfmt::skip]
         let refusals = [

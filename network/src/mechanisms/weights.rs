@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{EndpointId, Network, Port, RouterId, StreamId, Vc};
+use crate::{EndpointId, Network, Port, RouterId, StreamId};
 
 /// For each turn from an input to an output, the most senders that take it to any one endpoint.
 #[derive(Clone, Debug, Default)]
@@ -16,12 +16,10 @@ impl Weights {
         for to in EndpointId::all(network.endpoints()) {
             let senders = StreamId::all(network.streams());
             for sender in senders.filter(|&own| network.reach(own).has(to)) {
-                let (router, input) = network.port_of(sender);
-                let (mut router, mut hop) = (router, network.hop(router, input, Vc(0), to));
-                while let Some((channel, next, input)) = topology.behind(router, hop.port) {
-                    (router, hop) = (next, network.hop(next, input, Vc(hop.vcs.start), to));
+                for own in network.walk(sender, to) {
+                    let Some(channel) = network.channel_into(&own) else { continue };
                     let (senders, turn) = &mut behind[channel.index()];
-                    (*senders, *turn) = (*senders + 1, Some((router, input, hop.port)));
+                    (*senders, *turn) = (*senders + 1, Some((own.router, own.input, own.hop.port)));
                 }
             }
             for (senders, turn) in behind.iter_mut().map(std::mem::take) {

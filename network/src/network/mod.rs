@@ -1,22 +1,24 @@
 //! The checked description that the generator and the model share.
 
 mod build;
+mod hops;
+mod promises;
 mod streams;
 
-use std::ops::Range;
+pub use hops::{Hop, Passage};
 
 use crate::{
-    ChannelId, ConfigError, EndpointId, Form, PayloadField, Port, RouterId, StreamId, Vc,
+    ChannelId, ConfigError, Form, PayloadField, RouterId,
     config::{Settings, keys::FULL_RATE_DEPTH},
     counted,
     endpoints::Endpoints,
     index_width,
-    mechanisms::{Arbiter, Mechanisms, Weights},
+    mechanisms::{Mechanisms, Weights},
     multicast::Multicast,
     paths::Paths,
     proof::{Deadlock, Safety},
     routing::{Algorithm, Lengths, Routing, VcPolicy},
-    shape::{Fields, Shape},
+    shape::{Fields, Pool, Shape},
     topology::{Axis, Topology},
 };
 
@@ -29,15 +31,6 @@ pub enum Error {
     /// The network can deadlock.
     #[error(transparent)]
     Deadlock(Box<Deadlock>),
-}
-
-/// Where a packet goes from a router.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Hop {
-    /// The output port.
-    pub port: Port,
-    /// The VCs of that port that it may take.
-    pub vcs: Range<u8>,
 }
 
 /// A network that has passed its checks. Nothing downstream validates it again.
@@ -104,72 +97,10 @@ impl Network {
         &self.name
     }
 
-    /// The default promises that the settings give up, each with its cause.
-    pub fn gives_up(&self) -> Vec<String> {
-        let mut given_up = Vec::new();
-        if !self.keeps_order() {
-            let cause = "with routing.in_order = false, packets between two endpoints can overtake each other";
-            given_up.push(format!("order: {cause}"));
-        }
-        if let Some(limit) = self.mechanisms.packet_limit {
-            let (limit, how) = match self.mechanisms.in_order {
-                true => (counted(limit, "flit"), "those of other senders can come between them"),
-                false => (counted(limit, "flit"), "each ends with tlast, while too_long pulses"),
-            };
-            given_up.push(format!(
-                "whole messages: one of more than {limit} is cut into packets, and {how}"
-            ));
-        }
-        if self.mechanisms.arbiter == Arbiter::FixedPriority {
-            let cause =
-                "with router.arbiter = \"fixed-priority\", an earlier input can starve a later";
-            given_up.push(format!("fairness: {cause}"));
-        }
-        if self.mechanisms.deflects() {
-            given_up.push("shortest routes: a flit that is deflected goes round its ring".into());
-        }
-        if self.has_priority {
-            let cause =
-                "with router.class_arbiter = \"priority\", a higher class can starve a lower";
-            given_up.push(format!("fairness: {cause}"));
-        }
-        if let Some(lengths) = self.lengths.filter(|own| own.stretch > 1.0) {
-            given_up.push(format!(
-                "shortest routes: they are {:.3} times as long on average, and {:.2} times at worst",
-                lengths.stretch, lengths.max_stretch
-            ));
-        }
-        let (depth, needed) = (self.buffer_depth, full_rate_depth(&self.stages));
-        if (1..needed).contains(&depth) && self.built_channels().next().is_some() {
-            given_up.push(format!(
-                "full rate: with router.buffer_depth = {depth}, a VC carries a flit in {depth} of \
-                 every {needed} cycles"
-            ));
-        }
-        given_up
-    }
-
-    /// Whether the packets between two endpoints keep their order.
-    pub fn keeps_order(&self) -> bool {
-        let Mechanisms { is_adaptive, .. } = self.mechanisms;
-        !(self.policy.allows_overtaking() || is_adaptive || self.mechanisms.deflects())
-    }
-
     /// How its routers switch and arbitrate.
     #[inline]
     pub fn mechanisms(&self) -> &Mechanisms {
         &self.mechanisms
-    }
-
-    /// The credits that a link's VC needs before a head claims it; none if the head has no choice. One that packets choose beside a
-    /// reserve must be empty: a head behind another packet's tail could not ask for the reserve.
-    pub fn room(&self, port: Port, vc: Vc) -> u32 {
-        match self.mechanisms.packet_limit.filter(|_| self.mechanisms.needs_room()) {
-            _ if self.routing.has_reserves && !self.policy.is_reserve(port, vc) => {
-                self.buffer_depth
-            }
-            limit => limit.unwrap_or((!self.keeps_order()).into()),
-        }
     }
 
     /// The bits of `tdata`.
@@ -278,6 +209,11 @@ impl Network {
         &self.shapes
     }
 
+    /// Their pools of output VCs.
+    pub fn pools(&self) -> impl Iterator<Item = &Pool> {
+        self.shapes.iter().flat_map(|shape| shape.pools().map(|own| own.1))
+    }
+
     /// A router's, if some packet visits it.
     pub fn shape_of(&self, router: RouterId) -> Option<&Shape> {
         Some(&self.shapes[self.shape_of[router.index()]? as usize])
@@ -296,59 +232,6 @@ impl Network {
             outputs
                 .filter_map(move |output| self.topology.leaving(router, output.port.direction()?))
         })
-    }
-
-    /// Where a packet goes that came into a router by a port and a VC.
-    #[inline]
-    pub fn hop(&self, router: RouterId, input: Port, vc: Vc, destination: EndpointId) -> Hop {
-        let exit = self.routing.exit(router, input, self.routing.addresses[destination.index()]);
-        let arrived = match input {
-            Port::Link(_) => vc,
-            // A group's copies share their sender's plane, and so their links.
-            Port::Local(rank, class) if self.mechanisms.has_groups => {
-                let source = self.topology.endpoints_at(router)[usize::from(rank)];
-                self.policy.vc(class, self.policy.plane(source).0)
-            }
-            Port::Local(_, class) => self.policy.vc(class, self.policy.plane(destination).0),
-        };
-        self.policy.hop(exit, arrived)
-    }
-
-    /// All that it may choose among: the reserves last, and otherwise by port and VC.
-    pub fn choices(&self, router: RouterId, input: Port, vc: Vc, to: EndpointId) -> Vec<Hop> {
-        let (class, arrived) = match input {
-            Port::Link(direction) => (self.policy.class_of(direction, vc), vc),
-            Port::Local(_, traffic) => (0, self.policy.vc(traffic, 0)),
-        };
-        let options = self.routing.open_options(router, self.routing.addresses[to.index()]);
-        let options = options.filter(|_| self.routing.has_options(input, class));
-        let mut hops = Vec::from_iter(options.map(|exit| self.policy.hop(exit, arrived)));
-        if !(self.routing.recovers && input.direction().is_none()) || hops.is_empty() {
-            hops.push(self.hop(router, input, vc, to));
-        }
-        hops.sort_by_key(|own| {
-            (self.policy.is_reserve(own.port, Vc(own.vcs.start)), own.port, own.vcs.start)
-        });
-        hops.dedup();
-        hops
-    }
-
-    /// The routers that a packet visits in an idle network, both ends included, each with the way out of it.
-    pub fn path(&self, source: StreamId, destination: EndpointId) -> Vec<(RouterId, Hop)> {
-        let ((mut router, mut input), mut vc) = (self.port_of(source), Vc(0));
-        let mut path = Vec::new();
-        loop {
-            let hop = self.choices(router, input, vc, destination).swap_remove(0);
-            path.push((router, hop.clone()));
-            let Some((_, next, port)) = self.topology.behind(router, hop.port) else { return path };
-            (router, input, vc) = (next, port, Vc(hop.vcs.start));
-        }
-    }
-
-    /// The channels of that path.
-    pub fn channels_of(&self, source: StreamId, destination: EndpointId) -> Vec<ChannelId> {
-        let path = self.path(source, destination).into_iter();
-        path.filter_map(|(router, hop)| Some(self.topology.behind(router, hop.port)?.0)).collect()
     }
 }
 

@@ -82,10 +82,10 @@ fn suits(config: &Config, fewest_endpoints: usize) -> bool {
 }
 
 fn is_small(network: &Network) -> bool {
-    let pools = network.shapes().iter().flat_map(|shape| &shape.outputs).flat_map(|to| &to.pools);
     let lanes = network.topology().channels.len() as u64 * u64::from(network.vcs());
     network.topology().routers() <= MOST_ROUTERS
-        && pools.map(|pool| pool.turns.len() * pool.vcs.len()).sum::<usize>() <= MOST_TURNS
+        && network.pools().map(|pool| pool.turns.len() * pool.vcs.len()).sum::<usize>()
+            <= MOST_TURNS
         && lanes * u64::from(network.buffer_depth() * network.payload_width()) <= MOST_BUFFER_BITS
 }
 
