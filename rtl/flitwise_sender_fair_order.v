@@ -29,17 +29,27 @@ module flitwise_sender_fair_order #(
       .pick_o (pick_o)
   );
 
-  genvar l;
+  genvar b, l;
   generate
     for (l = 0; l < N; l = l + 1) begin : lane
       reg  [BITS-1:0] share_q;
-      wire [BITS-1:0] share = is_new ? weights_i[l*BITS+:BITS] : share_q;
+      wire [BITS-1:0] weight = weights_i[l*BITS+:BITS];
+      wire [BITS-1:0] share  = is_new ? weight : share_q;
+      wire [BITS-1:0] less, needed;
 
-      assign has_share[l] = |share_q;
+      // Gates in place of a subtractor. No share is above its weight, so synthesis removes the other bits.
+      for (b = 0; b < BITS; b = b + 1) begin : digit
+        localparam [BITS-1:0] BELOW = ~({BITS{1'b1}} << b);
+
+        assign less[b]   = share[b] ^ !(|(share & BELOW));
+        assign needed[b] = |(weight & ~BELOW);
+      end
+
+      assign has_share[l] = |(share_q & needed);
 
       always @(posedge clk) begin
         if (rst) share_q <= {BITS{1'b0}};
-        else if (taken_i) share_q <= pick_o[l] ? share - 1'b1 : share;
+        else if (taken_i) share_q <= (pick_o[l] ? less : share) & needed;
       end
     end
   endgenerate

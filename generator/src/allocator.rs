@@ -3,6 +3,7 @@
 use askama::Template;
 use flitwise_network::{
     Network, Port, Vc,
+    mechanisms::Arbiter,
     shape::{Output, Shape},
 };
 
@@ -44,6 +45,7 @@ pub struct AllocatorPool {
     pub first: usize,
     pub vcs: usize,
     pub is_reserve: bool,
+    pub arbiter: Arbiter,
     /// The pool's part of a vector that has a bit for each VC.
     pub slice: String,
     pub turns: Vec<PoolTurn>,
@@ -162,6 +164,7 @@ fn wire(network: &Network, output: &Output, inputs: &mut [AllocatorInput]) -> Al
             first: first.into(),
             vcs: count,
             is_reserve,
+            arbiter: network.arbiter_of(output.port, Vc(first)),
             slice,
             turns,
         });

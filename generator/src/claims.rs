@@ -1,7 +1,11 @@
 //! The allocator in which each head claims its VC.
 
 use askama::Template;
-use flitwise_network::{Network, mechanisms::Mechanisms, shape::Shape};
+use flitwise_network::{
+    Network,
+    mechanisms::{Arbiter, Mechanisms},
+    shape::Shape,
+};
 
 use crate::{
     allocator::{Allocator, AllocatorInput, AllocatorOutput, AllocatorPool, Ask},
@@ -46,6 +50,15 @@ impl AllocatorInput {
 }
 
 impl AllocatorPool {
+    /// What the name of the block that picks a lane starts with.
+    fn order(&self) -> String {
+        self.arbiter.word().replace('-', "_")
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.arbiter == Arbiter::SenderFair
+    }
+
     fn of_lanes(&self, signal: &str) -> Vec<String> {
         self.each(|turn| format!("from_{}_{signal}[{}]", turn.input, turn.lane))
     }
@@ -66,9 +79,7 @@ pub struct Claims<'a> {
     outputs: Vec<AllocatorOutput>,
     /// Those beside any allocator's.
     ports: Vec<Joined>,
-    /// What the name of the block that picks a lane starts with.
-    order: String,
-    weight_bits: Option<u32>,
+    weight_bits: u32,
     answer_bits: usize,
     has_counters: bool,
     watch: Option<Watch>,
@@ -93,7 +104,6 @@ impl<'a> Claims<'a> {
             inputs,
             outputs,
             ports: ports::of_allocator(network, shape),
-            order: mechanisms.arbiter.word().replace('-', "_"),
             weight_bits: ties::weight_bits(network),
             answer_bits: mechanisms.answer_bits() as usize,
             has_counters: network.counter_bits() > 0,

@@ -27,13 +27,15 @@ pub fn all(network: &Network, shape: &Shape, router: RouterId) -> Vec<Tie> {
 }
 
 /// The bits of a weight, if the arbiters have any. Synthesis removes those that a router has no use for.
-pub fn weight_bits(network: &Network) -> Option<u32> {
-    let most = network.streams().max(network.vcs().into());
-    (network.mechanisms().arbiter == Arbiter::SenderFair).then(|| index_width(most + 1))
+pub fn weight_bits(network: &Network) -> u32 {
+    index_width(network.streams().max(network.vcs().into()) + 1)
 }
 
 pub fn weights(network: &Network, shape: &Shape, router: RouterId) -> Vec<Tie> {
-    let Some(bits) = weight_bits(network) else { return Vec::new() };
+    let bits = weight_bits(network);
+    let is_weighted = |(output, pool): &(&Output, &Pool)| {
+        network.arbiter_of(output.port, Vc(pool.vcs.start)) == Arbiter::SenderFair
+    };
     let of_pool = |(output, pool): (&Output, &Pool)| {
         let (port, vcs) =
             (network.topology().output_name(output.port), network.policy().vcs(output.port));
@@ -41,7 +43,7 @@ pub fn weights(network: &Network, shape: &Shape, router: RouterId) -> Vec<Tie> {
         let weights = inputs.map(|input| (network.weight(router, input, output.port), bits));
         tie(format!("{}_weights", names::pool(&port, vcs, pool.vcs.start)), weights.collect())
     };
-    shape.pools().map(of_pool).collect()
+    shape.pools().filter(is_weighted).map(of_pool).collect()
 }
 
 /// The sizes of an input's table of trees.

@@ -147,7 +147,7 @@ impl<'a> Top<'a> {
 
     pub fn one_router(network: &'a Network, router: RouterId) -> Option<Self> {
         let (_, shape) = network.built_routers().find(|(built, _)| *built == router)?;
-        let summary = format!("router {router} alone, of a {}", network.summary());
+        let summary = format!("router {router} alone, of the {}", network.summary());
         let mut top = Top::new(network, format!("{}_only_{router}", network.name()), summary);
         top.add(router, shape, &ties(network, &network.shapes()[shape]), &Address::new(network));
         let locals = &mut top.routers[0].locals;

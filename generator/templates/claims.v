@@ -67,10 +67,10 @@ module <$ router $>_allocator (
   );
     <%- endif %>
 
-  <$ prefix $>_<$ order $>_order #(.N(<$ lanes $>)<% if let Some(bits) = weight_bits %>, .BITS(<$ bits $>)<% endif %>) <$ p $>_order (
+  <$ prefix $>_<$ pool.order() $>_order #(.N(<$ lanes $>)<% if pool.is_weighted() %>, .BITS(<$ weight_bits $>)<% endif %>) <$ p $>_order (
       .clk    (clk),
       .rst    (rst),
-    <%- if weight_bits.is_some() %>
+    <%- if pool.is_weighted() %>
       .weights_i(<$ p $>_weights_i),
       .ends_i (|(<$ p $>_offer & <$ pool.lane_turns()|concat $> & <$ pool.lasts()|concat $>)),
     <%- endif %>

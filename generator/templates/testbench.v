@@ -18,7 +18,7 @@ module <$ network.name() $>_tb;
   localparam S = <$ network.streams() $>;  // streams: E for each class
   localparam W = <$ network.payload_width() $>;
   localparam A = <$ network.id_width() $>;
-  localparam D = <$ network.dest_width() $>;  // of tdest
+  localparam T = <$ network.dest_width() $>;  // of tdest
   localparam FLITS = <$ network.mechanisms().packet_limit.unwrap_or(8).min(8) $>;  // of the longest packet
   localparam PACKETS = <$ destinations $>;
   localparam STRIDE = E / PACKETS;
@@ -28,7 +28,7 @@ module <$ network.name() $>_tb;
   reg rst = 1'b1;
 
   reg  [  S-1:0] s_axis_tvalid, s_axis_tlast, m_axis_tready;
-  reg  [S*D-1:0] s_axis_tdest;
+  reg  [S*T-1:0] s_axis_tdest;
   wire [  S-1:0] s_axis_tready, m_axis_tvalid, m_axis_tlast, bad_dest;
   wire [S*A-1:0] m_axis_tid;
 <%- if network.mechanisms().splits_pieces() %>
@@ -86,7 +86,7 @@ module <$ network.name() $>_tb;
 
   integer sent[0:S-1], beats_sent[0:S-1], beats_taken[0:S-1], taken_from[0:S-1];
   reg [PACKETS-1:0] due[0:S-1];  // by sender: the packets that are yet to arrive
-  reg [(1<<D)-1:0] reach[0:S-1];
+  reg [(1<<T)-1:0] reach[0:S-1];
   reg [W:0] beat;
   integer cycle = 0, quiet = 0, packets = 0, packets_due = 0, pulses_due = 0;
   integer replies = 0, replies_due = 0;
@@ -100,7 +100,7 @@ module <$ network.name() $>_tb;
   endtask
 
   initial begin
-    for (s = 0; s < S; s = s + 1) {sent[s], beats_sent[s], beats_taken[s], reach[s]} = {96'd0, {1 << D{1'b1}}};
+    for (s = 0; s < S; s = s + 1) {sent[s], beats_sent[s], beats_taken[s], reach[s]} = {96'd0, {1 << T{1'b1}}};
 <%- for (stream, reach) in limited %>
   <%- if let Some(reach) = reach %>
     reach[<$ stream $>] = <$ reach $>;
@@ -145,7 +145,7 @@ module <$ network.name() $>_tb;
           beat = beat_of(s, to, beats_sent[s]);
           s_axis_tvalid[s] <= sent[s] < PACKETS && scramble(2 * (cycle * S + s) + 1) % 4 != 0;
           s_axis_tlast[s] <= beat[W];
-          s_axis_tdest[s*D+:D] <= to[D-1:0];
+          s_axis_tdest[s*T+:T] <= to[T-1:0];
 <%- for field in network.payload() if field.is_sent() %>
           s_axis_<$ field.name $>[s*<$ field.width $>+:<$ field.width $>] <= beat[<$ field.offset $>+:<$ field.width $>];
 <%- endfor %>

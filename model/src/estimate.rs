@@ -8,6 +8,7 @@ use flitwise_network::{
 use serde::Serialize;
 
 use crate::{
+    Model,
     fabric::{Flow, Outlet},
     traffic::Random,
 };
@@ -57,7 +58,7 @@ pub struct Estimate {
     pub mean_routers: f64,
     /// The mean latency as the load goes to nothing.
     pub zero_load_latency: f64,
-    /// The same in parts.
+    /// The same in parts, for the packets that go to one endpoint.
     pub latency_parts: LatencyParts,
     /// The load at which the busiest channel is full, be it a link or an endpoint's stream.
     pub channel_load_bound: f64,
@@ -72,6 +73,52 @@ struct Outlets {
 }
 
 impl Outlets {
+    fn new(network: &Network, flow: &Flow) -> Self {
+        let links = vec![0.0; network.topology().channels.len()];
+        let mut outlets = Outlets { links, receivers: vec![0.0; network.streams()] };
+        flow.turns().for_each(|(_, outlet, flits)| *outlets.of(outlet) += flits);
+        outlets
+    }
+
+    /// The same where some packets go to groups, with their share of all, and their part of the mean latency.
+    fn with_groups(network: &Network, packets: &Random, total: f64) -> (Self, f64, f64) {
+        let unicast = |own| 1.0 - packets.multicast * f64::from(!network.groups_of(own).is_empty());
+        let mut flow = Flow::new(network);
+        packets.demands(network, |to, senders| {
+            flow.add(
+                to,
+                &Vec::from_iter(senders.iter().map(|own| (own.0, own.1 * unicast(own.0)))),
+            );
+        });
+        let (mut outlets, mut part, mut cycles) = (Outlets::new(network, &flow), 0.0, 0.0);
+        for (sender, _, share) in packets.streams(network) {
+            let groups = network.groups_of(sender);
+            for &group in groups {
+                let flits = share * packets.multicast / groups.len() as f64;
+                for channel in network.tree_channels(sender, group) {
+                    outlets.links[channel.index()] += flits;
+                }
+                for &member in network.members(&group) {
+                    outlets.receivers[network.stream(member, network.owner(sender).1).index()] +=
+                        flits;
+                }
+                let length = packets.mean_flits().round() as u32;
+                part += flits / total;
+                cycles +=
+                    flits / total * Model::last_arrival(network, sender, &[group], length) as f64;
+            }
+        }
+        (outlets, part, cycles)
+    }
+
+    fn links(&self) -> impl Iterator<Item = (ChannelId, f64)> {
+        ChannelId::all(self.links.len()).zip(self.links.iter().copied())
+    }
+
+    fn receivers(&self) -> impl Iterator<Item = (StreamId, f64)> {
+        StreamId::all(self.receivers.len()).zip(self.receivers.iter().copied())
+    }
+
     fn of(&mut self, outlet: Outlet) -> &mut f64 {
         match outlet {
             Outlet::Link(channel) => &mut self.links[channel.index()],
@@ -93,9 +140,7 @@ impl Estimate {
             flow.add(to, senders);
             progress(1);
         });
-        let links = vec![0.0; network.topology().channels.len()];
-        let mut outlets = Outlets { links, receivers: vec![0.0; network.streams()] };
-        flow.turns().for_each(|(_, outlet, flits)| *outlets.of(outlet) += flits);
+        let mut outlets = Outlets::new(network, &flow);
         let shares = packets.shares(network);
         let total = Some(shares.iter().sum::<f64>()).filter(|&total| total > 0.0)?;
 
@@ -113,16 +158,16 @@ impl Estimate {
                 leaving += flits;
             }
         }
-        let links = || ChannelId::all(outlets.links.len()).zip(outlets.links.iter().copied());
-        let receivers = || StreamId::all(network.streams()).zip(outlets.receivers.iter().copied());
         let senders = StreamId::all(network.endpoints()).zip(shares.iter().copied());
         let crossing = |(own, flits): (StreamId, f64)| {
             if network.clock_of(own) == ClockId::NETWORK { 0.0 } else { flits }
         };
         let crossing =
-            [senders.clone().map(crossing).sum::<f64>(), receivers().map(crossing).sum()];
-        let longest = links().filter(|own| own.1 > 0.0).map(|own| network.stages(own.0)).max();
-        let stages = links().fold(0.0, |sum, own| sum + own.1 * f64::from(network.stages(own.0)));
+            [senders.clone().map(crossing).sum::<f64>(), outlets.receivers().map(crossing).sum()];
+        let longest =
+            outlets.links().filter(|own| own.1 > 0.0).map(|own| network.stages(own.0)).max();
+        let stages =
+            outlets.links().fold(0.0, |sum, own| sum + own.1 * f64::from(network.stages(own.0)));
         let latency_parts = LatencyParts {
             routers: if mechanisms.deflects() { 1.0 } else { CYCLES_A_ROUTER } * routers / total,
             grants: grants / total,
@@ -133,6 +178,11 @@ impl Estimate {
             serialization: packets.mean_flits() - 1.0,
             credits: leaving / total * credit_waits(network, packets, longest.unwrap_or(0)),
         };
+        let mut zero_load_latency = latency_parts.named().iter().map(|part| part.1).sum();
+        if packets.multicast > 0.0 {
+            let (mixed, part, cycles) = Outlets::with_groups(network, packets, total);
+            (outlets, zero_load_latency) = (mixed, (1.0 - part) * zero_load_latency + cycles);
+        }
 
         let lanes = match mechanisms.deflects() {
             true => u32::MAX,
@@ -140,12 +190,14 @@ impl Estimate {
         };
         let rate =
             |channel| (f64::from(lanes) / f64::from(credit_loop(network.stages(channel)))).min(1.0);
-        let link = busiest(links().map(|(channel, flits)| (channel, flits / rate(channel))));
+        let link =
+            busiest(outlets.links().map(|(channel, flits)| (channel, flits / rate(channel))));
         let link = link.map(|(channel, used)| match mechanisms.is_adaptive {
             // No choice of shortest routes can do better than to load all links alike.
             true => {
-                let (flits, rates) =
-                    links().fold((0.0, 0.0), |sum, own| (sum.0 + own.1, sum.1 + rate(own.0)));
+                let (flits, rates) = outlets
+                    .links()
+                    .fold((0.0, 0.0), |sum, own| (sum.0 + own.1, sum.1 + rate(own.0)));
                 ("all links together".into(), flits / rates)
             }
             false => {
@@ -160,13 +212,13 @@ impl Estimate {
             (format!("the stream {way} endpoint {}", network.owner(own).0), used)
         };
         let ends = [
-            busiest(receivers()).map(|own| endpoint("to", own)),
+            busiest(outlets.receivers()).map(|own| endpoint("to", own)),
             busiest(senders).map(|own| endpoint("from", own)),
         ];
         let (bottleneck, used) = busiest(link.into_iter().chain(ends.into_iter().flatten()))?;
         Some(Estimate {
             mean_routers: tidy(routers / total),
-            zero_load_latency: tidy(latency_parts.named().iter().map(|part| part.1).sum()),
+            zero_load_latency: tidy(zero_load_latency),
             latency_parts,
             channel_load_bound: tidy(1.0 / used),
             bottleneck,

@@ -1,12 +1,14 @@
 //! Groups of endpoints, and the trees along which their packets are copied.
 //!
 //! A tree is the union of the routes to the members, lane by lane. So a copy waits only where a
-//! packet for its member would, and stays in order with those packets.
+//! packet for its member would, and stays in order with those packets. Where order need not be
+//! kept, a route that meets the tree again branches off at the last lane that they share.
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
 use crate::{
-    Config, ConfigError, EndpointId, Hop, Network, Passage, Port, Reach, RouterId, StreamId, Vc,
+    ChannelId, Config, ConfigError, EndpointId, Hop, Network, Passage, Port, Reach, RouterId,
+    StreamId, TrafficClass, Vc,
     config::{
         Record, Value,
         keys::{self, MAX_GROUPS, MAX_TREE_ENTRIES, group as field},
@@ -114,7 +116,9 @@ impl Multicast {
                         "the routes from endpoint {source} to these members part, and meet again \
                          before router {router}, so they are no tree"
                     );
-                    record.error(field::MEMBERS, &cause, None)
+                    let help =
+                        "set routing.in_order = false, and a copy may take another member's route";
+                    record.error(field::MEMBERS, &cause, Some(help))
                 })?;
                 for (lane, hops) in lanes {
                     let key = (lane, (group.number, self.by_source.then_some(source)));
@@ -135,21 +139,26 @@ fn tree(
     sender: StreamId,
     group: &Group,
 ) -> Result<impl Iterator<Item = (Lane, Vec<Hop>)>, RouterId> {
-    let mut lanes = BTreeMap::<Lane, (Option<Lane>, Vec<Hop>)>::new();
+    let mut lanes = BTreeMap::<Lane, Vec<Hop>>::new();
     for &member in group.members.endpoints() {
-        let mut before = None;
-        for Passage { router, input, vc, hop } in network.walk(sender, member) {
-            let (parent, hops) = lanes.entry((router, input, vc)).or_insert((before, Vec::new()));
-            if *parent != before.replace((router, input, vc)) {
-                return Err(router);
-            }
+        let route = Vec::from_iter(network.walk(sender, member));
+        let lane = |own: &Passage| (own.router, own.input, own.vc);
+        let shared = route.iter().rposition(|own| lanes.contains_key(&lane(own))).unwrap_or(0);
+        let is_on_tree = |pair: &[Passage]| {
+            lanes.get(&lane(&pair[0])).is_some_and(|hops| hops.contains(&pair[0].hop))
+        };
+        if network.mechanisms().in_order && !route[..=shared].windows(2).all(is_on_tree) {
+            return Err(route[shared].router);
+        }
+        for Passage { router, input, vc, hop } in route.into_iter().skip(shared) {
+            let hops = lanes.entry((router, input, vc)).or_default();
             let order = |own: &Hop| (own.port, own.vcs.start);
             if let Err(place) = hops.binary_search_by_key(&order(&hop), order) {
                 hops.insert(place, hop);
             }
         }
     }
-    Ok(lanes.into_iter().map(|(lane, (_, hops))| (lane, hops)))
+    Ok(lanes.into_iter())
 }
 
 impl Network {
@@ -162,11 +171,6 @@ impl Network {
     #[inline]
     pub fn group(&self, tdest: EndpointId) -> Option<&Group> {
         self.groups().get(tdest.index().checked_sub(self.endpoints())?)
-    }
-
-    /// The group of a number, or of a name in any letter case.
-    pub fn group_called(&self, word: &str) -> Option<&Group> {
-        self.multicast.called(word)
     }
 
     /// Who gets a packet for a `tdest`.
@@ -182,6 +186,33 @@ impl Network {
         with_groups.unwrap_or_else(|| self.reach(stream))
     }
 
+    /// The numbers of the groups that a stream can send to.
+    pub fn groups_of(&self, stream: StreamId) -> &[EndpointId] {
+        &self.accepted(stream).endpoints()[self.reach(stream).endpoints().len()..]
+    }
+
+    /// The endpoint or the group of a number or a name, and the stream by which `source` reaches it.
+    pub fn address(
+        &self,
+        source: EndpointId,
+        word: &str,
+    ) -> Result<(StreamId, EndpointId), String> {
+        let Some(group) = self.multicast.called(word) else {
+            let names = Vec::from_iter(self.groups().iter().map(|own| own.name.as_str()));
+            let to = self.endpoint_called(word).map_err(|cause| match names.is_empty() {
+                true => cause,
+                false => format!("{cause} (groups: {})", names.join(", ")),
+            })?;
+            return Ok((self.sender(source, to)?, to));
+        };
+        let mut streams =
+            TrafficClass::all(self.classes().into()).map(|own| self.stream(source, own));
+        let sender = streams.find(|&own| self.accepted(own).has(group.number));
+        let cause =
+            || format!("endpoint {source} does not talk to all members of `{}`", group.name);
+        Ok((sender.ok_or_else(cause)?, group.number))
+    }
+
     /// Whether a router's branches depend on the sender, and not just on the way in.
     pub fn has_trees_by_source(&self) -> bool {
         self.multicast.by_source
@@ -195,9 +226,17 @@ impl Network {
         self.multicast.branches.get(&(lane, tree)).map_or(&[], Vec::as_slice)
     }
 
-    /// Each router of a sender's tree for a group, with each way out of it.
-    pub fn tree(&self, sender: StreamId, group: &Group) -> Vec<(RouterId, Hop)> {
+    /// Each router on the way to a `tdest`, with each way out of it: a path, or a group's tree.
+    pub fn tree(&self, sender: StreamId, tdest: EndpointId) -> Vec<(RouterId, Hop)> {
+        let Some(group) = self.group(tdest) else { return self.path(sender, tdest) };
         let lanes = tree(self, sender, group).expect("the network has passed its checks");
         lanes.flat_map(|(lane, hops)| hops.into_iter().map(move |hop| (lane.0, hop))).collect()
+    }
+
+    /// The channel of each of those ways that is a link.
+    pub fn tree_channels(&self, sender: StreamId, tdest: EndpointId) -> Vec<ChannelId> {
+        let ways = self.tree(sender, tdest).into_iter();
+        ways.filter_map(|(router, hop)| self.topology().leaving(router, hop.port.direction()?))
+            .collect()
     }
 }

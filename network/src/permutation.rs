@@ -59,8 +59,9 @@ impl Passing {
     /// Follows the routes that the network has. It must be indirect, and each pair must talk.
     pub fn new(network: &Network, pairs: &[Pair]) -> Result<Self, String> {
         let topology = network.topology();
-        let staged =
-            topology.staged().ok_or(format!("a {} has no stages of switches", topology.title()))?;
+        let staged = topology
+            .staged()
+            .ok_or(format!("this {} has no stages of switches", topology.title()))?;
         let senders = pairs
             .iter()
             .map(|&[from, to]| network.sender(from, to))

@@ -38,7 +38,7 @@ impl Display for Lockup {
             return write!(
                 f,
                 "deadlock: nothing moves, with {stuck} stuck; endpoints {} each wait to send a reply \
-                 before they will receive\nhelp: requests and replies need a class each, as with router.classes = 2",
+                 before they will receive\nhelp: requests and replies need a class each, as with router.classes = 2, or a network each",
                 list(&self.repliers)
             );
         } else if self.stuck.is_empty() && !self.initiators.is_empty() {

@@ -110,7 +110,8 @@ impl Analyze {
             figures,
             metrics: Metrics::new(network.topology()),
             algorithm: network.paths().map_or(network.algorithm().name(), |_| "source"),
-            vc_classes: network.routing().vcs_needed(),
+            vc_classes: network.routing().vcs_needed()
+                - u8::from(network.mechanisms().recovery.is_some()),
             lengths: network.lengths(),
             deadlock_free: method != Method::Recovery,
             proof: Proof { method, nodes, dependencies, assumptions: assumptions(&network) },

@@ -16,7 +16,7 @@ pub struct Draw {
     /// The file to write; its name ends in .svg, .dot or .gv
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Highlight the route between two endpoints
+    /// Highlight the route to an endpoint, or the tree to a group
     #[arg(long, num_args = 2, value_names = ["SRC", "DST"], action = clap::ArgAction::Set)]
     pub route: Vec<String>,
 }
@@ -39,14 +39,16 @@ impl Draw {
         let network = Network::new(&config)?;
         let (mut highlight, mut path) = (Highlight::default(), None);
         if let [source, destination] = &self.route[..] {
-            let endpoint = |word: &str| network.endpoint_called(word).map_err(Error::Argument);
-            let (source, destination) = (endpoint(source)?, endpoint(destination)?);
-            let sender = network.sender(source, destination).map_err(Error::Argument)?;
+            let source = network.endpoint_called(source).map_err(Error::Argument)?;
+            let (sender, to) = network.address(source, destination).map_err(Error::Argument)?;
             highlight = Highlight {
-                ends: Some([source, destination]),
-                channels: network.channels_of(sender, destination),
+                ends: [vec![source], network.members(&to).into()],
+                channels: network.tree_channels(sender, to),
             };
-            path = Some(network.path(sender, destination).into_iter().map(|step| step.0).collect());
+            let mut routers =
+                Vec::from_iter(network.tree(sender, to).into_iter().map(|step| step.0));
+            routers.dedup();
+            path = Some(routers);
         }
         ReportFile::create(&self.output, &config.files)?
             .write_text(&render(&Drawing::new(network.topology(), &highlight)))?;

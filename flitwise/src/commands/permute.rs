@@ -39,7 +39,7 @@ impl Permute {
         let mut network = Network::new(&config)?;
         let Some(can_rearrange) = network.topology().staged().map(|own| own.can_rearrange()) else {
             let cause = format!(
-                "`permute` needs an indirect network, such as an omega, and not a {}",
+                "`permute` needs an indirect network, such as an omega, and not this {}",
                 network.topology().title()
             );
             return Err(Error::Argument(cause));

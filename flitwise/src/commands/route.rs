@@ -1,5 +1,5 @@
 use flitwise_model::Model;
-use flitwise_network::{Group, Hop, Network, RouterId, StreamId, TrafficClass};
+use flitwise_network::{Group, Network, StreamId};
 use flitwise_report::{self as report, Delivery, GroupCosts, RouteHop};
 
 use crate::{Error, inputs::ConfigArgs};
@@ -23,34 +23,15 @@ impl Route {
     /// Runs the command.
     pub fn run(&self) -> Result<report::Route, Error> {
         let network = Network::new(&self.config.read()?)?;
-        let endpoint = |word: &str| network.endpoint_called(word).map_err(Error::Argument);
-        let source = endpoint(&self.source)?;
-        let (destination, steps, latency, group) = match network.group_called(&self.destination) {
-            Some(group) => {
-                let mut streams = TrafficClass::all(network.classes().into())
-                    .map(|own| network.stream(source, own));
-                let sender = streams
-                    .find(|&own| network.accepted(own).has(group.number))
-                    .ok_or_else(|| {
-                        Error::Argument(format!(
-                            "endpoint {source} does not talk to all members of `{}`",
-                            group.name
-                        ))
-                    })?;
-                let (tree, latency) = (
-                    network.tree(sender, group),
-                    Model::last_arrival(&network, sender, &[group.number], 1),
-                );
-                let costs = costs(&network, sender, group, &tree);
-                (group.number, tree, latency, Some(costs))
-            }
-            None => {
-                let destination = endpoint(&self.destination)?;
-                let sender = network.sender(source, destination).map_err(Error::Argument)?;
-                let latency = Model::idle_latency(&network, sender, destination);
-                (destination, network.path(sender, destination), latency, None)
-            }
+        let source = network.endpoint_called(&self.source).map_err(Error::Argument)?;
+        let (sender, destination) =
+            network.address(source, &self.destination).map_err(Error::Argument)?;
+        let group = network.group(destination).map(|group| costs(&network, sender, group));
+        let latency = match group {
+            Some(_) => Model::last_arrival(&network, sender, &[destination], 1),
+            None => Model::idle_latency(&network, sender, destination),
         };
+        let steps = network.tree(sender, destination);
         let hops = Vec::from_iter(steps.into_iter().map(|(router, hop)| RouteHop {
             router,
             port: network.topology().output_name(hop.port),
@@ -70,28 +51,17 @@ impl Route {
     }
 }
 
-fn costs(
-    network: &Network,
-    sender: StreamId,
-    group: &Group,
-    tree: &[(RouterId, Hop)],
-) -> GroupCosts {
+fn costs(network: &Network, sender: StreamId, group: &Group) -> GroupCosts {
     let (members, packet_flits) =
         (group.members.endpoints(), network.mechanisms().packet_limit.unwrap_or(1));
-    let cost = |channels, to: &[_]| Delivery {
-        channels,
+    let cost = |to: &[_]| Delivery {
+        channels: to.iter().map(|&to| network.tree_channels(sender, to).len()).sum(),
         last_copy: Model::last_arrival(network, sender, to, packet_flits),
     };
     GroupCosts {
         members: members.into(),
         packet_flits,
-        multicast: cost(
-            tree.iter().filter(|own| own.1.port.direction().is_some()).count(),
-            &[group.number],
-        ),
-        unicast: cost(
-            members.iter().map(|&to| network.channels_of(sender, to).len()).sum(),
-            members,
-        ),
+        multicast: cost(&[group.number]),
+        unicast: cost(members),
     }
 }

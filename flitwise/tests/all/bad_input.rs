@@ -43,7 +43,7 @@ fn misspelt_keys_and_values() {
         "router = 3\nMESH",
         "[topology]\nkind = \"torrus\"",
         "[topology]\nkind = mesh",
-        "MESH[router]\nswitching = \"circuit\"",
+        "MESH[router]\nswitching = \"circiut\"",
         "MESH[router]\ndata_width = \"32\"",
         "MESH[routing]\nin_order = 1",
         "MESH[routing]\ndimension_order = [0, 0]",

@@ -68,6 +68,32 @@ fn a_tree_takes_fewer_channels_and_cycles_than_repeated_unicast() {
 }
 
 #[test]
+fn the_estimate_and_the_drawing_follow_the_tree() {
+    let project = Project::new(&format!("{MESH_4X4} max_packet_flits=4 group=[{{name='all'}}]"));
+    // A receiver gets 0.9 of a sender's load, and 16 times 0.1 as copies.
+    let sweep = project.report("sweep", "--multicast 0.1 --loads 0.002 --cycles 100000", 0);
+    let curve = &sweep["designs"][0];
+    assert_eq!(curve["channel_load_bound"], 0.4);
+    let latency = number(&curve["points"][0]["mean_latency"]);
+    assert!((number(&curve["zero_load_latency"]) / latency - 1.0).abs() < 0.08, "{curve}");
+    let drawn =
+        project.report("draw", "-o tree.svg --route 0 all --set group.all.members=[2,5]", 0);
+    assert_eq!(drawn["path"], serde_json::json!([0, 1, 2, 5]));
+}
+
+#[test]
+fn routes_that_meet_again_make_a_tree_where_order_is_not_kept() {
+    let project = Project::new(&format!(
+        "{MESH_4X4} failed_routers=[5] max_packet_flits=4 group=[{{name='all'}}]"
+    ));
+    assert!(project.refusal("").contains("set routing.in_order = false"));
+    let flags =
+        "--load 1 --multicast 0.3 --sink-stall 0.5 --cycles 3000 --set routing.in_order=false";
+    let run = project.report("simulate", flags, 0);
+    assert!(run["packets_sent"] == run["packets_delivered"] && number(&run["copies"]) > 100.0);
+}
+
+#[test]
 fn forks_equal_the_model_and_keep_order_with_unicast() {
     let groups = "max_packet_flits=3 group=[{name='all'},{name='some',members=[0,3]}]";
     for description in [

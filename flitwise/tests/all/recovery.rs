@@ -50,7 +50,8 @@ fn congestion_alone_gives_false_alarms_and_the_fuzzy_detector_fewer() {
 #[test]
 fn a_torus_with_one_vc_delivers_packets_of_any_length() {
     let project = Project::new("torus size=[6,6] deadlock='recover'");
-    for flits in ["1", "3", "4", "5", "1..40", "300"] {
+    // Few of the longest packets are under way at once, and deadlock surely only on one-way rings.
+    for flits in ["1", "3", "4", "5", "1..40", "300 --set topology.one_way=true"] {
         let run = project.report(
             "simulate",
             &format!("--load 1 --cycles 30000 --sink-stall 0.3 --packet-flits {flits}"),
@@ -58,6 +59,17 @@ fn a_torus_with_one_vc_delivers_packets_of_any_length() {
         );
         assert_eq!(run["packets_sent"], run["packets_delivered"]);
         assert!(number(&run["recovery"]["deadlocks"]) > 0.0, "{flits}");
+    }
+}
+
+#[test]
+fn no_arbiter_keeps_a_rescued_head_from_the_lane() {
+    let project = Project::new("torus size=[3,3] one_way=true deadlock='recover'");
+    for arbiter in ["time-slot", "sender-fair", "fixed-priority", "least-recent", "first-come"] {
+        let flags = format!("--load 0.3 --cycles 20000 --set router.arbiter={arbiter}");
+        let run = project.report("simulate", &flags, 0);
+        assert_eq!(run["packets_sent"], run["packets_delivered"]);
+        assert!(number(&run["recovery"]["deadlocks"]) > 0.0, "{arbiter}");
     }
 }
 

@@ -95,7 +95,7 @@ fn the_nightly_suite_is_sound() {
 fn the_draw_has_every_value_of_every_key_and_depends_on_the_seed_alone() {
     let draw =
         |flags: &str| Project::empty().run(&format!("regress --list {flags}")).exits(0).stdout;
-    let many = draw("--random 400 --seed 3");
+    let many = draw("--random 500 --seed 3");
     assert!(
         many.starts_with(&draw("--random 5 --seed 3")) && !many.starts_with(&draw("--random 5"))
     );

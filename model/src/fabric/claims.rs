@@ -71,7 +71,7 @@ impl Claims {
                     lanes: turns
                         .map(|(input, own)| layout.input(router, input) + LaneId::from(own.0))
                         .collect(),
-                    order: Order::new(network.mechanisms().arbiter, weights),
+                    order: Order::new(network.arbiter_of(port, vc), weights),
                     candidates: Vec::new(),
                     pick: None,
                     free: 0,

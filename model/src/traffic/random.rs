@@ -67,7 +67,7 @@ impl Random {
     }
 
     /// For each stream, where it may send, and the flits that it offers for each unit of load.
-    fn streams<'a>(
+    pub(crate) fn streams<'a>(
         &self,
         network: &'a Network,
     ) -> impl Iterator<Item = (StreamId, Cow<'a, Reach>, f64)> {
@@ -205,9 +205,7 @@ impl<'a> Drawer<'a> {
     }
 
     fn group(&self, state: &mut Source) -> Option<EndpointId> {
-        let stream = state.stream.0;
-        let groups = &self.network.accepted(stream).endpoints()
-            [self.network.reach(stream).endpoints().len()..];
+        let groups = self.network.groups_of(state.stream.0);
         let is_drawn = !groups.is_empty() && state.random.next_u64() <= self.multicast;
         is_drawn.then(|| groups[below(groups.len() as u32, state.random.next_u64()) as usize])
     }

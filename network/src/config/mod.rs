@@ -120,17 +120,17 @@ impl Config {
         value: &Spanned<DeValue>,
         offset: usize,
     ) -> Result<(), ConfigError> {
-        let Some((endpoint, _)) = of_endpoint(name) else {
+        let Some((list, named, _)) = of_record(name) else {
             self.sources.push(source);
             return self.store(key, value, offset);
         };
         let reader = Reader { key, source: &source, offset };
-        let all = match self.settings.get_mut(keys::ENDPOINTS.name).map(|own| &mut own.value) {
+        let all = match self.settings.get_mut(list.key.name).map(|own| &mut own.value) {
             Some(Value::Tables(all)) => &mut all[..],
             _ => &mut [],
         };
-        let cause = format!("no `[[endpoint]]` has the name `{endpoint}`");
-        let record = all.iter_mut().find(|own| own.text(keys::endpoint::NAME) == Some(endpoint));
+        let cause = format!("no `[[{}]]` has the name `{named}`", list.key.name);
+        let record = all.iter_mut().find(|own| own.text(list.name) == Some(named));
         record
             .ok_or_else(|| source.error(Some(reader.span(value)), &cause, None))?
             .store(&reader, key, value)
@@ -241,16 +241,30 @@ fn typed<'t>(key: &Key, text: &'t str) -> Spanned<DeValue<'t>> {
     parsed.unwrap_or_else(|| Spanned::new(0..text.len(), DeValue::String(text.into())))
 }
 
-/// The endpoint and the key of a name such as `endpoint.ram.size`.
-fn of_endpoint(name: &str) -> Option<(&str, &str)> {
-    name.strip_prefix("endpoint.")?.split_once('.')
+/// An array of tables that have names.
+struct Named {
+    key: &'static Key,
+    name: &'static Key,
+    fields: &'static [&'static Key],
+}
+
+const NAMED: [Named; 2] = [
+    Named { key: keys::ENDPOINTS, name: keys::endpoint::NAME, fields: keys::endpoint::ALL },
+    Named { key: keys::GROUPS, name: keys::group::NAME, fields: keys::group::ALL },
+];
+
+/// The array, the table's name and the key of a name such as `endpoint.ram.size`.
+fn of_record(name: &str) -> Option<(Named, &str, &str)> {
+    let (array, rest) = name.split_once('.')?;
+    let (named, leaf) = rest.split_once('.')?;
+    Some((NAMED.into_iter().find(|own| own.key.name == array)?, named, leaf))
 }
 
 impl Source {
-    /// The key that it names at `span`, which may be one of an endpoint.
+    /// The key that it names at `span`, which may be one of an endpoint or a group.
     pub fn setting(&self, name: &str, span: Range<usize>) -> Result<&'static Key, ConfigError> {
-        match of_endpoint(name) {
-            Some((_, leaf)) => record::key(keys::endpoint::ALL, self, leaf, span),
+        match of_record(name) {
+            Some((list, _, leaf)) => record::key(list.fields, self, leaf, span),
             None => self.key(name, span),
         }
     }
@@ -270,8 +284,8 @@ impl Source {
 
 fn key_hint(name: &str) -> String {
     let (table, leaf) = name.split_once('.').unwrap_or(("", name));
-    if table == keys::ENDPOINTS.name {
-        return format!("name the endpoint too, as in `endpoint.cpu.{leaf}`");
+    if NAMED.iter().any(|own| own.key.name == table) {
+        return format!("name the {table} too, as in `{table}.cpu.{leaf}`");
     }
     let names = keys::ALL.iter().map(|key| key.parts().1);
     let found = nearest(leaf, names.chain(TABLES.into_iter().filter(|_| table.is_empty())));

@@ -24,7 +24,7 @@ impl Mechanisms {
         match () {
             _ if self.deflects() => Some((keys::CONTENTION, "deflection")),
             _ if self.needs_room() => Some((keys::SWITCHING, self.switching.word())),
-            _ if self.drops() => Some((keys::CONTENTION, "sending a dropped packet again")),
+            _ if self.drops() => Some((keys::CONTENTION, "dropping")),
             _ => self.has_groups.then_some((keys::GROUPS, "multicast")),
         }
     }
@@ -100,13 +100,19 @@ impl Network {
         let (cutter, feature) = own.cutter().unwrap_or((keys::SWITCHING, ""));
         let (limit, message) = (own.packet_limit.unwrap_or(u32::MAX), self.longest_message());
         let lanes = self.pools().map(|pool| pool.turns.len()).max().unwrap_or(0);
+        let reorderer = match () {
+            _ if own.deflects() => keys::CONTENTION,
+            _ if own.recovery.is_some() => keys::DEADLOCK,
+            _ if own.is_adaptive => keys::ALGORITHM,
+            _ => keys::IN_ORDER,
+        };
         let ranks = matches!(own.arbiter, Arbiter::LeastRecent | Arbiter::FirstCome);
         #[rustfmt::skip]
         let refusals = [
             (own.needs_room() && self.buffer_depth() < limit, keys::BUFFER_DEPTH,
                 &*format!("a buffer must hold a whole packet of {limit} flits"), LEAVE_OUT),
-            (self.has_buses() && (!self.keeps_order() || own.splits_pieces()), keys::IN_ORDER,
-                "buses need their requests and replies to keep their order", LEAVE_OUT),
+            (self.has_buses() && (!self.keeps_order() || own.splits_pieces()), reorderer,
+                "buses need their requests and replies to keep their order, which this gives up", LEAVE_OUT),
             (self.has_buses() && message > limit, keys::MAX_PACKET_FLITS,
                 &*format!("a bridge needs each message whole, and a write has {message} flits"),
                 "raise it to that, or widen router.data_width"),

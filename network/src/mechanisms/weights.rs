@@ -1,8 +1,9 @@
-//! The senders behind each input, by which `sender-fair` shares an output out.
+//! How each output is shared out: its arbiter, and the senders behind each input for `sender-fair`.
 
 use std::collections::HashMap;
 
-use crate::{EndpointId, Network, Port, RouterId, StreamId};
+use super::Arbiter;
+use crate::{EndpointId, Network, Port, RouterId, StreamId, Vc};
 
 /// For each turn from an input to an output, the most senders that take it to any one endpoint.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,15 @@ impl Weights {
 }
 
 impl Network {
+    /// The arbiter of an output's pool. A rescued head seeks the recovery lane alone and for one
+    /// cycle, so it must not have to wait for its turn there.
+    pub fn arbiter_of(&self, output: Port, vc: Vc) -> Arbiter {
+        match self.mechanisms().recovery.is_some() && self.policy().is_reserve(output, vc) {
+            true => Arbiter::FixedPriority,
+            false => self.mechanisms().arbiter,
+        }
+    }
+
     /// The grants that a lane gets at an output in each round of `sender-fair`. An endpoint has
     /// one lane where the packets of a link may take several, so it counts for all of those.
     pub fn weight(&self, router: RouterId, input: Port, output: Port) -> u32 {

@@ -28,6 +28,9 @@ impl Network {
         }
         if self.mechanisms.deflects() {
             given_up.push("shortest routes: a flit that is deflected goes round its ring".into());
+            let cause =
+                "flits on a ring go first, so a sender may get in only when the network is drained";
+            given_up.push(format!("fairness: {cause}"));
         }
         if self.has_priority {
             let cause =
@@ -54,6 +57,7 @@ impl Network {
     pub fn keeps_order(&self) -> bool {
         !(self.policy.allows_overtaking()
             || self.mechanisms.is_adaptive
+            || self.mechanisms.has_groups && !self.mechanisms.in_order
             || self.mechanisms.deflects())
     }
 }

@@ -108,7 +108,7 @@ impl<'a> Planner<'a> {
         if word != algorithm.name() && !is_source_routed {
             let cause = match config.get(keys::NEXT) {
                 Some(_) => format!("`{word}` routing cannot go with a route table"),
-                None => format!("`{word}` routing does not suit a {}", topology.title()),
+                None => format!("`{word}` routing does not suit this {}", topology.title()),
             };
             let hint = format!("leave the key out, for `{}`", best.name());
             return Err(config.error(keys::ALGORITHM, &cause, Some(&hint)));

@@ -68,8 +68,8 @@ struct Edge {
 /// A route to stand out.
 #[derive(Default)]
 pub struct Highlight {
-    /// Its sender and its receiver.
-    pub ends: Option<[EndpointId; 2]>,
+    /// Its sender, and its receivers.
+    pub ends: [Vec<EndpointId>; 2],
     /// Its channels.
     pub channels: Vec<ChannelId>,
 }
@@ -105,13 +105,11 @@ impl Drawing {
             .map(|&own| topology.channel(own))
             .map(|own| (own.from, own.to))
             .collect();
-        let ends = route.ends.map(|[from, to]| {
-            [topology.attachments[from.index()].entry, topology.attachments[to.index()].exit]
-        });
         let visited: HashSet<_> = on_route
             .iter()
             .map(|own| own.1)
-            .chain(ends.into_iter().flatten().map(|own| own.router))
+            .chain(route.ends[0].iter().map(|own| topology.attachments[own.index()].entry.router))
+            .chain(route.ends[1].iter().map(|own| topology.attachments[own.index()].exit.router))
             .collect();
         let is_staged = topology.staged().is_some();
         let has_notes = !is_staged && !topology.has_default_endpoints();
@@ -146,18 +144,20 @@ impl Drawing {
                 path: String::new(),
             })
         };
-        let route_title = route
-            .ends
-            .map_or(String::new(), |[from, to]| format!(", from endpoint {from} to endpoint {to}"));
+        let route_title = match [&route.ends[0][..], &route.ends[1]] {
+            [[from], [to]] => format!(", from endpoint {from} to endpoint {to}"),
+            [[from], all] => format!(", from endpoint {from} to {} endpoints", all.len()),
+            _ => String::new(),
+        };
         let (title, edges) = (topology.title() + &route_title, channels.filter_map(edge).collect());
         let mut drawing = Drawing { title, size: [0.0; 2], is_staged, nodes, edges };
-        drawing.add_terminals(topology, route.ends);
+        drawing.add_terminals(topology, &route.ends);
         drawing.edges.sort_by_key(|edge| edge.state);
         drawing.finish(topology.staged().map(|own| usize::from(own.is_folded)))
     }
 
     /// Puts an indirect network's inputs on its left and its outputs on its right, or both below a tree.
-    fn add_terminals(&mut self, topology: &Topology, route: Option<[EndpointId; 2]>) {
+    fn add_terminals(&mut self, topology: &Topology, route: &[Vec<EndpointId>; 2]) {
         let Some(staged) = topology.staged() else { return };
         let ([low, high], along) = (self.bounds(), usize::from(!staged.is_folded));
         for side in 0..2 - usize::from(staged.is_folded) {
@@ -174,9 +174,8 @@ impl Drawing {
                 at[along] = (low[along] + high[along] + pitch * (2 * place + 1) as f64
                     - pitch * own.len() as f64)
                     / 2.0;
-                let is_end = route.is_some_and(|ends| {
-                    ends[side] == endpoint || staged.is_folded && ends[1] == endpoint
-                });
+                let is_end = route[side].contains(&endpoint)
+                    || staged.is_folded && route[1].contains(&endpoint);
                 let state = State::new(topology.has_failed(router), is_end);
                 let ends = if side == 0 {
                     [self.nodes.len(), router.index()]

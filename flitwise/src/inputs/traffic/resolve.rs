@@ -111,8 +111,12 @@ impl TrafficArgs {
         }
         let can_multicast = !network.groups().is_empty() && !is_closed;
         if self.multicast.is_some_and(|share| share > 0.0) && !can_multicast {
-            let cause =
-                "--multicast needs a [[group]] in the config, and packets that get no reply";
+            let cause = match is_closed {
+                true => {
+                    "--multicast cannot go with a closed loop, in which a packet gets one reply"
+                }
+                false => "--multicast needs a [[group]] in the config",
+            };
             return Err(Error::Argument(cause.into()));
         }
         let pattern = self.pattern(network)?;

@@ -18,6 +18,7 @@ const LENGTHS: [u32; 12] = [1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 8, 12];
 const NAMES: [&str; 6] = ["noc", "Fabric_2", "x", "cpu", "flitwise", "router_a"];
 
 const MECHANISMS: [&Key; 4] = [keys::SWITCHING, keys::CONTENTION, keys::ARBITER, keys::GROUPS];
+const EARLY: [&Key; 3] = [keys::CONTENTION, keys::ALGORITHM, keys::DEADLOCK];
 /// The keys of which some values need another key beside them.
 const COMPANIONS: [(&Key, &Key); 5] = [
     (keys::SWITCHING, keys::MAX_PACKET_FLITS),
@@ -35,7 +36,10 @@ const MOST_BUFFER_BITS: u64 = 1 << 20;
 /// A small network that cannot deadlock, given a source of random words.
 pub fn draw(random: &mut dyn FnMut() -> u64) -> Config {
     let mut dice = Dice(random);
-    let kind = dice.pick(KINDS);
+    // Several mechanisms suit meshes and tori alone, and few other keys, so some draws start with them.
+    let is_for_mechanisms = dice.below(4) == 0;
+    let is_grid = |kind: &&Kind| !is_for_mechanisms || ["mesh", "torus"].contains(&kind.name);
+    let kind = *dice.pick(&Vec::from_iter(KINDS.iter().filter(is_grid)));
     // A network of one or two endpoints is worth trying, but not often. Some kinds have no more while they are small.
     let mut fewest_endpoints = *dice.pick(&[1, 2, 3, 3, 4, 4, 5, 5]);
     let mut config = loop {
@@ -50,10 +54,14 @@ pub fn draw(random: &mut dyn FnMut() -> u64) -> Config {
         let is_size = kind.sizes.iter().any(|size| size.0.name == key.name);
         !kind.refuses(key) && !is_size && !matches!(key.accepts, Accepts::Kind | Accepts::File)
     };
-    for key in keys::ALL.iter().filter(is_open) {
+    let mut open = Vec::from_iter(keys::ALL.iter().filter(is_open));
+    let is_early = |key: &Key| is_for_mechanisms && EARLY.iter().any(|own| own.name == key.name);
+    open.sort_by_key(|key| !is_early(key));
+    for key in open {
         // Options are rarer, so that some networks have none. Endpoints bring several at once.
         let is_option = keys::SYSTEM.iter().any(|option| option.name == key.name);
         let odds = match key.accepts {
+            _ if is_early(key) => 2,
             // Each of these takes the place of a kind's own routing.
             Accepts::Routers | Accepts::Links { one_way: false } | Accepts::Rows => 8,
             // These rule out much else, and the plain router is to come up often too.
