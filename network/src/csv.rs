@@ -120,7 +120,16 @@ impl<R: BufRead> Table<R> {
 
     /// Goes to the header that has each of `names`, and gives their columns and its width.
     pub fn header(&mut self, names: &[&str]) -> Result<(Vec<usize>, usize), TableError> {
-        let found = self.find(|row| Some((row.columns(names)?, row.fields().len())));
+        self.header_with(names, |_| names)
+    }
+
+    /// The same where a row can ask for more than `names`, which it must have in any case.
+    pub fn header_with<'n>(
+        &mut self,
+        names: &[&str],
+        wanted: impl Fn(&Row) -> &'n [&'n str],
+    ) -> Result<(Vec<usize>, usize), TableError> {
+        let found = self.find(|row| Some((row.columns(wanted(row))?, row.fields().len())));
         found.ok_or_else(|| {
             self.error(format!("no header that names each of `{}` once", names.join(",")))
         })

@@ -20,6 +20,7 @@ mod pins;
 pub mod proof;
 mod random;
 pub mod routing;
+pub mod search;
 pub mod shape;
 mod stages;
 mod talks;

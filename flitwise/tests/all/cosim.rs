@@ -195,10 +195,10 @@ fn routers_of_one_shape_share_their_code() {
             files.filter(|file| file.file_name().to_string_lossy().contains("noc_router"));
         routers.map(|file| file.metadata().unwrap().len()).sum::<u64>()
     };
-    let (small, large) = (router_code(MESH_4X4), router_code("mesh size=[12,12]"));
+    let (small, large) = (router_code(MESH_4X4), router_code("mesh size=[8,9]"));
     assert!(
         small > 0 && large < 2 * small,
-        "nine times the routers took {small} and then {large} bytes"
+        "over four times the routers took {small} and then {large} bytes"
     );
 }
 

@@ -64,14 +64,8 @@ pub fn read<E: From<TableError>>(
     mut take: impl FnMut(Packet) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut table = Table::open(name, file)?;
-    let header = table.find(|row| {
-        let names = &COLUMNS[..REQUIRED + usize::from(has_classes(row, network))];
-        Some((row.columns(names)?, row.fields().len()))
-    });
-    let (columns, width) = header.ok_or_else(|| {
-        table
-            .error(format!("no header that names each of `{}` once", COLUMNS[..REQUIRED].join(",")))
-    })?;
+    let wanted = |row: &Row| &COLUMNS[..REQUIRED + usize::from(has_classes(row, network))];
+    let (columns, width) = table.header_with(&COLUMNS[..REQUIRED], wanted)?;
     let guests = mapping.map(|own| own.0.len() as u64);
     let placed =
         |number: u64| mapping.map_or(EndpointId(number as u16), |own| own.0[number as usize]);

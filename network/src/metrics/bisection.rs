@@ -1,11 +1,12 @@
 //! The fewest links between two halves of a network. A local search finds good halves, and the load
 //! that uniform traffic must put on some link shows how far they can be from the best.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use crate::{
     RouterId,
     random::Random,
+    search::Search,
     topology::{Grid, Topology, Wrap},
 };
 
@@ -112,19 +113,13 @@ impl Graph {
         Graph { neighbours, total: counts.iter().filter(|own| **own).count(), counts }
     }
 
+    fn search(&self, roots: impl IntoIterator<Item = usize>) -> Search {
+        Search::new(self.counts.len(), roots, |node| self.neighbours[node].iter().copied())
+    }
+
     /// All nodes, by their distance from one.
     fn outward(&self, start: usize) -> Vec<usize> {
-        let (mut is_seen, mut order) = (vec![false; self.counts.len()], Vec::new());
-        for root in [start].into_iter().chain(0..self.counts.len()) {
-            let mut queue = VecDeque::from([root]);
-            while let Some(node) = queue.pop_front() {
-                if !std::mem::replace(&mut is_seen[node], true) {
-                    order.push(node);
-                    queue.extend(&self.neighbours[node]);
-                }
-            }
-        }
-        order
+        self.search([start].into_iter().chain(0..self.counts.len())).order
     }
 
     /// The most pairs that cross an edge, when each is split evenly over its shortest paths (Brandes).
@@ -137,16 +132,10 @@ impl Graph {
             return None;
         }
         for start in (0..nodes).filter(|&own| self.counts[own]) {
-            let (mut order, mut depths, mut paths) =
-                (vec![start], vec![u32::MAX; nodes], vec![0.0; nodes]);
-            (depths[start], paths[start]) = (0, 1.0);
-            for place in 0..nodes {
-                let Some(&node) = order.get(place) else { break };
+            let (Search { order, depths }, mut paths) = (self.search([start]), vec![0.0; nodes]);
+            paths[start] = 1.0;
+            for &node in &order {
                 for &next in &self.neighbours[node] {
-                    if depths[next] == u32::MAX {
-                        depths[next] = depths[node] + 1;
-                        order.push(next);
-                    }
                     if depths[next] == depths[node] + 1 {
                         paths[next] += paths[node];
                     }

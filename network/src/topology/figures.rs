@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Channel, Topology, UNREACHABLE, grid_distance};
-use crate::RouterId;
+use super::{Channel, Topology, grid_distance};
+use crate::{RouterId, search::UNREACHABLE};
 
 /// Distances count channels, over the pairs of different endpoints that a path joins.
 #[derive(Clone, Debug, Serialize)]

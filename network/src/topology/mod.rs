@@ -24,10 +24,8 @@ use crate::{
     ChannelId, Config, ConfigError, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass,
     config::{Resolver, Settings, keys::Key},
     counted,
+    search::Search,
 };
-
-/// The distance to a router that cannot be reached.
-pub const UNREACHABLE: u16 = u16::MAX;
 
 /// The graph of a network.
 #[derive(Clone, Debug)]
@@ -205,19 +203,10 @@ impl Topology {
 
     /// The fewest channels from each router to one.
     pub fn distances_to(&self, router: RouterId) -> Vec<u16> {
-        let mut distances = vec![UNREACHABLE; self.routers()];
-        distances[router.index()] = 0;
-        let (mut reached, mut done) = (vec![router], 0);
-        while let Some(&at) = reached.get(done) {
-            done += 1;
-            for from in self.arrivals(at).iter().map(|&own| self.channel(own).from) {
-                if distances[from.index()] == UNREACHABLE {
-                    distances[from.index()] = distances[at.index()] + 1;
-                    reached.push(from);
-                }
-            }
-        }
-        distances
+        let before = |at: usize| {
+            self.arrivals(RouterId(at as _)).iter().map(|&own| self.channel(own).from.index())
+        };
+        Search::new(self.routers(), [router.index()], before).depths
     }
 
     /// Whether a channel joins the two ends of one of a grid's rings.

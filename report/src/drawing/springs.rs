@@ -1,9 +1,11 @@
 //! Lays out any graph so that distances on the page follow distances in links: stress is lowered
 //! pair by pair, in ever smaller steps (Zheng, Pawar and Goodman).
 
-use std::collections::VecDeque;
-
-use flitwise_network::{mix, topology::Topology};
+use flitwise_network::{
+    mix,
+    search::{Search, UNREACHABLE},
+    topology::Topology,
+};
 
 const PASSES: i32 = 30;
 /// The pairs that all starts together may move.
@@ -54,20 +56,11 @@ fn pairs(topology: &Topology) -> Vec<Pair> {
     }
     let mut pairs = Vec::new();
     for start in 0..neighbours.len() {
-        let (mut distances, mut queue) =
-            (vec![None; neighbours.len()], VecDeque::from([(start, 0.0)]));
-        let mut farthest = 0.0;
-        while let Some((router, distance)) = queue.pop_front() {
-            if distances[router].is_none() {
-                (distances[router], farthest) = (Some(distance), distance);
-                queue.extend(neighbours[router].iter().map(|&next| (next, distance + 1.0)));
-            }
-        }
-        pairs.extend(
-            (0..start).map(|other| {
-                (start as u16, other as u16, distances[other].unwrap_or(farthest + 2.0))
-            }),
-        );
+        let Search { order, depths } =
+            Search::new(neighbours.len(), [start], |own| neighbours[own].iter().copied());
+        let beyond = order.last().map_or(0, |&farthest| depths[farthest]) + 2;
+        let distance = |depth: u16| f32::from(if depth == UNREACHABLE { beyond } else { depth });
+        pairs.extend((0..start).map(|other| (start as u16, other as u16, distance(depths[other]))));
     }
     pairs.sort_by_cached_key(|&(a, b, _)| mix(u64::from(a) << 16 | u64::from(b)));
     pairs

@@ -4,10 +4,8 @@
 use std::collections::HashMap;
 
 use crate::{
-    ChannelId, Config, ConfigError, EndpointId, RouterId,
-    config::keys,
-    talks::Talks,
-    topology::{Topology, UNREACHABLE},
+    ChannelId, Config, ConfigError, EndpointId, RouterId, config::keys, search::UNREACHABLE,
+    talks::Talks, topology::Topology,
 };
 
 /// A set of stops for each router, or for each channel.
