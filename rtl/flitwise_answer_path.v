@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Passes the answer to a head back to the lane that sent it. The VC is given to no other until then.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_answer_path #(
     parameter LANES = 4,
     parameter VCS   = 2,
@@ -45,3 +47,5 @@ module flitwise_answer_path #(
   assign awaiting_o = awaiting_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

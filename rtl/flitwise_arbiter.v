@@ -2,6 +2,8 @@
 // Gives one output VC to one input lane at a time, a whole packet at a time.
 // The grant is its own round-robin pointer and rests with its owner while nobody else asks, so
 // back-to-back packets pass without a gap. Costs a flip-flop for each lane.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_arbiter #(
     parameter LANES = 4
 ) (
@@ -63,3 +65,5 @@ module flitwise_arbiter #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

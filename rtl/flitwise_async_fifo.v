@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // A FIFO between two clocks. Its two resets must come from one reset crossing.
 // Eight words carry a word in each cycle of the slower clock.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_async_fifo #(
     parameter WIDTH        = 38,
     parameter ADDRESS_BITS = 3   // at least 2
@@ -59,3 +61,5 @@ module flitwise_async_fifo #(
   assign valid_o = !read_rst && read != seen_written;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

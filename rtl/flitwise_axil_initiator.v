@@ -2,6 +2,8 @@
 // The AXI4-Lite port of an initiator, in front of its bridge. A write is taken only when both its
 // address and its data are there, and reads pass meanwhile. Each of the two reply channels has room
 // for all its requests, so an initiator that holds one back blocks neither the other nor the network.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_axil_initiator #(
     parameter BUS_WIDTH   = 32,
     parameter OUTSTANDING = 4   // reads, and as many writes
@@ -101,3 +103,5 @@ module flitwise_axil_initiator #(
   assign data_o    = wdata_i;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The AXI4-Lite port of a target, behind its bridge. A write's address and data are offered
 // together, and may be taken in either order.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_axil_target #(
     parameter BUS_WIDTH = 32
 ) (
@@ -64,3 +66,5 @@ module flitwise_axil_target #(
   assign reply_data_o   = rdata_i;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -4,6 +4,8 @@
 // second. A flit that is the second as it arrives goes to a register instead, and so no word is
 // ever needed in the cycle in which it is written.
 // Costs VCS * DEPTH * WIDTH bits of RAM, and WIDTH flip-flops for each lane.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_block_ram_queue #(
     parameter VCS        = 2,
     parameter DEPTH      = 64,
@@ -82,3 +84,5 @@ module flitwise_block_ram_queue #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

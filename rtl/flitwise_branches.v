@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Gives a flit for a group the exits of its tree, in place of the route unit's. No state.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_branches #(
     parameter VCS         = 2,
     parameter EXITS       = 4,
@@ -25,3 +27,5 @@ module flitwise_branches #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

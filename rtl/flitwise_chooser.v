@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Accepts one of the bids for a lane's head: the lowest of a pool with VCs to spare, or else the
 // lowest of any other pool, and a reserve only if there is nothing else. No state.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_chooser #(
     parameter             EXITS    = 4,
     parameter [EXITS-1:0] RESERVES = 0
@@ -19,3 +21,5 @@ module flitwise_chooser #(
   );
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

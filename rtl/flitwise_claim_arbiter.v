@@ -2,6 +2,8 @@
 // Shares a pool of output VCs among lanes that may each ask for several pools. It bids its lowest
 // free VC to the lane that its order has picked, which holds it from the next cycle to its tail, if
 // it accepts. The other ports mean what they do on the plain arbiter.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_claim_arbiter #(
     parameter LANES = 4,
     parameter VCS   = 2
@@ -76,3 +78,5 @@ module flitwise_claim_arbiter #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

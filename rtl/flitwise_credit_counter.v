@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Knows whether one VC's buffer at the far end of a link has a free slot. It follows that
 // buffer's two pointers, which takes fewer LUTs than counting up and down.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_credit_counter #(
     parameter DEPTH = 4
 ) (
@@ -40,3 +42,5 @@ module flitwise_credit_counter #(
   assign credit_o = credit_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -4,6 +4,8 @@
 // The register may be split into legs, which are zero unless selected and are joined by an OR.
 // A leg with one input is cleared by a synchronous reset and needs no LUT, so more legs trade
 // LUTs before the register for flip-flops and an OR behind it.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_crossbar_column #(
     parameter INPUTS = 5,
     parameter LEGS   = 3,  // from 1 to INPUTS; leg l serves the inputs l, l + LEGS, ...
@@ -62,3 +64,5 @@ module flitwise_crossbar_column #(
   assign flit_o = leg[LEGS-1].joined;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

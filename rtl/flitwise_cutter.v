@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Cuts a message into packets of at most FLITS beats, which all get the header of its first.
 // One for no endpoint is left whole, since it is discarded.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_cutter #(
     parameter FLITS        = 4,
     parameter HEADER_WIDTH = 4
@@ -43,3 +45,5 @@ module flitwise_cutter #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Delays some pulses by STAGES cycles. A reset clears those that are under way.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_delay #(
     parameter STAGES = 1,
     parameter WIDTH  = 2
@@ -20,3 +22,5 @@ module flitwise_delay #(
   wire unused = &all[STAGES*WIDTH+:WIDTH];
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Stands in for the way into the network of a stream that talks to nobody: it takes each packet,
 // and reports it as misaddressed. With tvalid tied low, synthesis leaves nothing of it.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_discard (
     input  wire clk,
     input  wire rst,
@@ -18,3 +20,5 @@ module flitwise_discard (
   assign bad_dest_o = bad_dest_q && !rst;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Holds the senders of a deflecting network back, once its links have been busy for PERIOD cycles,
 // until they are empty. So no flit circles for ever, and no sender waits for ever.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_drain #(
     parameter ROUTERS = 16,
     parameter PERIOD  = 1024  // a power of two
@@ -29,3 +31,5 @@ module flitwise_drain #(
   assign hold_o = {ROUTERS{cycles_q[BITS]}};
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Drops the packet of a head that has asked for a VC and got none, unless it is one that waits.
 // A lane has only one head that is not yet answered, so one flip-flop remembers that mark.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_dropper #(
     parameter VCS = 2
 ) (
@@ -25,3 +27,5 @@ module flitwise_dropper #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Presents the crossbar's flits as an AXI4-Stream. A beat that is refused moves to a skid
 // register, and the router learns of it a cycle later, so tready has only a short way to go.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_egress #(
     parameter WIDTH = 36
 ) (
@@ -47,3 +49,5 @@ module flitwise_egress #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Gives the number of the bit that is set, and zero when none is. No state.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_encoder #(
     parameter N    = 5,
     parameter BITS = 3   // enough for N - 1, and at least one
@@ -21,3 +23,5 @@ module flitwise_encoder #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Keeps a set of exits for each flit of an input buffer, which can itself keep only one.
 // Costs VCS * DEPTH * EXITS bits of memory.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_exit_sets #(
     parameter VCS   = 2,
     parameter DEPTH = 4,
@@ -40,3 +42,5 @@ module flitwise_exit_sets #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

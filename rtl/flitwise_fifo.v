@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // A FIFO on one clock, whose oldest word shows without a read. Its user pushes only when it is
 // not full, and pops only when it is not empty. Costs DEPTH * WIDTH bits of memory.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_fifo #(
     parameter WIDTH = 34,
     parameter DEPTH = 4
@@ -47,3 +49,5 @@ module flitwise_fifo #(
   assign empty_o = empty_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Picks the lane that has waited longest: one that does not wait stays at the back.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_first_come_order #(
     parameter N = 4
 ) (
@@ -19,3 +21,5 @@ module flitwise_first_come_order #(
   );
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Picks the first lane. No state.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_fixed_priority_order #(
     parameter N = 4
 ) (
@@ -15,3 +17,5 @@ module flitwise_fixed_priority_order #(
   flitwise_lowest #(.N(N)) order (.bits_i(wants_i), .lowest_o(pick_o));
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Sends a packet to each of its exits in turn, the lowest first. It holds the packet whole from
 // the first copy on, so no branch holds a VC while another waits.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_fork #(
     parameter VCS   = 2,
     parameter EXITS = 4,
@@ -64,3 +66,5 @@ module flitwise_fork #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // What the flit at the front of one lane asks of the allocator, held in flip-flops.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_front #(
     parameter EXITS = 4
 ) (
@@ -31,3 +33,5 @@ module flitwise_front #(
   assign request_o  = request_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // The buffers of one link where there is no LUT RAM to read the front flit from: each lane holds
 // its front flit whole in a register, and a queue block keeps the words behind it. Towards the
 // link, the allocator and the crossbar it is the same as the plain input buffer, cycle for cycle.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_front_buffer #(
     parameter VCS        = 2,
     parameter WIDTH      = 32,
@@ -107,3 +109,5 @@ module flitwise_front_buffer #(
   assign credit_o = credit_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -3,6 +3,8 @@
 // period of 64 cycles. Its change belongs to triangular sets that peak at 0, 64 and 128 either way:
 // the same, more and much more. Their rules move the threshold by 0, 8 and 32 cycles. The degrees
 // always add up to 64, so the division for the centre of gravity is a shift.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_fuzzy_threshold #(
     parameter VCS     = 8,
     parameter BITS    = 9,   // enough for CEILING
@@ -67,3 +69,5 @@ module flitwise_fuzzy_threshold #(
   assign threshold_o = threshold_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

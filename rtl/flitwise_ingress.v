@@ -2,6 +2,8 @@
 // The input buffer of an endpoint: takes an AXI4-Stream, one beat at a time. The sender holds the
 // rest of its packet anyway, so a FIFO here would cost LUTs and carry nothing more.
 // Every beat gets the route of its packet's first, and packets for no endpoint are discarded.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_ingress #(
     parameter DATA_WIDTH   = 32,
     parameter HEADER_WIDTH = 4,
@@ -89,3 +91,5 @@ module flitwise_ingress #(
   assign header_o   = header_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

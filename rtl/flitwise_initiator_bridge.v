@@ -2,6 +2,8 @@
 // Turns requests into packets and packets into replies, whatever the bus. It takes every reply at
 // once, so its user must have room for all that it has asked for. Replies keep their order because
 // a request for another target waits until the earlier ones are answered.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_initiator_bridge #(
     parameter WIDTH        = 32,  // of a flit
     parameter ID_WIDTH     = 4,
@@ -110,3 +112,5 @@ module flitwise_initiator_bridge #(
   assign reply_data_o   = reply[4+:BUS_WIDTH];
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

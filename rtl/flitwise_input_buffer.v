@@ -4,6 +4,8 @@
 // narrow memory of their own, one slot early: so the address that reads the front flit also reads
 // the control of the flit behind it, which is what the front register loads next.
 // Costs VCS * DEPTH * WIDTH bits of memory; an ECP5's LUT RAM holds 16 slots as cheaply as one.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_input_buffer #(
     parameter VCS   = 2,
     parameter DEPTH = 4,
@@ -141,3 +143,5 @@ module flitwise_input_buffer #(
   assign credit_o = credit_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

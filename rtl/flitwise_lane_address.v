@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Finds the chosen lane's slot in a memory that all lanes of an input share.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_lane_address #(
     parameter VCS          = 2,
     parameter DEPTH        = 4,
@@ -26,3 +28,5 @@ module flitwise_lane_address #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Picks the lane whose last VC is longest ago.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_least_recent_order #(
     parameter N = 4
 ) (
@@ -19,3 +21,5 @@ module flitwise_least_recent_order #(
   );
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

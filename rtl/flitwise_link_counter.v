@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Counts a link's flits and its stalled cycles. Both counts wrap round.
 // Costs two adders and 2 * BITS + 1 flip-flops.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_link_counter #(
     parameter BITS = 32
 ) (
@@ -29,3 +31,5 @@ module flitwise_link_counter #(
   assign stalls_o = stalls_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The sending end of a link: marks the crossbar's flit valid, and keeps each VC's credits.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_link_driver #(
     parameter VCS   = 2,
     parameter DEPTH = 4,
@@ -36,3 +38,5 @@ module flitwise_link_driver #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

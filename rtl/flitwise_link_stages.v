@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The extra registers of a long link: as many for its flits as for its credits.
 // Costs STAGES * (WIDTH + 2 * VCS) flip-flops, and no logic.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_link_stages #(
     parameter STAGES = 2,
     parameter VCS    = 2,
@@ -42,3 +44,5 @@ module flitwise_link_stages #(
   assign credit_o = stage[STAGES-1].credit_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

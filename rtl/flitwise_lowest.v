@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Keeps the lowest bit that is set. Gates, since a carry chain costs more than a few bits are worth.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_lowest #(
     parameter N = 4
 ) (
@@ -17,3 +19,5 @@ module flitwise_lowest #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // One write port and one unclocked read port, never reset: LUT RAM where the part has it.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_memory #(
     parameter WIDTH        = 32,
     parameter ADDRESS_BITS = 2,
@@ -13,6 +15,10 @@ module flitwise_memory #(
     output wire [       WIDTH-1:0] read_data_o
 );
 
+  // Quartus makes flip-flops of it unless told otherwise, and Yosys refuses this style.
+`ifdef ALTERA_RESERVED_QIS
+  (* ramstyle = "MLAB, no_rw_check" *)
+`endif
   reg [WIDTH-1:0] words_q[0:WORDS-1];
 
   always @(posedge clk) if (write_i) words_q[write_address_i] <= write_data_i;
@@ -20,3 +26,5 @@ module flitwise_memory #(
   assign read_data_o = words_q[read_address_i];
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Picks one word by its number. No state. Costs two 4-input LUTs a bit for every four words.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_mux #(
     parameter INPUTS      = 5,
     parameter SELECT_BITS = 3,  // enough for INPUTS - 1, and at least one
@@ -63,3 +65,5 @@ module flitwise_mux #(
   assign word_o = level[LEVELS-1].picked;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

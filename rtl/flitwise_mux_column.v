@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // One output of the crossbar as a multiplexer and a single register: the selected flit appears a
 // cycle later. It suits parts on which a flip-flop takes a LUT's place.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_mux_column #(
     parameter INPUTS = 5,
     parameter WIDTH  = 36
@@ -31,3 +33,5 @@ module flitwise_mux_column #(
   assign flit_o = flit_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

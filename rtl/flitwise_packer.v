@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Sends a message as one packet, its lowest bits first. It keeps no copy: the message must hold
 // still until `done_o`. What is left of the last flit is zero.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_packer #(
     parameter WIDTH      = 32,
     parameter SHORT_BITS = 4,   // of a message without data
@@ -48,3 +50,5 @@ module flitwise_packer #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

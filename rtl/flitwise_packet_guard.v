@@ -2,6 +2,8 @@
 // Keeps packets whole between a sender and a receiver that are reset apart from each other.
 // If the sender is reset in mid-packet, the receiver gets a last beat with only the highest bit
 // set. If the receiver is, the rest of the packet is taken and dropped. So is one for no endpoint.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_packet_guard #(
     parameter WIDTH    = 33,
     parameter ID_WIDTH = 4
@@ -55,3 +57,5 @@ module flitwise_packet_guard #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

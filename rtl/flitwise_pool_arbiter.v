@@ -3,6 +3,8 @@
 // One lane gets a VC in each cycle, and keeps it after its tail until another lane needs it. A head
 // that finds its VC full moves to an idle one, and so passes the packets that wait there.
 // The ports mean what they do on the plain arbiter. Costs a flip-flop for each lane and VC.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_pool_arbiter #(
     parameter LANES = 4,
     parameter VCS   = 2
@@ -118,3 +120,5 @@ module flitwise_pool_arbiter #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

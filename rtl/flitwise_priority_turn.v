@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Says which VC has a port, where a higher traffic class goes first. Within a class it is the
 // plain turn. A preferred VC of a higher class takes the turn even in the middle of a packet.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_priority_turn #(
     parameter VCS       = 4,
     parameter CLASS_VCS = 2   // the VCs of one class; the highest class has the last ones
@@ -52,3 +54,5 @@ module flitwise_priority_turn #(
   assign turn_o = turn_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The start of a circuit. It sends a packet's first beat ahead as a probe, which takes a VC on
 // each link, and lets the beats follow once that is answered. The last one frees the VCs.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_prober #(
     parameter EXITS = 5
 ) (
@@ -29,3 +31,5 @@ module flitwise_prober #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Keeps lanes in a queue, and picks the foremost that wants. Costs a flip-flop for each pair.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_ranking #(
     parameter N = 4
 ) (
@@ -37,3 +39,5 @@ module flitwise_ranking #(
   assign pick_o = wants_i & ~yields & ~passed;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Gives the recovery lane to one router at a time, going round those that raise an alarm.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_recovery_token #(
     parameter ROUTERS = 16
 ) (
@@ -31,3 +33,5 @@ module flitwise_recovery_token #(
   assign permit_o = permit_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The ingress with its beat in one register, for where there is no LUT RAM: its two words of
 // memory would be twice the flip-flops and a multiplexer. The ports mean the same.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_register_ingress #(
     parameter DATA_WIDTH   = 32,
     parameter HEADER_WIDTH = 4,
@@ -51,3 +53,5 @@ module flitwise_register_ingress #(
   assign data_o = data_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // Keeps the flits behind each lane's front in flip-flops. A lane is a shift register that moves
 // when a flit arrives, so no word needs a multiplexer or a pointer to be written.
 // Costs VCS * (DEPTH - 1) * WIDTH flip-flops, and a multiplexer of DEPTH words for each lane.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_register_queue #(
     parameter VCS        = 2,
     parameter DEPTH      = 4,
@@ -44,3 +46,5 @@ module flitwise_register_queue #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Keeps the packet that each lane is sending, and can then stand in for the lane and send it again.
 // Costs VCS * FLITS * WIDTH bits of memory, and a multiplexer.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_replay #(
     parameter VCS   = 2,
     parameter FLITS = 4,
@@ -74,3 +76,5 @@ module flitwise_replay #(
   assign flit_o = replays ? kept : flit_i;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

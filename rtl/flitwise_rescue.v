@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // A router's part in recovery. It raises an alarm while a head seems to be in a deadlock. Given the
 // permit, it lets one such head ask for the recovery lane, for that cycle.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_rescue #(
     parameter LANES = 8
 ) (
@@ -33,3 +35,5 @@ module flitwise_rescue #(
   assign {alarm_o, done_o} = {alarm_q, done_q};
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Keeps an endpoint's packet until its receiver has accepted it, and sends it again each time that
 // it is dropped. After DROPS times it marks the packet as one that waits, and is never dropped.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_resender #(
     parameter EXITS = 5,
     parameter FLITS = 4,
@@ -64,3 +66,5 @@ module flitwise_resender #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

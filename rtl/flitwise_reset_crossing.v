@@ -2,6 +2,8 @@
 // Carries the network's reset into an endpoint's clock domain, and keeps the network's side of
 // the crossing in reset until the far side has been. One cycle of `rst` is enough, however slow
 // the far clock. The far domain's own reset never moves a FIFO's pointers.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_reset_crossing (
     input  wire clk,
     input  wire rst,
@@ -13,6 +15,8 @@ module flitwise_reset_crossing (
     output wire discard_o    // the endpoint has run, and is now in reset: nothing may wait for it
 );
 
+  // The timing constraints name it, so it must not be merged with another register of `rst`.
+  (* keep = "true", dont_merge *)
   reg       pulse_q;
   reg [3:0] pending_q;
   reg [1:0] lasting_q;
@@ -47,3 +51,5 @@ module flitwise_reset_crossing (
   assign discard_o  = far_rst && has_run_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

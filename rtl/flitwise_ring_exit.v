@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Takes a flit that has arrived off a ring of a deflecting router's last axis, if the endpoint's
 // register has room. Otherwise it goes round again.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_ring_exit #(
     parameter RINGS = 1,  // 1 or 2
     parameter WIDTH = 36
@@ -34,3 +36,5 @@ module flitwise_ring_exit #(
   assign valid_o = valid_i & ~(first & {RINGS{has_room}});
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // One axis of a deflecting router. A flit on a ring stays on it, unless it is done with this axis
 // and a later one takes it. The flit that is carried in from the earlier axes gets only what is left.
 // No state. With one ring, that is a single 2:1 multiplexer.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_ring_stop #(
     parameter RINGS = 1,  // 1 or 2
     parameter WIDTH = 40
@@ -43,3 +45,5 @@ module flitwise_ring_stop #(
                      leaving[RINGS-1] ? flits_i[(RINGS-1)*WIDTH+:WIDTH] : carried_i;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Knows whether one VC's buffer at the far end of a link has NEED free slots or more.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_room #(
     parameter DEPTH = 7,
     parameter NEED  = 4
@@ -31,3 +33,5 @@ module flitwise_room #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

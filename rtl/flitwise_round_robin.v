@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Picks the first request after the pointer, going round; the pointer's own place comes last.
 // No state. Costs about N log N gates.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_round_robin #(
     parameter N = 4
 ) (
@@ -36,3 +38,5 @@ module flitwise_round_robin #(
   assign pick_o = request_i & ~beaten;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Picks the first lane after the one that last got a VC.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_round_robin_order #(
     parameter N = 4
 ) (
@@ -22,3 +24,5 @@ module flitwise_round_robin_order #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // Round-robin among the lanes that have some of their share left. When none of those wants, a new
 // round begins, in which each lane's share is its weight. That waits for two cycles behind a tail,
 // since the next head of a lane that has a share may be just behind.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_sender_fair_order #(
     parameter N    = 4,
     parameter BITS = 4
@@ -55,3 +57,5 @@ module flitwise_sender_fair_order #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Steps through the DEPTH slots of a buffer, round and round. Every counter of one depth takes
 // the same order, which is all that a FIFO needs.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_slot_counter #(
     parameter DEPTH  = 4,
     parameter BITS   = 2,  // enough for DEPTH - 1, and at least one
@@ -49,3 +51,5 @@ module flitwise_slot_counter #(
   assign slot_o = slot_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

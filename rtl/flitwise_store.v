@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Store-and-forward: hides each lane's front from the allocator until its packet is whole.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_store #(
     parameter VCS   = 2,
     parameter DEPTH = 4,
@@ -37,3 +39,5 @@ module flitwise_store #(
   endgenerate
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

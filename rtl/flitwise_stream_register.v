@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Holds a stream's beat still until it is taken, whatever becomes of the FIFO that it came from.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_stream_register #(
     parameter WIDTH = 38
 ) (
@@ -28,3 +30,5 @@ module flitwise_stream_register #(
   assign beat_o  = beat_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

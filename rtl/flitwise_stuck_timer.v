@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Says that an output has been blocked for more cycles in a row than a threshold.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_stuck_timer #(
     parameter BITS = 6  // enough for one more than the highest threshold
 ) (
@@ -21,3 +23,5 @@ module flitwise_stuck_timer #(
   assign stuck_o = stuck_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Counts things that are under way, from none to MOST. Its user keeps it within that range.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_tally #(
     parameter MOST = 4
 ) (
@@ -37,3 +39,5 @@ module flitwise_tally #(
   assign all_o  = count_q == ALL[BITS-1:0];
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // Turns packets into requests and replies into packets, whatever the bus. It has room for the
 // reply to each request that it gives out. Reads and writes are never under way together, so they
 // take effect in the order in which they came. What a target in reset owes, it answers as failed.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_target_bridge #(
     parameter        WIDTH        = 32,  // of a flit
     parameter        ID_WIDTH     = 4,
@@ -132,3 +134,5 @@ module flitwise_target_bridge #(
   assign owes_o  = !owes_none && !is_down && !rst;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

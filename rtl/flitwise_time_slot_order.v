@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Gives each lane a slot of one cycle in turn. A slot lasts while its lane waits for a VC, or one
 // that came free in step with the slots would always go to the same lane.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_time_slot_order #(
     parameter N = 4
 ) (
@@ -23,3 +25,5 @@ module flitwise_time_slot_order #(
   end
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

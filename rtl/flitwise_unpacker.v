@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Collects a packet into one message, which shows from the cycle after its last flit until it is
 // popped. The bits that a short packet does not reach keep what they had.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_unpacker #(
     parameter WIDTH     = 32,
     parameter LONG_BITS = 36
@@ -53,3 +55,5 @@ module flitwise_unpacker #(
   assign valid_o  = valid_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // Says which VC has a port. The turn is a register, so it is decided a cycle ahead: it stays
 // while it is held, and otherwise goes round to another VC that waits.
 // With one VC it costs nothing.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_vc_turn #(
     parameter VCS = 2
 ) (
@@ -43,3 +45,5 @@ module flitwise_vc_turn #(
   assign turn_o = turn_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // The pipelined Wishbone port of an initiator, in front of its bridge. With one request under way,
 // and `cyc_i` low whenever the strobe is, it is a classic one. The end of a cycle gives up the
 // replies that are still due.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_wb_initiator #(
     parameter BUS_WIDTH   = 32,
     parameter OUTSTANDING = 4
@@ -56,3 +58,5 @@ module flitwise_wb_initiator #(
   assign {write_o, address_o, prot_o, strobes_o, data_o} = {we_i, adr_i, 3'b000, sel_i, dat_w_i};
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

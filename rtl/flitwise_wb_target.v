@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // The pipelined Wishbone port of a target, behind its bridge. With `stall_i` high until the reply,
 // it is a classic one. No state.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_wb_target #(
     parameter BUS_WIDTH = 32
 ) (
@@ -46,3 +48,5 @@ module flitwise_wb_target #(
   assign reply_data_o   = dat_r_i;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

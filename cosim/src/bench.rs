@@ -137,7 +137,8 @@ impl<'a> Bench<'a> {
         };
         let sidebands =
             Vec::from_iter(payloads::pieces(self.network)[words..].iter().filter_map(sideband));
-        let whole = |beat: &[u32]| Some([&bits::fit(beat.into(), width)?[..], &sidebands].concat());
+        let whole =
+            |beat: &[u32]| Some([&bits::fit(beat.into(), width)?[..], &sidebands].concat().into());
         let Some(data) = data.chunks(words).map(whole).collect() else {
             return refuse(format!("a beat does not fit in the {width} bits of tdata"));
         };

@@ -4,18 +4,22 @@
 //! compile its runtime again for every design.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     path::{Path, PathBuf},
     sync::OnceLock,
 };
 
 use flitwise_generator::{Verilog, names};
 use flitwise_host::{
-    Error, IoContext, Progress, cache, files,
+    Error, IoContext, Progress,
+    cache::{self, Entry},
+    files,
     tools::{self, Found},
 };
 use flitwise_network::{Network, Pin};
 use rayon::prelude::*;
+
+use crate::instances;
 
 const SHIM: &str = include_str!("shim.cpp");
 const COVER: &str = include_str!("cover.h");
@@ -23,6 +27,15 @@ const CONSTANTS: &str = include_str!("constants.h");
 pub(crate) const LIBRARY: &str = "design.so";
 /// The most C++ that one compiler process is given, which bounds its memory.
 const UNIT_BYTES: u64 = 4 << 20;
+/// Less than this is not worth a compiler process of its own.
+const LEAST_UNIT_BYTES: u64 = 200 << 10;
+/// The optimisation of the code that runs in every cycle, and of the code that runs once.
+const LEVELS: [&str; 2] = ["-O2", "-O0"];
+/// Parsing these takes longer than compiling a small design, so they are precompiled.
+const HEADERS: [&str; 3] = ["verilated.h", "verilated_dpi.h", "verilated_syms.h"];
+const PRECOMPILED: &str = "verilator.h";
+const RUNTIME: &str = "runtime.o";
+const VERILATOR_LOG: &str = "verilator.log";
 
 const VERILATOR_FLAGS: &[&str] = &[
     "--cc",
@@ -59,6 +72,8 @@ const COMPILER_FLAGS: &[&str] = &[
     "-faligned-new",
     "-fcf-protection=none",
     "-w",
+    // Otherwise the runtime has undefined weak symbols, which Apple's linker refuses.
+    "-DVL_TIME_CONTEXT",
     "-DVL_USER_FINISH",
     "-DVL_USER_STOP",
     "-DVL_USER_FATAL",
@@ -91,6 +106,9 @@ pub struct Build {
     pub folder: PathBuf,
     /// Whether an earlier run had made it.
     pub was_cached: bool,
+    /// The user's files whose modules turned out to have no instance.
+    pub without_instances: Vec<String>,
+    _entry: Entry,
 }
 
 /// Verilator and the compiler.
@@ -133,19 +151,30 @@ impl Toolchain {
             &ports,
             &design.top,
             &design.hash(),
+            &Vec::from_iter(design.sources().filter(|name| design.is_edited(name))).join(" "),
         ];
         let entry = cache::entry("verilator", &ingredients, |folder| {
-            // The runtime needs nothing from the design, so it fills the core that Verilator leaves.
+            // What all designs share fills the core that Verilator leaves.
             let (runtime, objects) = rayon::join(
                 || builder.runtime(),
                 || {
-                    builder.verilate(folder, design, network)?;
-                    builder.compile_design(folder)
+                    let (verilated, headers) = rayon::join(
+                        || builder.verilate(folder, design, network),
+                        || builder.precompiled_headers(),
+                    );
+                    verilated?;
+                    builder.compile_design(folder, &headers?)
                 },
             );
-            builder.link(folder, objects?, runtime?)
+            builder.link(folder, objects?, &runtime?)
         })?;
-        Ok(Build { folder: entry.path, was_cached: entry.was_cached })
+        let log = files::read_output(&entry.path.join(VERILATOR_LOG))?;
+        Ok(Build {
+            folder: entry.path.clone(),
+            was_cached: entry.was_cached,
+            without_instances: instances::lacking(design, &log),
+            _entry: entry,
+        })
     }
 
     /// For a build script: writes the design and the shim as C++ into `folder/cpp`, and gives the
@@ -206,7 +235,7 @@ impl Builder<'_> {
     fn verilate(&self, folder: &Path, design: &Verilog, network: &Network) -> Result<(), Error> {
         let _progress = Progress::step(format!("building {} with Verilator", design.top));
         for file in &design.files {
-            files::write(&folder.join(&file.name), &file.text)?;
+            files::write(&folder.join(&file.name), &*instances::marked(file, design))?;
         }
         files::write(&folder.join("sharing.vlt"), sharing(network))?;
         let mut arguments = VERILATOR_FLAGS.to_vec();
@@ -218,7 +247,7 @@ impl Builder<'_> {
         arguments.extend(self.extras.coverage.then_some("--coverage-line"));
         arguments.extend(["--top-module", &design.top, "sharing.vlt"]);
         arguments.extend(design.sources());
-        self.tools.verilator.run(folder, "verilator.log", arguments)?;
+        self.tools.verilator.run(folder, VERILATOR_LOG, arguments)?;
         // All of the design's files include this one.
         let symbols = folder.join("cpp/Vtop__Syms.h");
         let text = files::read_output(&symbols)?;
@@ -227,48 +256,69 @@ impl Builder<'_> {
         files::write(&folder.join("cpp/shim.cpp"), SHIM)
     }
 
-    /// Compiles `sources` as one unit, which parses Verilator's headers once, and names the object.
-    fn compile(
+    /// Writes a file that includes `sources`, and compiles it into `output` with some `flags`.
+    fn compile<S: AsRef<str>>(
         &self,
         folder: &Path,
-        unit: &str,
-        sources: &[String],
-        level: &str,
-    ) -> Result<String, Error> {
-        let (source, object) = (format!("{unit}.cpp"), format!("{unit}.o"));
-        let includes = sources.iter().map(|source| format!("#include \"{source}\"\n"));
-        files::write(&folder.join(&source), includes.collect::<String>())?;
-        let log = format!("{unit}.log");
+        [source, output]: [&str; 2],
+        sources: &[S],
+        flags: &[&OsStr],
+    ) -> Result<(), Error> {
+        let includes = sources.iter().map(|source| format!("#include \"{}\"\n", source.as_ref()));
+        files::write(&folder.join(source), includes.collect::<String>())?;
+        let log = format!("{source}.log");
         let include = self.tools.include(folder, &log)?;
         let traces = format!("-DVM_TRACE={}", u8::from(self.extras.wave.is_some()));
         let traces_fst =
             format!("-DVM_TRACE_FST={}", u8::from(self.extras.wave == Some(WaveFormat::Fst)));
         let covers = format!("-DVM_COVERAGE={}", u8::from(self.extras.coverage));
-        let own = [level, &traces, &traces_fst, &covers, "-Icpp", "-c", &source, "-o", &object];
-        let mut arguments: Vec<OsString> =
-            COMPILER_FLAGS.iter().chain(&own).map(Into::into).collect();
+        let own = [&traces, &traces_fst, &covers, "-Icpp", "-c", source, "-o", output];
+        let mut arguments: Vec<OsString> = flags.iter().map(Into::into).collect();
+        arguments.extend(COMPILER_FLAGS.iter().chain(&own).map(Into::into));
         arguments.extend(["-I".into(), include.join("vltstd").into(), "-I".into(), include.into()]);
-        self.tools.compiler.run(folder, &log, arguments)?;
-        Ok(object)
+        self.tools.compiler.run(folder, &log, arguments).map(drop)
     }
 
     /// The objects of Verilator's runtime, which all designs share.
-    fn runtime(&self) -> Result<Vec<PathBuf>, Error> {
+    fn runtime(&self) -> Result<Vec<Entry>, Error> {
         let mut units = vec![vec!["verilated.cpp", "verilated_threads.cpp", "verilated_dpi.cpp"]];
         units.extend(self.extras.wave.map(|format| match format {
             WaveFormat::Vcd => vec!["verilated_vcd_c.cpp"],
             WaveFormat::Fst => vec!["verilated_fst_c.cpp"],
         }));
-        let entry = cache::entry("verilator-runtime", &[&self.identity()], |folder| {
-            units.iter().enumerate().try_for_each(|(number, sources)| {
-                let sources: Vec<_> = sources.iter().map(|&source| source.into()).collect();
-                self.compile(folder, &format!("runtime{number}"), &sources, "-O1").map(drop)
-            })
-        })?;
-        Ok((0..units.len()).map(|number| entry.path.join(format!("runtime{number}.o"))).collect())
+        let plain = Builder { extras: Extras::default(), ..*self };
+        let object = |(builder, sources): (&Builder, Vec<&str>)| {
+            cache::entry(
+                "verilator-runtime",
+                &[&builder.identity(), &sources.join(" ")],
+                |folder| {
+                    builder.compile(folder, ["runtime.cpp", RUNTIME], &sources, &["-O1".as_ref()])
+                },
+            )
+        };
+        [&plain, self].into_iter().zip(units).map(object).collect()
     }
 
-    fn compile_design(&self, folder: &Path) -> Result<Vec<String>, Error> {
+    /// One for each of [`LEVELS`].
+    fn precompiled_headers(&self) -> Result<Vec<Entry>, Error> {
+        let plain = Builder { extras: Extras::default(), ..*self };
+        let precompile = |level: &str| {
+            let ingredients = [&plain.identity(), level, &HEADERS.join(" ")];
+            cache::entry("verilator-headers", &ingredients, |folder| {
+                let flags = [level, "-x", "c++-header"].map(OsStr::new);
+                plain.compile(
+                    folder,
+                    [PRECOMPILED, &format!("{PRECOMPILED}.gch")],
+                    &HEADERS,
+                    &flags,
+                )
+            })
+        };
+        LEVELS.into_iter().map(precompile).collect()
+    }
+
+    /// Compiles the design's many files as a few units, and names the objects.
+    fn compile_design(&self, folder: &Path, headers: &[Entry]) -> Result<Vec<String>, Error> {
         files::write(&folder.join("cpp/cover.h"), COVER)?;
         let first = Vec::from_iter(self.extras.coverage.then(|| "cover.h".to_owned()));
         let (mut hot, mut cold) = (Vec::new(), Vec::new());
@@ -281,27 +331,29 @@ impl Builder<'_> {
                 name.contains("Slow") || name.contains("__Syms") || name.contains("__Trace");
             if runs_once { &mut cold } else { &mut hot }.push((bytes, name));
         }
-        let hot =
-            units(hot, rayon::current_num_threads().min(4)).into_iter().map(|unit| (unit, "-O2"));
-        let units: Vec<_> =
-            hot.chain(units(cold, 1).into_iter().map(|unit| (unit, "-O0"))).collect();
+        let hot = units(hot, rayon::current_num_threads().min(4)).into_iter().map(|unit| (unit, 0));
+        let units: Vec<_> = hot.chain(units(cold, 1).into_iter().map(|unit| (unit, 1))).collect();
         let progress = Progress::counted("compiling the C++, part", units.len() as u64);
-        let compile = |(number, (sources, level)): (usize, &(Vec<String>, &str))| {
-            self.compile(folder, &format!("unit{number}"), &[&first[..], sources].concat(), level)
-                .inspect(|_| progress.advance(1))
+        let compile = |(number, (sources, level)): (usize, &(Vec<String>, usize))| {
+            let (source, object) = (format!("unit{number}.cpp"), format!("unit{number}.o"));
+            let header = headers[*level].path.join(PRECOMPILED);
+            let flags = [LEVELS[*level].as_ref(), "-include".as_ref(), header.as_os_str()];
+            self.compile(folder, [&source, &object], &[&first[..], sources].concat(), &flags)?;
+            progress.advance(1);
+            Ok(object)
         };
         units.par_iter().with_max_len(1).enumerate().map(compile).collect()
     }
 
-    fn link(
-        &self,
-        folder: &Path,
-        objects: Vec<String>,
-        runtime: Vec<PathBuf>,
-    ) -> Result<(), Error> {
+    fn link(&self, folder: &Path, objects: Vec<String>, runtime: &[Entry]) -> Result<(), Error> {
         let mut arguments: Vec<OsString> =
-            ["-shared", "-pthread", "-Wl,-z,defs", "-o", LIBRARY].map(Into::into).into();
-        arguments.extend(objects.iter().map(Into::into).chain(runtime.into_iter().map(Into::into)));
+            ["-shared", "-pthread", "-o", LIBRARY].map(Into::into).into();
+        // Apple's linker has no such flag, and refuses undefined symbols by itself.
+        if !cfg!(target_os = "macos") {
+            arguments.push("-Wl,-z,defs".into());
+        }
+        arguments.extend(objects.iter().map(Into::into));
+        arguments.extend(runtime.iter().map(|entry| entry.path.join(RUNTIME).into()));
         if self.extras.wave == Some(WaveFormat::Fst) {
             arguments.push("-lz".into());
             // The older FST writer has LZ4 built in.
@@ -316,9 +368,11 @@ impl Builder<'_> {
     }
 }
 
-/// Deals files, each given with its size, into at least `fewest` units of about the same size.
-fn units(mut files: Vec<(u64, String)>, fewest: usize) -> Vec<Vec<String>> {
+/// Deals files, each given with its size, into units of about the same size: one for each of some
+/// `cores`, unless they would be tiny or huge.
+fn units(mut files: Vec<(u64, String)>, cores: usize) -> Vec<Vec<String>> {
     let total: u64 = files.iter().map(|file| file.0).sum();
+    let fewest = cores.min(total.div_ceil(LEAST_UNIT_BYTES) as usize);
     let count = fewest.max(total.div_ceil(UNIT_BYTES) as usize).min(files.len());
     let mut units = vec![(0, Vec::new()); count];
     files.sort_unstable_by(|a, b| b.cmp(a));

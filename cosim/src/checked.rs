@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Compiled, Error, Fault, Stimulus, Violation, lockstep::Lockstep, ports::Rtl,
-    scoreboard::Scoreboard, verilated::Verilated,
+    scoreboard::Scoreboard, stimulus::Pieces, verilated::Verilated,
 };
 
 /// How much of the RTL is compared with the model. The scoreboard always runs.
@@ -98,7 +98,7 @@ impl<'a> CheckedRtl<'a> {
         self.rtl.payloads.choose(stimulus);
     }
 
-    pub(crate) fn payload(&self, beat: Beat) -> Vec<u32> {
+    pub(crate) fn payload(&self, beat: Beat) -> Pieces {
         self.rtl.payloads.of(beat).take(self.rtl.payloads.sent).collect()
     }
 

@@ -5,6 +5,7 @@ mod bits;
 mod build;
 mod checked;
 mod fault;
+mod instances;
 pub mod lines;
 mod lockstep;
 mod payloads;
@@ -21,7 +22,7 @@ pub use build::{Build, Extras, Toolchain, WaveFormat};
 pub use checked::{Check, CheckedRtl, Setup};
 pub use fault::{Fault, Mismatch, PacketTrail, Violation};
 pub use shrink::shrink;
-pub use stimulus::{Sent, Stimulus};
+pub use stimulus::{Pieces, Sent, Stimulus};
 pub use verilated::{Compiled, Shim};
 
 /// Why a co-simulation cannot start.
@@ -32,7 +33,7 @@ pub enum Error {
     Host(#[from] flitwise_host::Error),
 
     #[error(
-        "cannot load the build in `{folder}`: {cause}\nhelp: delete that folder to build it anew"
+        "cannot load the build in `{folder}`: {cause}\nhelp: `flitwise cache --clear` has it built anew"
     )]
     Load { folder: String, cause: String },
 

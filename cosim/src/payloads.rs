@@ -64,8 +64,10 @@ impl Payloads {
     }
 
     pub fn choose(&mut self, stimulus: &Stimulus) {
-        self.chosen =
-            (0..).zip(&stimulus.packets).map(|(n, sent)| (n, sent.data.concat())).collect();
+        self.chosen = (0..)
+            .zip(&stimulus.packets)
+            .map(|(n, sent)| (n, sent.data.iter().flatten().copied().collect()))
+            .collect();
     }
 
     /// A beat's payload, piece by piece.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT OR Apache-2.0
-"""Joins LiteX's own memories and streams to the network of noc.toml, and runs that under Icarus Verilog.
+"""Joins LiteX's own memories and streams to the network of noc.toml, and runs that under Verilator.
 
 pip install litex
 flitwise generate noc.toml -o verilog
@@ -8,6 +8,7 @@ PYTHONPATH=verilog python demo.py
 
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
@@ -82,11 +83,15 @@ def main() -> None:
     ports = {demo.cd_sys.clk, demo.cd_sys.rst, demo.passed}
     for signal, name in [(demo.cd_sys.clk, "sys_clk"), (demo.cd_sys.rst, "sys_rst"), (demo.passed, "passed")]:
         signal.name_override = name
-    verilog = convert(demo, ports, name="top", platform=platform, regular_comb=False)
+    verilog = convert(demo, ports, name="top", platform=platform)
     Path("top.v").write_text(verilog.main_source + BENCH)
     sources = [path for path, *_ in platform.sources]
-    subprocess.run(["iverilog", "-o", "demo.vvp", "-s", "bench", "top.v", *sources], check=True)
-    subprocess.run(["vvp", "demo.vvp"], check=True)
+    # LiteX's combinational blocks wake each other for ever in an event simulator such as Icarus.
+    with TemporaryDirectory() as build:
+        waivers = ["-Wno-fatal", "-Wno-lint", "-Wno-COMBDLY"]
+        flags = ["--binary", "-j", "0", *waivers, "--Mdir", build, "--top-module", "bench"]
+        subprocess.run(["verilator", *flags, "top.v", *sources], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([Path(build, "Vbench")], check=True)
 
 
 if __name__ == "__main__":

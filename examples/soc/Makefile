@@ -33,7 +33,7 @@ $(BUILD)/program.hex: start.S primes.c link.ld network
 
 # The right answer comes from `factor`.
 check: $(BUILD)/program.hex
-	verilator --binary -j 0 -Wno-lint -Wno-style --timescale 1ns/1ps --Mdir $(BUILD)/verilator --top-module soc_tb \
+	verilator --binary -j 0 -Wno-lint -Wno-style --Mdir $(BUILD)/verilator --top-module soc_tb \
 	    -I$(BUILD)/noc -F $(BUILD)/noc/files.f $(PICORV32) $(DESIGN) soc_tb.sv > $(BUILD)/verilator.log
 	cd $(BUILD) && verilator/Vsoc_tb > run.log && grep -v '$$finish' run.log
 	@due=$$(seq 2 $$(($(LIMIT) - 1)) | factor | awk 'NF == 2 { n++; sum += $$2 } END { print n " primes, sum " sum }') && \

@@ -3,7 +3,7 @@
 
 mod support;
 
-use std::{env, fs, path::Path, time::Instant};
+use std::{env, fs, path::Path};
 
 use support::Scratch;
 
@@ -30,22 +30,20 @@ fn main() {
     fs::create_dir_all(&folder).expect("a writable build folder");
     std::os::unix::fs::symlink(&folder, scratch.path("boards")).expect("a writable scratch folder");
     let mut table =
-        "| board | mesh | bits | use of logic | flip-flops | MHz, run | MHz, reached | minutes |\n\
-                     | --- | --- | --- | --- | --- | --- | --- | --- |\n"
+        "| board | mesh | bits | use of logic | flip-flops | MHz, run | MHz, reached |\n\
+                     | --- | --- | --- | --- | --- | --- | --- |\n"
             .to_owned();
     print!("{table}");
     let slow = SLOW_BUILDS.iter().filter(|_| env::var("LARGEST").is_ok_and(|word| word == "1"));
     for (board, [x, y], flags) in BUILDS.iter().chain(slow) {
         scratch.describe("mesh", &format!("size = [{x}, {y}]"));
         let flags = format!("--board {board} -o boards/{board}-{x}x{y} {flags}");
-        let start = Instant::now();
-        let report = scratch.report(&["env", "FLITWISE_CACHE=cache"], "bitstream", &flags);
-        let minutes = start.elapsed().as_secs_f64() / 60.0;
+        let report = scratch.report(&[], "bitstream", &flags);
         let resources =
             ["TRELLIS_COMB", "ICESTORM_LC", "LUT4"].map(|name| &report["utilization"][name]);
         let logic = resources.into_iter().find(|of| !of.is_null()).expect("a known family");
         let row = format!(
-            "| `{board}` | {x}x{y} | {} | {} of {} | {} | {} | {:.0} | {minutes:.1} |\n",
+            "| `{board}` | {x}x{y} | {} | {} of {} | {} | {} | {:.0} |\n",
             report["settings"]["router.data_width"],
             logic["used"],
             logic["available"],

@@ -28,6 +28,14 @@ pub enum Error {
     Model(flitwise_cosim::Fault),
     #[error("cannot start threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    /// The work was done, but a file of its results could not be written.
+    #[error("{cause}")]
+    Unwritten {
+        cause: String,
+        /// The report, as it is printed and as JSON.
+        text: String,
+        json: Box<Value>,
+    },
     /// That of one of several designs, after its name.
     #[error("{0}: {1}")]
     OfDesign(String, Box<Error>),
@@ -47,6 +55,7 @@ impl Error {
             }
             Error::Fpga(flitwise_fpga::Error::NoFit(shortage)) => json!(shortage),
             Error::Fpga(flitwise_fpga::Error::MissedClock(miss)) => json!(miss),
+            Error::Unwritten { json, .. } => (**json).clone(),
             Error::OfDesign(_, error) => error.details(),
             _ => json!({}),
         }

@@ -52,6 +52,7 @@ impl Smallest {
 
 /// What goes into the folder.
 pub(crate) struct Failure<'a> {
+    /// With every key as resolved, so that it keeps its meaning when a default changes.
     pub config: &'a str,
     pub verilog: Option<&'a OwnVerilog>,
     /// flitwise itself, and its flags beside those for the Verilog and the traffic.
@@ -87,13 +88,14 @@ impl Failure<'_> {
         for flag in flags {
             match TrafficArgs::file_of(flag) {
                 Some((name, path)) => {
-                    let copy = match name {
-                        "stimulus" => STIMULUS,
-                        "flows" => "flows.csv",
-                        _ => "trace.csv",
-                    };
-                    files.push((copy.into(), files::read(Path::new(path))?));
+                    // The ending says how the file is read.
+                    let ending = Path::new(path).extension().and_then(|ending| ending.to_str());
+                    let ending =
+                        ending.filter(|ending| ending.chars().all(|c| c.is_ascii_alphanumeric()));
+                    let stem = if name == "replay" { "trace" } else { name };
+                    let copy = format!("{stem}.{}", ending.unwrap_or("csv"));
                     words.push(format!("--{name} \"$here/{copy}\""));
+                    files.push((copy, files::read(Path::new(path))?));
                 }
                 None => words.push(quoted(Path::new(flag))),
             }

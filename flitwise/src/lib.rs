@@ -32,6 +32,7 @@ mod failure;
 pub mod inputs;
 mod output;
 mod regression;
+mod unwritten;
 
 pub use error::Error;
 pub use flitwise_cosim::{Arrival, Bench, BenchError};

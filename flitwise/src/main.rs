@@ -49,6 +49,7 @@ enum Command {
     Synth(commands::Synth),
     Bitstream(commands::Bitstream),
     Doctor(commands::Doctor),
+    Cache(commands::Cache),
     /// Print the JSON Schema of the config, for editors
     Schema,
     /// Print a shell's completion script
@@ -102,6 +103,7 @@ fn main() -> ExitCode {
         Command::Synth(command) => finish(command.run(), json),
         Command::Bitstream(command) => finish(command.run(), json),
         Command::Doctor(command) => finish(command.run(), json),
+        Command::Cache(command) => finish(command.run(), json),
         Command::Schema => print(as_line(&flitwise_network::config::schema()), 0),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -123,6 +125,9 @@ fn finish(result: Result<impl Report, Error>, wants_json: bool) -> u8 {
             (json!(report), failure, status)
         }
         Err(error) => {
+            if let (Error::Unwritten { text, .. }, false) = (&error, wants_json) {
+                print(text, 0);
+            }
             let status = if error.is_design_failure() { DESIGN_FAILED } else { WRONG_INPUT };
             (error.details(), Some(error.to_string()), status)
         }
@@ -130,6 +135,10 @@ fn finish(result: Result<impl Report, Error>, wants_json: bool) -> u8 {
     if let Some(failure) = failure {
         complain(&failure);
         object["error"] = failure.into();
+    }
+    let notes = flitwise_host::notes();
+    if !notes.is_empty() {
+        object["notes"] = notes.into();
     }
     if wants_json { print(as_line(&object), status) } else { status }
 }

@@ -17,6 +17,11 @@ fn words_a_link(network: &Network) -> u64 {
     u64::from(network.buffer_depth()) * u64::from(network.vcs())
 }
 
+/// Whether a traffic class has more VCs than its routes need.
+fn has_spare_vcs(network: &Network) -> bool {
+    network.policy().vcs_per_class() > network.routing().vcs_needed()
+}
+
 /// About how many block RAMs the buffers take, if they are in block RAM.
 fn block_rams(network: &Network, part: &Part) -> u64 {
     let (widest, bits) = part.flow().block_ram_size;
@@ -80,9 +85,14 @@ pub(crate) fn for_shortage(
         ways.extend((value > least).then(|| format!("lower router.{key} from {value}")));
     };
     lower("data_width", network.data_width(), 1);
-    lower("buffer_depth", network.buffer_depth(), 4);
-    lower("virtual_channels", network.vcs().into(), network.routing().vcs_needed().into());
-    ways.push(format!("use fewer than {} routers in [topology]", network.topology().routers()));
+    let mechanisms = network.mechanisms();
+    let whole_packet = mechanisms.packet_limit.filter(|_| mechanisms.needs_room());
+    lower("buffer_depth", network.buffer_depth(), whole_packet.unwrap_or(0).max(4));
+    if has_spare_vcs(network) {
+        lower("virtual_channels", network.virtual_channels().into(), 1);
+    }
+    let routers = network.topology().routers();
+    ways.extend((routers > 1).then(|| format!("use fewer than {routers} routers in [topology]")));
     ways.join(", or ")
 }
 
@@ -95,8 +105,11 @@ pub(crate) fn for_clock(fmax_mhz: f64, network: &Network, board: &Board, seeds: 
     ways.extend(
         slower.map(|mhz| format!("lower the clock with `--mhz {}`", (mhz * 100.0).ceil() / 100.0)),
     );
-    ways.push(format!("try more placements with `--seeds {}`", (4 * seeds).min(100)));
-    if network.vcs() > network.routing().vcs_needed() {
+    ways.extend(
+        (seeds < 100)
+            .then(|| format!("try more placements with `--seeds {}`", (4 * seeds).min(100))),
+    );
+    if has_spare_vcs(network) {
         ways.push("lower router.virtual_channels".into());
     }
     if network.form().buffer_memory == BufferMemory::BlockRam && network.form().has_lut_ram {

@@ -1,16 +1,16 @@
 //! From a network and a board to a bitstream.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use flitwise_generator::{File, Verilog};
-use flitwise_host::tools::Found;
+use flitwise_host::{files, tools::Found};
 use flitwise_network::Network;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Area, Board, Error, Expectation, Miss, Pll, SelfTest, Utilization, advice, makefile,
-    nextpnr::{self, Report, hundredths},
+    Area, Board, Effort, Error, Expectation, Miss, Pll, SelfTest, Utilization, advice, makefile,
+    nextpnr::{self, Placer, Report, hundredths},
     ports::{self, Port},
     steps,
     wrapper::Wrapper,
@@ -64,13 +64,21 @@ pub struct Sources {
     pub expected: Option<Expectation>,
 }
 
-/// What a build leaves in the cache, whether or not it succeeds.
+/// What a build leaves, whether or not it succeeds.
 #[derive(Default)]
 pub struct Products {
-    /// The logs so far, and then the bitstream.
-    pub files: Vec<PathBuf>,
+    /// The logs so far, and then the bitstream, each with its name.
+    pub files: Vec<(String, Vec<u8>)>,
     /// The placement seed that came out best.
     pub seed: u32,
+}
+
+impl Products {
+    fn add(&mut self, path: &Path) -> Result<(), Error> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        self.files.push((name.into(), files::read(path)?));
+        Ok(())
+    }
 }
 
 impl<'a> Job<'a> {
@@ -149,57 +157,69 @@ impl<'a> Job<'a> {
         vec![self.board.pins.clone(), File { name: yosys::SCRIPT.into(), text: script }, makefile]
     }
 
-    /// Synthesizes, places with seeds 1 to `seeds` until the clock is met, and packs.
+    /// Synthesizes, places with one seed after another until the clock is met, and packs.
     pub fn build(
         &self,
         design: &Verilog,
-        seeds: u32,
+        effort: Effort,
         products: &mut Products,
     ) -> Result<Figures, Error> {
         let (part, [yosys, nextpnr, packer]) = (&self.board.part, &self.tools);
         products.seed = 1;
         let label = format!("synthesizing {}", design.top);
         let netlist = yosys::synthesize(design, part, Setting::OnBoard, yosys, &label)?;
-        products.files.push(netlist.folder.join(yosys::LOG));
+        products.add(&netlist.entry.path.join(yosys::LOG))?;
 
-        let attempt = |&seed: &u32| {
+        let placer = Placer { tool: nextpnr, time_limit: effort.time_limit };
+        let attempt = |seed: u32| {
             let label = format!(
                 "placing and routing for {} MHz, seed {seed},",
                 hundredths(self.clock_mhz())
             );
             let arguments = steps::routing_arguments(self.board, nextpnr, self.clock_mhz(), seed);
-            let folder = steps::place(self.board, nextpnr, &netlist, &arguments, &label)?;
-            Ok((seed, Report::read(&folder)?, folder))
+            let entry = steps::place(self.board, placer, &netlist, &arguments, &label)?;
+            Ok((Report::read(&entry.path)?, entry))
         };
-        let mut tried = Vec::new();
-        for batch in Vec::from_iter(1..=seeds.max(1)).chunks(rayon::current_num_threads()) {
-            let placed: Result<Vec<_>, Error> = batch.par_iter().map(attempt).collect();
-            if let Err(Error::NoFit(shortage)) = &placed {
-                products.files.extend(shortage.log.clone());
-            }
-            tried.extend(placed.map_err(|error| self.advised(error))?);
-            if tried.iter().any(|(_, report, _)| !report.misses_a_clock()) {
+        let mut outcomes = Vec::new();
+        for batch in Vec::from_iter(1..=effort.seeds.max(1)).chunks(rayon::current_num_threads()) {
+            outcomes.par_extend(batch.par_iter().map(|&seed| (seed, attempt(seed))));
+            let is_final = |(_, outcome): &(_, Result<(Report, _), Error>)| match outcome {
+                Ok((report, _)) => !report.misses_a_clock(),
+                // No seed finds room for more cells than there are.
+                Err(Error::NoFit(shortage)) => shortage.needed > shortage.available,
+                Err(_) => false,
+            };
+            if outcomes.iter().any(is_final) {
                 break;
             }
         }
+        let tried = match nextpnr::survivors(outcomes) {
+            Ok(tried) => tried,
+            Err(error) => {
+                error.placement_log().map_or(Ok(()), |log| products.add(log))?;
+                return Err(self.advised(error));
+            }
+        };
         let reached = |report: &Report| report.worst_clock().map(|(_, clock)| clock);
         let margin = |report| {
             reached(report).map_or(1.0, |clock| (clock.achieved / clock.constraint).min(1.0))
         };
-        let best = tried.iter().min_by(|a, b| margin(&b.1).total_cmp(&margin(&a.1)));
-        let (seed, report, folder) = best.expect("one seed is always tried");
+        let best = tried.iter().min_by(|a, b| margin(&b.1.0).total_cmp(&margin(&a.1.0)));
+        let (seed, (report, entry)) = best.expect("one seed has survived");
+        let folder = &entry.path;
         products.seed = *seed;
-        products.files.push(folder.join(nextpnr::LOG));
+        products.add(&folder.join(nextpnr::LOG))?;
         if let Some(clock) = reached(report).filter(|_| report.misses_a_clock()) {
             return Err(Error::MissedClock(Box::new(Miss {
                 clock_mhz: hundredths(clock.constraint),
                 fmax_mhz: hundredths(clock.achieved),
                 critical_path: report.critical_path(),
                 log: folder.join(nextpnr::LOG),
-                help: advice::for_clock(clock.achieved, self.network, self.board, seeds),
+                help: advice::for_clock(clock.achieved, self.network, self.board, effort.seeds),
             })));
         }
-        products.files.push(steps::pack(self.board, packer, folder, &self.bitstream_name())?);
+        let packed = steps::pack(self.board, packer, folder, &self.bitstream_name())?;
+        products.add(&packed.path.join(self.bitstream_name()))?;
 
         let resources = part.flow().resources;
         Ok(Figures {

@@ -6,7 +6,7 @@ use flitwise_generator::File;
 use flitwise_host::files;
 use flitwise_network::{
     ConfigError,
-    config::{Source, nearest, plain_word},
+    config::{Source, nearest, plain_word, spelling_fault},
 };
 use serde::Deserialize;
 use toml::Spanned;
@@ -34,6 +34,8 @@ struct Description {
     leds_active: Option<Spanned<String>>,
     button_active: Option<Spanned<String>>,
     uart: Option<bool>,
+    #[serde(default)]
+    held_high: Vec<Spanned<String>>,
     loader: Option<Spanned<String>>,
 }
 
@@ -60,6 +62,8 @@ pub struct Board {
     pub(crate) button: Option<bool>,
     /// Whether it has a UART.
     pub has_uart: bool,
+    /// The pins that every design must drive high.
+    pub(crate) held_high: Vec<String>,
 }
 
 struct Checker<'a>(&'a Source);
@@ -78,6 +82,14 @@ impl Checker<'_> {
         }
         let cause = "this must start with a letter or a digit, and have only those and `-_/:.`";
         Err(self.refuse(value, cause, None))
+    }
+
+    /// A name that becomes a port of the top module.
+    fn pin(&self, name: &Spanned<String>) -> Result<String, ConfigError> {
+        match spelling_fault(name.get_ref()) {
+            Some(fault) => Err(self.refuse(name, &format!("a pin's name {fault}"), None)),
+            None => Ok(name.get_ref().clone()),
+        }
     }
 
     fn is_active_low(&self, level: &Spanned<String>) -> Result<bool, ConfigError> {
@@ -132,6 +144,14 @@ impl Board {
         format!("openFPGALoader{}", board.unwrap_or_default())
     }
 
+    /// What that command writes, in words. openFPGALoader reaches an iCE40 only through its flash.
+    pub fn load_target(&self) -> &'static str {
+        match self.part.family.name {
+            "ice40" => "the board's flash, in place of what is there",
+            _ => "the FPGA's SRAM, until the power is cut",
+        }
+    }
+
     /// A built-in board, or else the one that a file describes. The paths of the files that are
     /// read are added to `inputs`.
     pub fn find(name: &Path, inputs: &mut Vec<PathBuf>) -> Result<Self, Error> {
@@ -179,6 +199,8 @@ impl Board {
         let level =
             |level: &Option<_>| level.as_ref().map(|is| checker.is_active_low(is)).transpose();
         let loader = board.loader.as_ref().map(|loader| checker.word(loader)).transpose()?;
+        let held_high =
+            board.held_high.iter().map(|pin| checker.pin(pin)).collect::<Result<_, _>>()?;
         let (pins_origin, pins) = read_pins(&board.pins)?;
         // To nextpnr, a vector of one bit has no index.
         let is_lone = *board.leds.get_ref() == 1;
@@ -197,6 +219,7 @@ impl Board {
             leds_are_active_low: level(&board.leds_active)?.unwrap_or(false),
             button: level(&board.button_active)?,
             has_uart: board.uart.unwrap_or(true),
+            held_high,
             part,
         })
     }

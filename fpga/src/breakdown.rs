@@ -1,6 +1,6 @@
 //! The area of each kind of block, from a second synthesis that keeps the blocks apart.
 
-use flitwise_generator::Verilog;
+use flitwise_generator::{File, Verilog, is_source};
 use flitwise_host::{files, tools::Found};
 use serde::Serialize;
 
@@ -70,7 +70,7 @@ pub(crate) fn by_block(
     part: &Part,
     tool: &Found,
 ) -> Result<Vec<BlockArea>, Error> {
-    let kept = design.sources().filter_map(|file| file.strip_suffix(".v"));
+    let kept = design.files.iter().filter(|file| is_source(&file.name)).map(File::module);
     let kept =
         kept.filter(|module| kind(module, prefix).is_some()).map(|module| format!(" *{module}*"));
     let script = format!(
@@ -81,8 +81,8 @@ pub(crate) fn by_block(
         part.synthesis,
         top = design.top,
     );
-    let folder = yosys::run(tool, &design.files, &script, "measuring each block")?;
-    let statistics: Statistics = files::read_json(&folder.join(STATISTICS))?;
+    let entry = yosys::run(tool, &design.files, &script, "measuring each block")?;
+    let statistics: Statistics = files::read_json(&entry.path.join(STATISTICS))?;
     let mut rows =
         Vec::from_iter(KINDS.iter().map(|kind| kind.0).chain([REST]).map(BlockArea::named));
     let walk = Walk { statistics: &statistics, prefix, family: part.family };

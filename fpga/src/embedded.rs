@@ -1,6 +1,6 @@
 //! The outside files that this crate carries inside the binary.
 
-use flitwise_generator::File;
+use flitwise_generator::{File, source};
 use flitwise_network::Network;
 
 /// A hand-written module of `rtl/board/`.
@@ -18,6 +18,11 @@ macro_rules! block {
 pub(crate) const RESET: Block = block!("board_reset");
 pub(crate) const SELF_TEST: &[Block] =
     &[block!("test_source"), block!("test_checker"), block!("test_judge")];
+
+/// Whether a file is an unedited copy of one of `rtl/board/`.
+pub fn is_board_block(file: &File) -> bool {
+    SELF_TEST.iter().chain([&RESET]).any(|block| source::is_same(block.text, &file.text))
+}
 
 impl Block {
     /// With the network's name as its prefix.

@@ -3,6 +3,7 @@
 use std::{
     fmt::{self, Display, Formatter},
     path::PathBuf,
+    time::Duration,
 };
 
 use serde::Serialize;
@@ -54,6 +55,15 @@ pub enum Error {
     #[error("{0}")]
     MissedClock(Box<Miss>),
 
+    #[error(
+        "nextpnr had not finished after {} s{}\nhelp: give it longer with --time-limit, or try \
+         other placements with --seeds\nnote: the log is `{}`",
+        limit.as_secs_f64(),
+        stage.as_ref().map(|stage| format!("; it was {stage}")).unwrap_or_default(),
+        log.display()
+    )]
+    OutOfTime { limit: Duration, stage: Option<String>, log: PathBuf },
+
     #[error("the output of {tool} is not as expected: {cause}")]
     Unreadable { tool: &'static str, cause: String },
 }
@@ -61,7 +71,16 @@ pub enum Error {
 impl Error {
     /// Whether the design failed. Otherwise the input or the set-up is wrong.
     pub fn is_design_failure(&self) -> bool {
-        matches!(self, Error::NoFit(_) | Error::MissedClock(_))
+        matches!(self, Error::NoFit(_) | Error::MissedClock(_) | Error::OutOfTime { .. })
+    }
+
+    /// The log of a placement that the design failed.
+    pub(crate) fn placement_log(&self) -> Option<&PathBuf> {
+        match self {
+            Error::NoFit(shortage) => shortage.log.as_ref(),
+            Error::OutOfTime { log, .. } => Some(log),
+            _ => None,
+        }
     }
 }
 

@@ -45,6 +45,8 @@ pub(crate) struct Flow {
 /// The cells' behaviour, for simulating a netlist.
 #[derive(Debug)]
 pub(crate) struct Models {
+    /// A Yosys that has these files.
+    pub yosys: &'static Tool,
     /// Yosys's own files, each with the name of its copy.
     pub library: &'static [(&'static str, &'static str)],
     /// What includes those, and adds the cells that they lack.
@@ -108,6 +110,7 @@ pub(crate) static ECP5: Family = Family {
         },
     }),
     models: Some(Models {
+        yosys: &tools::YOSYS_FOR_ECP5_NETLISTS,
         library: &[("ecp5/common_sim.vh", "logic.vh"), ("ecp5/ccu2c_sim.vh", "carry.vh")],
         own: &[embedded::ECP5_CELLS, embedded::RAM_CORE],
     }),
@@ -136,6 +139,7 @@ pub(crate) static ICE40: Family = Family {
         flip_flop: FlipFlop { cell: "SB_DFF", clock: "C", input: "D", parameters: &[] },
     }),
     models: Some(Models {
+        yosys: &tools::YOSYS,
         library: &[("ice40/cells_sim.v", "logic.vh")],
         own: &[embedded::ICE40_CELLS],
     }),
@@ -171,6 +175,7 @@ pub(crate) static GOWIN: Family = Family {
         flip_flop: FlipFlop { cell: "DFF", clock: "CLK", input: "D", parameters: &[] },
     }),
     models: Some(Models {
+        yosys: &tools::YOSYS_FOR_GOWIN,
         library: &[("gowin/cells_sim.v", "logic.vh")],
         own: &[embedded::GOWIN_CELLS, embedded::RAM_CORE],
     }),

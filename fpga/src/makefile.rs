@@ -22,6 +22,7 @@ struct Makefile<'a> {
     packer_arguments: String,
     bitstream: &'a str,
     loader: String,
+    load_target: &'a str,
 }
 
 /// `tools` are Yosys, nextpnr and the packer, and `routing` is nextpnr's own arguments.
@@ -47,6 +48,7 @@ pub(crate) fn new(
         packer_arguments: steps::packer_arguments(board, bitstream).join(" "),
         bitstream,
         loader: board.load_command(),
+        load_target: board.load_target(),
     };
     File::from_template(NAME.into(), &makefile)
 }

@@ -1,15 +1,15 @@
 //! Area and clock of a design by itself, with no board round it.
 
 use flitwise_generator::Verilog;
-use flitwise_host::{Progress, cache, files, tools::Found};
+use flitwise_host::{cache, files, tools::Found};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
-    Area, BlockArea, Error, Family, Part, PathStep, breakdown,
+    Area, BlockArea, Effort, Error, Family, Part, PathStep, breakdown,
     family::Pins,
     harness,
-    nextpnr::{self, Report, hundredths},
+    nextpnr::{self, Placer, Report, hundredths},
     yosys::{self, Netlist, Setting},
 };
 
@@ -31,8 +31,8 @@ pub struct Measurement {
     /// The median of the seeds' clocks; with an even number of them, the lower middle one.
     /// There is none for a family that cannot be placed.
     pub fmax_mhz: Option<f64>,
-    /// The clock for each placement seed, from 1 up.
-    pub fmax_by_seed: Vec<f64>,
+    /// The clock for each placement seed, from 1 up; none for one that failed.
+    pub fmax_by_seed: Vec<Option<f64>>,
     /// The slowest path of the median placement.
     pub critical_path: Vec<PathStep>,
     /// The tools that gave these figures.
@@ -44,24 +44,25 @@ pub(crate) fn synthesize(design: &Verilog, part: &Part, tool: &Found) -> Result<
     yosys::synthesize(design, part, Setting::Alone, tool, &label)
 }
 
-/// Synthesizes a design whose modules start with `prefix`, and places and routes it with seeds 1
-/// to `seeds`, at least one.
+/// Synthesizes a design whose modules start with `prefix`, and places and routes it with at least
+/// one seed.
 pub fn measure(
     design: &Verilog,
     prefix: &str,
     family: &'static Family,
-    seeds: u32,
+    effort: Effort,
 ) -> Result<Measurement, Error> {
     let part = Part::for_measuring(family);
     let yosys = family.yosys.find()?;
     let nextpnr = family.flow.as_ref().map(|flow| flow.placer.find()).transpose()?;
+    let seeds = 1..=effort.seeds.max(1);
     let whole = || -> Result<_, Error> {
         let netlist = synthesize(design, &part, &yosys)?;
         let Some(nextpnr) = &nextpnr else { return Ok((netlist.area, Vec::new())) };
-        let _progress = Progress::step(format!("placing and routing with {}", nextpnr.name));
-        let seeds = (1..=seeds.max(1)).into_par_iter();
-        let placements = seeds.map(|seed| place(&netlist, &part, nextpnr, seed));
-        Ok((netlist.area, placements.collect::<Result<Vec<_>, _>>()?))
+        let placer = Placer { tool: nextpnr, time_limit: effort.time_limit };
+        let outcomes =
+            seeds.clone().into_par_iter().map(|seed| (seed, place(&netlist, &part, placer, seed)));
+        Ok((netlist.area, nextpnr::survivors(outcomes.collect())?))
     };
     let (whole, blocks) = rayon::join(whole, || breakdown::by_block(design, prefix, &part, &yosys));
     let (area, mut placements) = whole.map_err(|mut error| {
@@ -70,9 +71,11 @@ pub fn measure(
         }
         error
     })?;
-    let fmax_by_seed = placements.iter().map(|placement| placement.fmax_mhz).collect();
-    placements.sort_by(|a, b| a.fmax_mhz.total_cmp(&b.fmax_mhz));
-    let median = placements.get(placements.len().saturating_sub(1) / 2);
+    let fmax_of =
+        |seed| placements.iter().find(|placed| placed.0 == seed).map(|placed| placed.1.fmax_mhz);
+    let fmax_by_seed = seeds.filter(|_| nextpnr.is_some()).map(fmax_of).collect();
+    placements.sort_by(|(_, a), (_, b)| a.fmax_mhz.total_cmp(&b.fmax_mhz));
+    let median = placements.get(placements.len().saturating_sub(1) / 2).map(|(_, median)| median);
     let area = median.map_or(area, |median| median.report.packed(area));
     let logic_cells = median.and_then(|median| {
         Some(
@@ -103,8 +106,8 @@ struct Placement {
     added_flip_flops: u64,
 }
 
-fn place(netlist: &Netlist, part: &Part, tool: &Found, seed: u32) -> Result<Placement, Error> {
-    let flow = part.flow();
+fn place(netlist: &Netlist, part: &Part, placer: Placer, seed: u32) -> Result<Placement, Error> {
+    let (flow, tool) = (part.flow(), placer.tool);
     let mut arguments = part.placer_arguments.clone();
     let own = format!("--freq 200 --timing-allow-fail --seed {seed} --json timed.json");
     let pins: &[_] = match flow.measuring_pins {
@@ -113,10 +116,11 @@ fn place(netlist: &Netlist, part: &Part, tool: &Found, seed: u32) -> Result<Plac
         Pins::Buffered { .. } => &flow.pin_arguments,
     };
     arguments.extend(pins.iter().copied().chain(own.split(' ')).map(String::from));
-    let (identity, source) = (tool.identity(), netlist.folder.to_string_lossy());
+    let (identity, source) = (tool.identity(), netlist.entry.path.to_string_lossy());
     let ingredients = [&identity, &*source, &arguments.join(" "), include_str!("harness.rs")];
     let entry = cache::entry("nextpnr", &ingredients, |folder| {
-        let mut json: serde_json::Value = files::read_json(&netlist.folder.join(yosys::NETLIST))?;
+        let mut json: serde_json::Value =
+            files::read_json(&netlist.entry.path.join(yosys::NETLIST))?;
         let added = harness::register_ports(&mut json["modules"][&netlist.top], flow)
             .ok_or(Error::Unreadable { tool: "yosys", cause: "no top module with `clk`".into() })?;
         files::write(&folder.join("timed.json"), json.to_string())?;
@@ -125,7 +129,8 @@ fn place(netlist: &Netlist, part: &Part, tool: &Found, seed: u32) -> Result<Plac
         if let Pins::Buffered { file, .. } = flow.measuring_pins {
             files::write(&folder.join(flow.pin_file), file)?;
         }
-        nextpnr::run(tool, part, folder, &arguments)
+        let label = format!("placing and routing, seed {seed}, with {}", tool.name);
+        nextpnr::run(placer, part, folder, &arguments, &label)
     })?;
     let report = Report::read(&entry.path)?;
     let no_clock = Error::Unreadable { tool: tool.name, cause: "no clock".into() };

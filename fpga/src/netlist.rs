@@ -13,7 +13,7 @@ const MAPPED: &str = "mapped.v";
 /// made it. The family must have models.
 pub fn mapped(design: &Verilog, family: &'static Family) -> Result<(Verilog, Found), Error> {
     let models = family.models.as_ref().expect("the caller asks `has_models`");
-    let tool = family.yosys.find()?;
+    let tool = models.yosys.find()?;
     let netlist = measure::synthesize(design, &Part::for_measuring(family), &tool)?;
     let copy = |(path, name): &(&str, &str)| format!("write_file {name} +/{path}\n");
     // A simulator takes a vector of which one bit depends on another for a loop, so they are split.
@@ -25,12 +25,12 @@ pub fn mapped(design: &Verilog, family: &'static Family) -> Result<(Verilog, Fou
     let read = |folder: &Path, name: &str| {
         Ok::<_, Error>(File { name: name.into(), text: files::read_output(&folder.join(name))? })
     };
-    let json = read(&netlist.folder, yosys::NETLIST)?;
-    let folder = yosys::run(&tool, &[json], &script, "writing the netlist as Verilog")?;
+    let json = read(&netlist.entry.path, yosys::NETLIST)?;
+    let written = yosys::run(&tool, &[json], &script, "writing the netlist as Verilog")?;
 
     let mut files = vec![File { name: "cells.v".into(), text: models.own.concat() }];
     for name in models.library.iter().map(|file| file.1).chain([MAPPED]) {
-        files.push(read(&folder, name)?);
+        files.push(read(&written.path, name)?);
     }
-    Ok((Verilog { top: design.top.clone(), files }, tool))
+    Ok((Verilog::new(design.top.clone(), files), tool))
 }

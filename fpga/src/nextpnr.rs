@@ -1,8 +1,8 @@
 //! Runs nextpnr, and reads its report.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, time::Duration};
 
-use flitwise_host::{files, tools::Found};
+use flitwise_host::{Progress, Terms, files, tools::Found};
 use serde::{Deserialize, Serialize};
 
 use crate::{Area, Error, Part, Shortage};
@@ -17,6 +17,27 @@ const CROWDED: &[&str] = &[
     "failed to place cell",
     "Failed to expand region",
 ];
+
+/// How much placing and routing a command may do.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// It places with the seeds from 1 to this.
+    pub seeds: u32,
+    /// For each seed.
+    pub time_limit: Duration,
+}
+
+impl Effort {
+    /// The largest designs that are known to route take under an hour.
+    pub const TIME_LIMIT: Duration = Duration::from_secs(2 * 3600);
+}
+
+/// nextpnr, and the time that it gets for a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Placer<'a> {
+    pub tool: &'a Found,
+    pub time_limit: Duration,
+}
 
 /// One net of the critical path.
 #[derive(Clone, Debug, Serialize)]
@@ -114,20 +135,50 @@ impl Report {
     }
 }
 
+/// How far a run has come, from the last line of its log that tells.
+fn stage(log: &Path) -> Option<String> {
+    let of_line = |line: &str| {
+        let line = line.strip_prefix("Info:")?.trim();
+        let columns = Vec::from_iter(line.split('|').map(str::trim));
+        let after = |words: &str| {
+            let rest = line.split_once(words)?.1.trim_start();
+            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok()
+        };
+        match columns[..] {
+            [steps, _, _, arcs, ..] if steps.parse::<u64>().is_ok() => {
+                Some(format!("routing, with {arcs} arcs left"))
+            }
+            _ if line.starts_with("Routing") => Some("routing".into()),
+            _ if line.starts_with("Packing") => Some("packing".into()),
+            _ => after("iteration #")
+                .or(after("Iter "))
+                .map(|count| format!("placing, in iteration {count}")),
+        }
+    };
+    files::read_output(log).ok()?.lines().rev().find_map(of_line)
+}
+
 /// Runs nextpnr in `folder`, and leaves a report there. A missed clock is no error, since the
 /// report shows it.
 pub(crate) fn run(
-    nextpnr: &Found,
+    Placer { tool, time_limit }: Placer,
     part: &Part,
     folder: &Path,
     arguments: &[String],
+    label: &str,
 ) -> Result<(), Error> {
     let arguments = arguments.iter().map(String::as_str).chain(["--report", REPORT]);
-    let Err(error) = nextpnr.run(folder, LOG, arguments) else { return Ok(()) };
+    let (log, terms) =
+        (folder.join(LOG), Terms { time_limit: Some(time_limit), ..Terms::default() });
+    let ended =
+        Progress::following(label, || stage(&log), || tool.attempt(folder, LOG, arguments, terms))?;
+    if ended.status.is_none() {
+        return Err(Error::OutOfTime { limit: time_limit, stage: stage(&log), log });
+    }
+    let Err(error) = ended.success() else { return Ok(()) };
     if Report::read(folder).is_ok_and(|report| report.misses_a_clock()) {
         return Ok(());
     }
-    let log = folder.join(LOG);
     let Ok(text) = files::read_output(&log) else { return Err(error.into()) };
     let utilization = logged_utilization(&text);
     let is_crowded = CROWDED.iter().any(|words| text.contains(words));
@@ -149,6 +200,24 @@ pub(crate) fn run(
             help: String::new(),
         })),
     })
+}
+
+/// What some seeds gave, with a note for each that failed. It is an error only if all did.
+pub(crate) fn survivors<T>(outcomes: Vec<(u32, Result<T, Error>)>) -> Result<Vec<(u32, T)>, Error> {
+    let (mut placed, mut failed) = (Vec::new(), Vec::new());
+    for (seed, outcome) in outcomes {
+        match outcome {
+            Ok(placement) => placed.push((seed, placement)),
+            Err(error) => failed.push((seed, error)),
+        }
+    }
+    if placed.is_empty() {
+        return Err(failed.swap_remove(0).1);
+    }
+    for (seed, error) in failed {
+        flitwise_host::note(format!("seed {seed} gave no placement: {error}"));
+    }
+    Ok(placed)
 }
 
 /// From the lines like `Info: NAME: 9000/ 7680 117%`, which are all that a failed run leaves.

@@ -1,4 +1,5 @@
-//! The settings of a part's PLL for a clock. The limits are those of `ecppll` and `icepll`.
+//! The settings of a part's PLL for a clock. The limits are those of `icepll`, and of the ECP5's
+//! data sheet as LiteX has them.
 
 use std::ops::RangeInclusive;
 
@@ -18,19 +19,36 @@ pub struct Pll {
     pub feedback: u32,
     /// Between the VCO and the output.
     pub output: u32,
+    /// Where an ECP5's loop runs through an output of its own: between the VCO and that one.
+    pub loop_output: Option<u32>,
 }
 
 fn within(range: RangeInclusive<f64>, mhz: f64) -> Option<f64> {
     range.contains(&mhz).then_some(mhz)
 }
 
-/// An ECP5 takes its feedback from the output.
+fn ecp5_detector(input_mhz: f64, reference: u32) -> Option<f64> {
+    within(10.0..=400.0, input_mhz / f64::from(reference))
+}
+
+/// An ECP5 takes its feedback from an output, which so runs at a multiple of the phase detector.
 fn ecp5(input_mhz: f64, reference: u32, feedback: u32) -> Option<Pll> {
-    let detector = within(3.125..=400.0, within(8.0..=400.0, input_mhz)? / f64::from(reference))?;
-    let mhz = within(10.0..=400.0, detector * f64::from(feedback))?;
+    let mhz = within(10.0..=400.0, ecp5_detector(input_mhz, reference)? * f64::from(feedback))?;
     let output = (600.0 / mhz).round() as u32;
     within(400.0..=800.0, mhz * f64::from(output))?;
-    (feedback <= 80).then_some(Pll { mhz, reference, feedback, output })
+    (feedback <= 80).then_some(Pll { mhz, reference, feedback, output, loop_output: None })
+}
+
+/// For the clocks between those, a second output divides the VCO in its own way.
+fn ecp5_second_output(
+    input_mhz: f64,
+    reference: u32,
+    loop_output: u32,
+    output: u32,
+) -> Option<Pll> {
+    let vco = within(400.0..=800.0, ecp5_detector(input_mhz, reference)? * f64::from(loop_output))?;
+    let mhz = within(10.0..=400.0, vco / f64::from(output))?;
+    Some(Pll { mhz, reference, feedback: 1, output, loop_output: Some(loop_output) })
 }
 
 /// An iCE40 takes it from the VCO.
@@ -38,7 +56,7 @@ fn ice40(input_mhz: f64, reference: u32, feedback: u32, output: u32) -> Option<P
     let detector = within(10.0..=133.0, within(10.0..=133.0, input_mhz)? / f64::from(reference))?;
     let vco = within(533.0..=1066.0, detector * f64::from(feedback))?;
     let mhz = within(16.0..=275.0, vco / f64::from(output))?;
-    (reference <= 16).then_some(Pll { mhz, reference, feedback, output })
+    (reference <= 16).then_some(Pll { mhz, reference, feedback, output, loop_output: None })
 }
 
 impl Pll {
@@ -56,7 +74,7 @@ impl Pll {
             }
             (_, None) => format!(
                 "this board runs from its oscillator, at {own} MHz. Only the PLL of an ECP5, from \
-                 8 MHz up, or of an iCE40, from 10 to 133 MHz, can make another clock"
+                 10 MHz up, or of an iCE40, from 10 to 133 MHz, can make another clock"
             ),
         };
         Err(Error::Clock { mhz, cause })
@@ -67,7 +85,16 @@ impl Pll {
         let input = board.clock_mhz;
         let ratios = (1..=128).flat_map(|reference| (1..=128).map(move |back| (reference, back)));
         match board.part.family.name {
-            "ecp5" => ratios.filter_map(|(reference, back)| ecp5(input, reference, back)).collect(),
+            "ecp5" => {
+                let first =
+                    ratios.clone().filter_map(|(reference, back)| ecp5(input, reference, back));
+                let second = ratios.flat_map(|(reference, back)| {
+                    (1..=80).filter_map(move |output| {
+                        ecp5_second_output(input, reference, back, output)
+                    })
+                });
+                first.chain(second).collect()
+            }
             "ice40" => ratios
                 .flat_map(|(reference, back)| (1..=6).map(move |log| (reference, back, 1 << log)))
                 .filter_map(|(reference, back, output)| ice40(input, reference, back, output))

@@ -88,8 +88,8 @@ struct DeclaredPort {
 /// Has Yosys read a user's sources, and checks the ports of their top module.
 pub(crate) fn read(design: &Verilog, tool: &Found) -> Result<Vec<Port>, Error> {
     let script = design.yosys_reads("-lib ") + "write_json ports.json\n";
-    let folder = yosys::run(tool, &design.files, &script, "reading the sources")?;
-    let mut library: Library = files::read_json(&folder.join("ports.json"))?;
+    let entry = yosys::run(tool, &design.files, &script, "reading the sources")?;
+    let mut library: Library = files::read_json(&entry.path.join("ports.json"))?;
     let refuse = |cause: String| Error::Top { top: design.top.clone(), cause };
     let Some(module) = library.modules.remove(&design.top) else {
         let names = Vec::from_iter(library.modules.keys().map(String::as_str));

@@ -1,16 +1,18 @@
 //! The steps from a netlist to a board's bitstream, each through the cache.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::Path};
 
-use flitwise_host::{IoContext, Progress, cache, files, tools::Found};
+use flitwise_host::{
+    IoContext, Progress,
+    cache::{self, Entry},
+    files,
+    tools::Found,
+};
 use flitwise_network::Network;
 
 use crate::{
-    Board, Error,
-    nextpnr::{self, Report, hundredths},
+    Board, Effort, Error,
+    nextpnr::{self, Placer, Report, hundredths},
     wrapper::Wrapper,
     yosys::{self, Netlist, Setting},
 };
@@ -38,24 +40,29 @@ pub(crate) fn placer_arguments(board: &Board, more: &[String]) -> Vec<String> {
     [&board.part.placer_arguments, &Vec::from_iter(files.map(String::from)), more].concat()
 }
 
-/// Runs nextpnr with the board's pins, and gives the folder of its results.
+/// Runs nextpnr with the board's pins, and gives its results.
 pub(crate) fn place(
     board: &Board,
-    tool: &Found,
+    placer: Placer,
     netlist: &Netlist,
     more: &[String],
     label: &str,
-) -> Result<PathBuf, Error> {
-    let arguments = placer_arguments(board, more);
-    let source = netlist.folder.to_string_lossy();
+) -> Result<Entry, Error> {
+    let (tool, arguments) = (placer.tool, placer_arguments(board, more));
+    let source = netlist.entry.path.to_string_lossy();
     let ingredients = [&tool.identity(), &*source, &arguments.join(" "), &board.pins.text];
     let entry = cache::entry("nextpnr", &ingredients, |folder| {
-        let _progress = Progress::step(format!("{label} with {}", tool.name));
-        copy(yosys::NETLIST, &netlist.folder, folder)?;
+        copy(yosys::NETLIST, &netlist.entry.path, folder)?;
         files::write(&folder.join(&board.pins.name), &board.pins.text)?;
-        nextpnr::run(tool, &board.part, folder, &arguments)
+        nextpnr::run(
+            placer,
+            &board.part,
+            folder,
+            &arguments,
+            &format!("{label} with {}", tool.name),
+        )
     });
-    Ok(entry.map_err(|error| blame_pins(error, board))?.path)
+    entry.map_err(|error| blame_pins(error, board))
 }
 
 /// Points at the board where nextpnr's complaint is about pins or the package.
@@ -90,16 +97,16 @@ fn blame_pins(error: Error, board: &Board) -> Error {
     }
 }
 
-/// Packs what nextpnr left in `placed`, and gives the path of the file `bitstream`.
+/// Packs what nextpnr left in `placed` into the file `bitstream`.
 pub(crate) fn pack(
     board: &Board,
     packer: &Found,
     placed: &Path,
     bitstream: &str,
-) -> Result<PathBuf, Error> {
+) -> Result<Entry, Error> {
     let arguments = packer_arguments(board, bitstream);
     let ingredients = [&packer.identity(), &*placed.to_string_lossy(), &arguments.join(" ")];
-    let entry = cache::entry("pack", &ingredients, |folder| {
+    cache::entry("pack", &ingredients, |folder| {
         let _progress = Progress::step(format!("packing with {}", packer.name));
         copy(board.part.flow().routed[1], placed, folder)?;
         packer.run(folder, "pack.log", &arguments)?;
@@ -108,8 +115,7 @@ pub(crate) fn pack(
         }
         let cause = format!("no bitstream; the log is `{}`", folder.join("pack.log").display());
         Err(Error::Unreadable { tool: packer.name, cause })
-    })?;
-    Ok(entry.path.join(bitstream))
+    })
 }
 
 /// Builds a wrapper that has no design in it, and gives the report of the empty part.
@@ -123,21 +129,21 @@ pub(crate) fn try_board(
     let netlist =
         yosys::synthesize(&design, &board.part, Setting::OnBoard, yosys, "trying the board")?;
     let arguments = ["--freq".into(), mhz.to_string()];
-    let folder =
-        place(board, tool, &netlist, &arguments, "trying the pins").map_err(
-            |error| match error {
-                Error::Pins { excerpt, .. }
-                | Error::Host(flitwise_host::Error::ToolFailed { excerpt, .. })
-                    if excerpt.contains("PLL") =>
-                {
-                    let cause = "this part has no PLL, or the board's `clock_is_pll_pad` is wrong";
-                    Error::Clock { mhz, cause: format!("{cause}. nextpnr says:\n{excerpt}") }
-                }
-                other => other,
-            },
-        )?;
+    let placer = Placer { tool, time_limit: Effort::TIME_LIMIT };
+    let placed = place(board, placer, &netlist, &arguments, "trying the pins").map_err(
+        |error| match error {
+            Error::Pins { excerpt, .. }
+            | Error::Host(flitwise_host::Error::ToolFailed { excerpt, .. })
+                if excerpt.contains("PLL") =>
+            {
+                let cause = "this part has no PLL, or the board's `clock_is_pll_pad` is wrong";
+                Error::Clock { mhz, cause: format!("{cause}. nextpnr says:\n{excerpt}") }
+            }
+            other => other,
+        },
+    )?;
     // A frequency in the pin file overrides ours, so the design would be timed for another clock.
-    let report = Report::read(&folder)?;
+    let report = Report::read(&placed.path)?;
     match report.worst_clock() {
         Some((_, clock)) if (clock.constraint / mhz - 1.0).abs() > 0.005 => {
             Err(Error::TwoFrequencies {

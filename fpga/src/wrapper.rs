@@ -38,6 +38,11 @@ impl Wrapper<'_> {
         self.ports.iter().filter(|port| self.is_pin(port))
     }
 
+    /// The pins that the board needs high, but for those that the design drives itself.
+    fn held_high(&self) -> impl Iterator<Item = &String> {
+        self.board.held_high.iter().filter(|pin| !self.has(pin))
+    }
+
     fn connection<'p>(&self, port: &'p Port) -> &'p str {
         match port.name.as_str() {
             name if self.is_pin(port) => name,
@@ -54,6 +59,6 @@ impl Wrapper<'_> {
     pub fn around(&self, network: &Network, mut files: Vec<File>) -> Verilog {
         let top = format!("{}_board", self.prefix);
         files.extend([embedded::RESET.file(network), File::render(&top, self)]);
-        Verilog { top, files }
+        Verilog::new(top, files)
     }
 }

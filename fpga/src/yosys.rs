@@ -1,12 +1,14 @@
 //! Runs Yosys through the cache, and reads what it made.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    path::PathBuf,
-};
+use std::collections::{BTreeMap, HashSet};
 
 use flitwise_generator::{File, Verilog};
-use flitwise_host::{Progress, cache, files, tools::Found};
+use flitwise_host::{
+    Progress,
+    cache::{self, Entry},
+    files,
+    tools::Found,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Family, Part};
@@ -54,7 +56,7 @@ impl Cells {
 
 /// A mapped design in the cache.
 pub(crate) struct Netlist {
-    pub folder: PathBuf,
+    pub entry: Entry,
     pub top: String,
     pub area: Area,
 }
@@ -62,7 +64,7 @@ pub(crate) struct Netlist {
 impl Netlist {
     /// The warnings in the log, each once. ABC's own say nothing about the design.
     pub fn warnings(&self) -> Result<Vec<String>, Error> {
-        let log = files::read_output(&self.folder.join(LOG))?;
+        let log = files::read_output(&self.entry.path.join(LOG))?;
         let mut seen = HashSet::new();
         let warnings =
             log.lines().filter(|line| line.contains("Warning: ") && !line.starts_with("ABC"));
@@ -89,13 +91,13 @@ pub(crate) fn script(design: &Verilog, part: &Part, setting: Setting) -> String 
     )
 }
 
-/// Runs a script beside `inputs`, and gives the folder that it ran in.
+/// Runs a script beside `inputs`, and gives the entry of the cache that it ran in.
 pub(crate) fn run(
     yosys: &Found,
     inputs: &[File],
     script: &str,
     label: &str,
-) -> Result<PathBuf, Error> {
+) -> Result<Entry, Error> {
     let identity = yosys.identity();
     let contents = inputs.iter().flat_map(|file| [&*file.name, &file.text]);
     let ingredients = Vec::from_iter([&identity, script].into_iter().chain(contents));
@@ -106,7 +108,7 @@ pub(crate) fn run(
         // The WebAssembly build prints nothing once it has run ABC, errors included.
         yosys.run(folder, LOG, ["-qq", "-L", LOG, "-s", SCRIPT]).map(drop)
     })?;
-    Ok(entry.path)
+    Ok(entry)
 }
 
 pub(crate) fn synthesize(
@@ -116,7 +118,7 @@ pub(crate) fn synthesize(
     yosys: &Found,
     label: &str,
 ) -> Result<Netlist, Error> {
-    let folder = run(yosys, &design.files, &script(design, part, setting), label)?;
-    let statistics: Statistics = files::read_json(&folder.join(STATISTICS))?;
-    Ok(Netlist { folder, top: design.top.clone(), area: statistics.design.area(part.family) })
+    let entry = run(yosys, &design.files, &script(design, part, setting), label)?;
+    let statistics: Statistics = files::read_json(&entry.path.join(STATISTICS))?;
+    Ok(Netlist { entry, top: design.top.clone(), area: statistics.design.area(part.family) })
 }

@@ -9,6 +9,9 @@ module <$ prefix $>_board (
 <%- if board.leds > 0 %>,
     output wire [<$ board.leds - 1 $>:0] led
 <%- endif %>
+<%- for pin in self.held_high() %>,
+    output wire <$ pin $>
+<%- endfor %>
 <%- for port in self.pins() %>,
     <$ port.direction.keyword() $> wire <% if port.ends != (0, 0) %>[<$ port.ends.0 $>:<$ port.ends.1 $>] <% endif %><$ port.name $>
 <%- endfor %>
@@ -17,16 +20,24 @@ module <$ prefix $>_board (
   wire board_clk, board_locked, board_rst;
 <%- if let Some(pll) = pll %>
   <%- if board.part.family.name == "ecp5" %>
+  <%- let loop_output = pll.loop_output.unwrap_or(*pll.output) %>
 
-  (* FREQUENCY_PIN_CLKI = "<$ board.clock_mhz $>", FREQUENCY_PIN_CLKOP = "<$ pll.mhz $>" *)
+  wire board_feedback;
+  (* FREQUENCY_PIN_CLKI = "<$ board.clock_mhz $>", FREQUENCY_PIN_CLKO<% if pll.loop_output.is_some() %>S<% else %>P<% endif %> = "<$ pll.mhz $>" *)
   (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
+  <%- if pll.loop_output.is_some() %>
+      .CLKOS_ENABLE("ENABLED"), .CLKOS_DIV(<$ pll.output $>), .CLKOS_CPHASE(<$ pll.output / 2 $>), .CLKOS_FPHASE(0),
+  <%- endif %>
       .CLKI_DIV(<$ pll.reference $>), .CLKFB_DIV(<$ pll.feedback $>), .FEEDBK_PATH("CLKOP"),
-      .CLKOP_ENABLE("ENABLED"), .CLKOP_DIV(<$ pll.output $>), .CLKOP_CPHASE(<$ pll.output / 2 $>), .CLKOP_FPHASE(0)
+      .CLKOP_ENABLE("ENABLED"), .CLKOP_DIV(<$ loop_output $>), .CLKOP_CPHASE(<$ loop_output / 2 $>), .CLKOP_FPHASE(0)
   ) board_pll (
       .CLKI        (clk),
-      .CLKFB       (board_clk),
-      .CLKOP       (board_clk),
+      .CLKFB       (board_feedback),
+      .CLKOP       (board_feedback),
+  <%- if pll.loop_output.is_some() %>
+      .CLKOS       (board_clk),
+  <%- endif %>
       .LOCK        (board_locked),
       .RST         (1'b0),
       .STDBY       (1'b0),
@@ -38,6 +49,9 @@ module <$ prefix $>_board (
       .PLLWAKESYNC (1'b0),
       .ENCLKOP     (1'b0)
   );
+  <%- if pll.loop_output.is_none() %>
+  assign board_clk = board_feedback;
+  <%- endif %>
   <%- else %>
 
   SB_PLL40_<% if board.clock_is_pll_pad %>PAD<% else %>CORE<% endif %> #(
@@ -82,6 +96,9 @@ module <$ prefix $>_board (
 <%- endif %>
 <% for led in 0..board.leds as usize %>
   assign led[<$ led $>] = <% if board.leds_are_active_low %>!<% endif %><% if self.has("led") && led < self.led_width() %>board_lit[<$ led $>]<% else %>1'b0<% endif %>;
+<%- endfor %>
+<%- for pin in self.held_high() %>
+  assign <$ pin $> = 1'b1;
 <%- endfor %>
 
 endmodule

@@ -19,13 +19,14 @@ mod recovery;
 mod route;
 mod router;
 mod shell;
+pub mod source;
 mod ties;
 mod top;
 
 use std::collections::HashMap;
 
 use askama::Template;
-pub use blocks::BlockError;
+pub use blocks::{BlockError, Blocks, Edit};
 pub use companions::Companions;
 use flitwise_network::{Network, RouterId};
 pub use manifest::{FILE_LIST, MANIFEST, Manifest};
@@ -35,7 +36,6 @@ use crate::{
     address::Address,
     address_map::{AddressMap, Target},
     allocator::Allocator,
-    blocks::Blocks,
     claims::Claims,
     deflecting::Deflecting,
     route::Route,
@@ -56,7 +56,10 @@ pub struct File {
 impl File {
     /// The module that it is named for.
     pub fn module(&self) -> &str {
-        self.name.strip_suffix(".v").or(self.name.strip_suffix(".sv")).unwrap_or(&self.name)
+        self.name
+            .rsplit_once('.')
+            .filter(|_| is_source(&self.name))
+            .map_or(&self.name, |parts| parts.0)
     }
 
     /// The file `name`, from a template.
@@ -64,20 +67,41 @@ impl File {
         File { name, text: template.render().expect("the templates only print numbers and names") }
     }
 
-    /// The file of one module, from a template.
+    /// The file of one module, from a template. The directives that every block of `rtl/` has are
+    /// put round it, below its first comment.
     pub fn render(module: &str, template: &impl Template) -> Self {
-        Self::from_template(format!("{module}.v"), template)
+        let File { name, text } = Self::from_template(format!("{module}.v"), template);
+        let comments = text.split_inclusive('\n').take_while(|line| line.starts_with("//"));
+        let (comment, code) = text.split_at(comments.map(str::len).sum());
+        Self::from_template(name, &Frame { comment, code: code.trim_end() })
     }
+}
+
+#[derive(Template)]
+#[template(path = "frame.v")]
+struct Frame<'a> {
+    comment: &'a str,
+    code: &'a str,
+}
+
+fn has_ending(name: &str, endings: &[&str]) -> bool {
+    let ending = name.rsplit_once('.').map_or("", |parts| parts.1);
+    endings.iter().any(|known| known.eq_ignore_ascii_case(ending))
 }
 
 /// Whether a file is one that others include, so that no tool is to be given it directly.
 pub fn is_header(name: &str) -> bool {
-    name.ends_with(".vh") || name.ends_with(".svh")
+    has_ending(name, &["vh", "svh"])
 }
 
 /// Whether a file is one that a tool is given.
 pub fn is_source(name: &str) -> bool {
-    name.ends_with(".v") || name.ends_with(".sv")
+    has_ending(name, &["v", "sv"])
+}
+
+/// Whether a tool must be told that it is SystemVerilog.
+pub fn is_system_verilog(name: &str) -> bool {
+    has_ending(name, &["sv"])
 }
 
 /// The synthesizable source of a design.
@@ -87,29 +111,23 @@ pub struct Verilog {
     pub top: String,
     /// The files, one module in each.
     pub files: Vec<File>,
+    /// What became of a user's blocks.
+    pub edits: Vec<Edit>,
 }
 
 impl Verilog {
+    /// Some files under a top module.
+    pub fn new(top: String, files: Vec<File>) -> Self {
+        Verilog { top, files, edits: Vec::new() }
+    }
+
     /// Generates a whole network.
     pub fn generate(network: &Network) -> Self {
-        Self::from_blocks(network, &Blocks::built_in())
+        Self::generate_with(network, &Blocks::built_in(network.name()))
     }
 
-    /// The same with a user's files in place of the blocks of their names, and their headers.
-    pub fn generate_with(network: &Network, files: Vec<File>) -> Result<Self, BlockError> {
-        let (headers, modules): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|file| is_header(&file.name));
-        let mut design = Self::from_blocks(network, &Blocks::replaced(&modules, network.name())?);
-        let block = |file: &File| blocks::bare(file.module(), network.name()).to_owned();
-        if !design.files.iter().any(|used| modules.iter().any(|given| block(given) == block(used)))
-        {
-            return Err(BlockError::NoneUsed);
-        }
-        design.files.extend(headers);
-        Ok(design)
-    }
-
-    fn from_blocks(network: &Network, blocks: &Blocks) -> Self {
+    /// The same over other blocks.
+    pub fn generate_with(network: &Network, blocks: &Blocks) -> Self {
         let address = Address::new(network);
         let mut files = vec![File::render(&format!("{}_address", network.name()), &address)];
         for (number, shape) in network.shapes().iter().enumerate() {
@@ -136,8 +154,9 @@ impl Verilog {
         files.extend(
             names::has_shell(network).then(|| File::render(network.name(), &Shell::new(network))),
         );
-        files.splice(0..0, blocks.used_by(&files, network.name()));
-        Verilog { top: network.name().into(), files }
+        let used = blocks.used_by(&files);
+        files.splice(0..0, used.files);
+        Verilog { top: network.name().into(), files, edits: used.edits }
     }
 
     /// The same source under a new top module, which holds one router with its links as ports.
@@ -149,6 +168,11 @@ impl Verilog {
         Some(self)
     }
 
+    /// Whether a file of it comes from a user's blocks, and differs from ours.
+    pub fn is_edited(&self, name: &str) -> bool {
+        self.edits.iter().any(|edit| edit.name.as_deref() == Some(name))
+    }
+
     /// The names of the files that a tool is given.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.name.as_str()).filter(|name| is_source(name))
@@ -157,7 +181,6 @@ impl Verilog {
     /// The Yosys commands that read the sources, each with `flags`.
     pub fn yosys_reads(&self, flags: &str) -> String {
         let sources = Vec::from_iter(self.sources());
-        let is_system_verilog = |name: &str| name.ends_with(".sv");
         let command = |names: &[&str]| {
             let language = if is_system_verilog(names[0]) { "-sv " } else { "" };
             format!("read_verilog {flags}{language}{}\n", names.join(" "))
@@ -166,18 +189,24 @@ impl Verilog {
     }
 
     /// The same without the modules that the top module has no use for.
-    pub fn pruned(self) -> Self {
-        Verilog { files: self.used_by([self.top.as_str()]), ..self }
+    pub fn pruned(mut self) -> Self {
+        self.files = self.used_by([self.top.as_str()]);
+        for edit in &mut self.edits {
+            edit.name.take_if(|name| self.files.iter().all(|file| file.name != *name));
+        }
+        self
     }
 
     /// The files of some modules and of all that they instantiate, and the headers.
     pub fn used_by<'a>(&'a self, modules: impl IntoIterator<Item = &'a str>) -> Vec<File> {
         let mut unused: HashMap<_, _> =
             self.files.iter().map(|file| (file.module(), file)).collect();
+        let headers = self.files.iter().filter(|file| is_header(&file.name));
         let mut wanted = Vec::from_iter(modules);
+        wanted.extend(headers.flat_map(|file| source::words(&file.text)));
         while let Some(word) = wanted.pop() {
             wanted
-                .extend(unused.remove(word).into_iter().flat_map(|file| blocks::words(&file.text)));
+                .extend(unused.remove(word).into_iter().flat_map(|file| source::words(&file.text)));
         }
         let is_kept = |file: &&File| !is_source(&file.name) || !unused.contains_key(file.module());
         self.files.iter().filter(is_kept).cloned().collect()
@@ -185,12 +214,10 @@ impl Verilog {
 
     /// The same routers over the blocks of another network of the same name, edits included.
     pub fn with_blocks_of(mut self, other: &Verilog) -> Self {
-        for file in
-            other.files.iter().filter(|file| !names::is_templated(file.module(), &other.top))
-        {
-            self.files.retain(|own| own.name != file.name);
-            self.files.push(file.clone());
-        }
+        let is_block = |file: &&File| !names::is_templated(file.module(), &other.top);
+        let blocks = Vec::from_iter(other.files.iter().filter(is_block).cloned());
+        self.files.retain(|own| blocks.iter().all(|block| block.module() != own.module()));
+        self.files.splice(0..0, blocks);
         self
     }
 

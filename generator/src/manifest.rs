@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use flitwise_network::{
-    Config, ConfigError, Network,
+    Config, ConfigError, Network, Revision,
     config::keys::{self, Key},
 };
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::hash;
 
@@ -16,6 +16,10 @@ pub const FILE_LIST: &str = "files.f";
 /// The file that holds the [`Manifest`].
 pub const MANIFEST: &str = "manifest.json";
 
+const FORMAT: u32 = 1;
+/// What a manifest means that records no revision.
+const FIRST_REVISION: u32 = 1;
+
 /// The keys that say what a network is built from, and what a manifest without them means.
 const FORM: [(&Key, &str); 2] = [(keys::BUFFER_MEMORY, "lut-ram"), (keys::FPGA, "auto")];
 
@@ -23,6 +27,10 @@ const FORM: [(&Key, &str); 2] = [(keys::BUFFER_MEMORY, "lut-ram"), (keys::FPGA, 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     format: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timing_revision: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link_revision: Option<u32>,
     license: String,
     top: String,
     settings: Map<String, Value>,
@@ -33,14 +41,16 @@ pub struct Manifest {
 
 fn settings_of(network: &Network) -> Map<String, Value> {
     let settings = network.settings().iter();
-    settings.map(|(key, value)| (key.name.into(), serde_json::json!(value))).collect()
+    settings.map(|(key, value)| (key.name.into(), json!(value))).collect()
 }
 
 impl Manifest {
     /// The record of `files`, which are pairs of name and contents.
     pub fn new(network: &Network, top: &str, files: &[(&str, &[u8])]) -> Self {
         Manifest {
-            format: 1,
+            format: FORMAT,
+            timing_revision: Some(Revision::CURRENT.timing),
+            link_revision: Some(Revision::CURRENT.links),
             license: env!("CARGO_PKG_LICENSE").into(),
             top: top.into(),
             settings: settings_of(network),
@@ -52,6 +62,19 @@ impl Manifest {
     /// Reads a manifest.
     pub fn parse(text: &str) -> serde_json::Result<Self> {
         serde_json::from_str(text)
+    }
+
+    /// Whether a later flitwise wrote it, in a format that this one does not know.
+    pub fn is_newer(&self) -> bool {
+        self.format > FORMAT
+    }
+
+    /// The timing and the links of the folder's Verilog.
+    pub fn revision(&self) -> Revision {
+        Revision {
+            timing: self.timing_revision.unwrap_or(FIRST_REVISION),
+            links: self.link_revision.unwrap_or(FIRST_REVISION),
+        }
     }
 
     /// The top module.
@@ -87,14 +110,50 @@ impl Manifest {
         self.settings.get(name).map_or(Some(unrecorded), Value::as_str)
     }
 
-    /// Gives a config the folder's choice wherever it leaves one to `auto`.
+    /// Gives a config the folder's value of each key that it leaves out or to `auto`, so that the
+    /// folder keeps its meaning when a default changes.
     pub fn settle(&self, config: &mut Config) -> Result<(), ConfigError> {
+        let mut assignments = Vec::new();
         for (key, _) in FORM {
             if let (None, Some(word)) = (config.chosen(key), self.form(key.name)) {
-                config.set(&format!("{}={word}", key.name))?;
+                assignments.push(format!("{}={word}", key.name));
             }
         }
-        Ok(())
+        let written =
+            config.written().iter().map(|(key, value)| (key.name.into(), json!(value))).collect();
+        // Keys of another network would only hide the difference behind a refusal.
+        if self.agrees_with(&written) {
+            assignments.extend(self.left_out(&written));
+        }
+        assignments.iter().try_for_each(|assignment| config.set_as(MANIFEST, assignment))
+    }
+
+    /// Whether no key that a config has `written` has another value here.
+    fn agrees_with(&self, written: &Map<String, Value>) -> bool {
+        let recorded = flattened(self.settings.clone());
+        let agrees = |(key, value): (String, Value)| {
+            value == "auto" || recorded.get(&key).is_none_or(|own| *own == value)
+        };
+        flattened(written.clone()).into_iter().all(agrees)
+    }
+
+    /// A `KEY=VALUE` for each key that is recorded and not `written`, those of named tables too.
+    fn left_out(&self, written: &Map<String, Value>) -> Vec<String> {
+        let mut assignments = Vec::new();
+        for (key, recorded) in &self.settings {
+            let Some(own) = written.get(key) else {
+                assignments.push(format!("{key}={}", as_toml(recorded)));
+                continue;
+            };
+            for (recorded, own) in tables(recorded).zip(tables(own)) {
+                let Some(Value::String(name)) = own.get("name") else { continue };
+                for (field, value) in recorded.iter().filter(|(field, _)| !own.contains_key(*field))
+                {
+                    assignments.push(format!("{key}.{name}.{field}={}", as_toml(value)));
+                }
+            }
+        }
+        assignments
     }
 
     /// The settings on which a network differs from the one that was generated, a line each.
@@ -111,6 +170,24 @@ impl Manifest {
                 format!("`{key}` is {ours} in the config, but {theirs} in the manifest")
             })
             .collect()
+    }
+}
+
+/// The tables of a list, if a value is one.
+fn tables(value: &Value) -> impl Iterator<Item = &Map<String, Value>> {
+    value.as_array().into_iter().flatten().filter_map(Value::as_object)
+}
+
+fn as_toml(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(as_toml)).join(", "))
+        }
+        Value::Object(fields) => {
+            let fields = fields.iter().map(|(name, value)| format!("{name} = {}", as_toml(value)));
+            format!("{{ {} }}", Vec::from_iter(fields).join(", "))
+        }
+        plain => plain.to_string(),
     }
 }
 

@@ -14,10 +14,14 @@ set firsts [get_registers {*_<$ all.network.name() $>_crossing|*meta_q*}]
 
 # If your design has a faster clock that is none of the network's, set this to their shortest period first.
 if {![info exists crossing_period]} {
-  set crossing_period 1000.0
+  set periods {}
   foreach_in_collection clock [all_clocks] {
-    set crossing_period [expr {min($crossing_period, [get_clock_info -period $clock])}]
+    lappend periods [get_clock_info -period $clock]
   }
+  if {[llength $periods] == 0} {
+    error "no clock is made yet: read <$ all.network.name() $>_clocks.sdc after the file that makes yours"
+  }
+  set crossing_period [lindex [lsort -real $periods] 0]
 }
 set limit [expr {$crossing_period / 2.0}]
 

@@ -14,6 +14,7 @@ set firsts [get_cells -hierarchical -filter {IS_SEQUENTIAL && NAME =~ *_<$ all.n
 set limit  [expr {[get_property -min PERIOD [get_clocks -of_objects $firsts]] / 2.0}]
 
 set_max_delay -datapath_only -from $counts -to $firsts $limit
-set_max_delay -datapath_only -from $resets -to [concat $firsts $resets] $limit
+set_max_delay -datapath_only -from $resets -to $firsts $limit
+set_max_delay -datapath_only -from $resets -to $resets $limit
 set_max_delay -datapath_only -from $words [expr {2 * $limit}]
 

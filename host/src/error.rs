@@ -28,8 +28,14 @@ pub enum Error {
     )]
     Foreign { folder: PathBuf, names: Vec<String> },
 
-    #[error("{name} was not found{passed_over}\nhelp: install it with\n  {}", install.join("\n  "))]
-    MissingTool { name: &'static str, passed_over: String, install: Vec<String> },
+    #[error("{name} was not found\nhelp: install it with\n  {}", install.join("\n  "))]
+    MissingTool { name: &'static str, install: Vec<String> },
+
+    #[error(
+        "{name} is installed, but cannot be used:\n{}\nhelp: mend it, or install another with\n  {}",
+        reasons.join("\n"), install.join("\n  ")
+    )]
+    UnusableTool { name: &'static str, reasons: Vec<String>, install: Vec<String> },
 
     #[error("{name} failed ({status}):\n{excerpt}\nhelp: the whole log is `{}`", log.display())]
     ToolFailed { name: &'static str, status: String, excerpt: String, log: PathBuf },
@@ -42,6 +48,9 @@ pub enum Error {
 
     #[error("this user has no cache folder\nhelp: name one in FLITWISE_CACHE")]
     NoCache,
+
+    #[error("FLITWISE_CACHE_GIB must be a number from 0 up, such as 10, and not `{0}`")]
+    CacheLimit(String),
 }
 
 /// Names the file in an I/O error.

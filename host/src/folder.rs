@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, IoContext, draft::draft_in, files};
+use crate::{Error, IoContext, draft::draft_in, files, interrupt::unfinished};
 
 /// What an earlier run left in a folder.
 pub struct Earlier<'a> {
@@ -92,6 +92,8 @@ pub fn fill<'a>(
         .and_then(|()| changed.iter().map(|file| draft(file.1)).collect::<io::Result<Vec<_>>>())
         .inspect_err(|_| new_folders.iter().for_each(|path| drop(fs::remove_dir(path))))
         .doing("write into the folder", folder)?;
+    // An interrupt waits for this, or it would leave new files under the old manifest.
+    let _uninterrupted = unfinished();
     for path in stale.iter().map(|name| folder.join(name)) {
         fs::remove_file(&path).doing("delete", &path)?;
     }
@@ -112,6 +114,7 @@ pub fn check_new(folder: &Path) -> Result<(), Error> {
 /// Fills a folder that is new or empty. A file's name may start with a folder of its own.
 pub fn create(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
     check_new(folder)?;
+    let _uninterrupted = unfinished();
     files.iter().try_for_each(|(name, contents)| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))

@@ -20,7 +20,7 @@ use crate::{
 const PINNED: &str = include_str!("../../scripts/python-tools.txt");
 
 static HAS_VENV: LazyLock<bool> =
-    LazyLock::new(|| ask(Path::new("python3"), &["-c", "import ensurepip"]).is_some());
+    LazyLock::new(|| ask(Path::new("python3"), &["-c", "import ensurepip"]).is_ok());
 
 /// Shell commands, to be run in order, that install all of `wanted`.
 pub fn commands(wanted: &[&Tool]) -> Vec<String> {

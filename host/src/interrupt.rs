@@ -58,7 +58,7 @@ impl Unfinished {
         }
         self.signal_tools(Signal::KILL);
         for (program, argument) in self.tools.iter().filter_map(|tool| tool.undo.as_ref()) {
-            ask(program, &[argument]);
+            let _ = ask(program, &[argument]);
         }
         let note = |tool: &Running| {
             format!("\nnote: {} was stopped; its log is `{}`", tool.name, tool.log.display())

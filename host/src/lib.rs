@@ -9,6 +9,7 @@ pub mod folder;
 pub mod install;
 mod interrupt;
 pub mod journal;
+mod notes;
 mod process;
 mod progress;
 mod report_file;
@@ -17,6 +18,7 @@ pub mod tools;
 
 pub use error::{Error, IoContext};
 pub use interrupt::on_interrupt;
+pub use notes::{note, notes};
 pub use process::{Ended, Terms};
 pub use progress::Progress;
 pub use report_file::ReportFile;

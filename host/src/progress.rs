@@ -55,6 +55,27 @@ impl Progress {
         work()
     }
 
+    /// Does long work. Once a second, `stage` is asked how far it has come.
+    pub fn following<T>(
+        label: &str,
+        mut stage: impl FnMut() -> Option<String> + Send,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let (progress, (working, done)) = (Progress::step(label), mpsc::channel::<()>());
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                while done.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                    let message = stage().map_or(label.into(), |stage| format!("{label}: {stage}"));
+                    progress.bar.set_message(message.clone());
+                    let seconds = progress.bar.elapsed().as_secs();
+                    progress.now_and_then(|| format!("{message} ({seconds} s)"));
+                }
+            });
+            let _working = working;
+            work()
+        })
+    }
+
     /// Work that is counted towards `total`, and may well be over at once.
     pub fn counted(label: impl Into<String>, total: u64) -> Self {
         Progress::new(label.into(), Some(total), "{msg} {pos}/{len} {wide_bar} ({elapsed})")
@@ -91,13 +112,20 @@ impl Progress {
     /// Notes that `more` of the total is done.
     pub fn advance(&self, more: u64) {
         self.bar.inc(more);
+        self.now_and_then(|| {
+            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
+            format!("{} {done}/{total}", self.bar.message())
+        });
+    }
+
+    /// Prints a line where there is no live one, unless the last is recent.
+    fn now_and_then(&self, line: impl FnOnce() -> String) {
         if let Ok(mut last_line) = self.last_line.try_lock()
             && self.prints_lines()
             && last_line.elapsed() >= LINE_EVERY
         {
             *last_line = Instant::now();
-            let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(0));
-            let _ = writeln!(stderr(), "{} {done}/{total}", self.bar.message());
+            let _ = writeln!(stderr(), "{}", line());
         }
     }
 }

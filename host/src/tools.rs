@@ -1,13 +1,17 @@
 //! The outside tools, and where they are looked for.
 
 use std::{
+    collections::HashSet,
     env,
     path::{Path, PathBuf},
 };
 
 use serde::Serialize;
 
-use crate::{Error, Progress, install, process::ask};
+use crate::{
+    Error, Progress, install,
+    process::{ask, excerpt},
+};
 
 /// Where a tool comes from.
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +73,14 @@ pub const YOSYS_FOR_GOWIN: Tool = Tool {
     name: "yosys for gowin",
     needed_by: "the gowin family",
     version: Some(Version { flag: "-V", after: "Yosys ", oldest: "0.50" }),
+    ..YOSYS
+};
+
+/// A Yosys that has the ECP5's simulation models in files of their own.
+pub const YOSYS_FOR_ECP5_NETLISTS: Tool = Tool {
+    name: "yosys for netlists",
+    needed_by: "cosim --netlist ecp5",
+    version: Some(Version { flag: "-V", after: "Yosys ", oldest: "0.59" }),
     ..YOSYS
 };
 
@@ -178,6 +190,7 @@ pub const ALL: &[&Tool] = &[
     &CXX,
     &YOSYS,
     &YOSYS_FOR_GOWIN,
+    &YOSYS_FOR_ECP5_NETLISTS,
     &NEXTPNR_ECP5,
     &NEXTPNR_ICE40,
     &NEXTPNR_GOWIN,
@@ -220,10 +233,12 @@ impl Tool {
     /// folder above the executable, then on the PATH.
     pub fn find(&self) -> Result<Found, Error> {
         let (found, passed_over) = self.search();
-        found.ok_or_else(|| Error::MissingTool {
-            name: self.name,
-            passed_over: passed_over.iter().map(|reason| format!("\nnote: {reason}")).collect(),
-            install: install::commands(&[self]),
+        found.ok_or_else(|| {
+            let (name, install) = (self.name, install::commands(&[self]));
+            match passed_over.is_empty() {
+                true => Error::MissingTool { name, install },
+                false => Error::UnusableTool { name, reasons: passed_over, install },
+            }
         })
     }
 
@@ -236,7 +251,9 @@ impl Tool {
         };
         let name = self.name.split_once(' ').map_or(self.name, |(program, _purpose)| program);
         let on_path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-        for path in own_folders().chain(on_path).flat_map(in_folder) {
+        let mut tried = HashSet::new();
+        let paths = own_folders().chain(on_path).flat_map(in_folder);
+        for path in paths.filter(|path| tried.insert(path.clone())) {
             match self.version.map(|version| version.check(&path)).transpose() {
                 Ok(version) => {
                     return (Some(Found { name, version, path }), passed_over);
@@ -252,11 +269,11 @@ impl Version {
     /// A program's version, or why the program will not do.
     fn check(&self, program: &Path) -> Result<String, String> {
         let waiting = format!("starting {}; a first start can take a minute", program.display());
-        let answer = Progress::if_slow(waiting, || ask(program, &[self.flag]));
-        match answer.and_then(|answer| self.read(&answer)) {
+        let answer = Progress::if_slow(waiting, || ask(program, &[self.flag]))?;
+        match self.read(&answer) {
             Some(version) if numbers(&version) >= numbers(self.oldest) => Ok(version),
             Some(version) => Err(format!("is version {version}, older than {}", self.oldest)),
-            None => Err("does not run".into()),
+            None => Err(format!("gives no version for `{}`:\n{}", self.flag, excerpt(&answer))),
         }
     }
 

@@ -94,7 +94,7 @@ pub(crate) fn read_classes(resolver: &mut Resolver) -> Result<u8, ConfigError> {
         1 => {
             let cause =
                 "buses need 2 classes: with one, requests can block the replies that they wait for";
-            Err(config.error(keys::CLASSES, cause, Some("leave the key out")))
+            Err(config.conflict(keys::CLASSES, cause, &[]))
         }
         classes => Ok(classes as u8),
     }

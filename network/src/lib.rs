@@ -3,11 +3,11 @@
 
 pub mod bus;
 pub mod config;
-pub mod csv;
 pub mod embedding;
 mod endpoints;
 mod escape;
 mod form;
+pub mod formats;
 mod ids;
 mod link;
 pub mod mechanisms;
@@ -19,6 +19,7 @@ pub mod permutation;
 mod pins;
 pub mod proof;
 mod random;
+mod revision;
 pub mod routing;
 pub mod search;
 pub mod shape;
@@ -37,6 +38,7 @@ pub use multicast::Group;
 pub use network::{Error, Hop, Network, Passage};
 pub use pins::{PayloadField, Pin};
 pub use random::mix;
+pub use revision::Revision;
 pub use talks::Reach;
 
 /// The bits that number `count` things; never less than one.

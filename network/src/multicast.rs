@@ -10,7 +10,7 @@ use crate::{
     ChannelId, Config, ConfigError, EndpointId, Hop, Network, Passage, Port, Reach, RouterId,
     StreamId, TrafficClass, Vc,
     config::{
-        Record, Value,
+        Edit, Record, Value,
         keys::{self, MAX_GROUPS, MAX_TREE_ENTRIES, group as field},
     },
 };
@@ -62,7 +62,7 @@ impl Multicast {
             Reach::new(reach.endpoints().iter().copied().chain(inside.map(|group| group.number)))
         };
         own.accepted = network.reaches().iter().map(with_groups).collect();
-        while !own.grow(network, records)? {
+        while !own.grow(network, config)? {
             let entries = network.topology().routers() * network.endpoints() * records.len();
             if entries > MAX_TREE_ENTRIES {
                 let cause = "here each sender has trees of its own";
@@ -106,19 +106,18 @@ impl Multicast {
     }
 
     /// Adds every sender's trees. It gives up where two senders share a lane, and not its branches.
-    fn grow(&mut self, network: &Network, records: &[Record]) -> Result<bool, ConfigError> {
-        for (group, record) in self.groups.iter().zip(records) {
+    fn grow(&mut self, network: &Network, config: &Config) -> Result<bool, ConfigError> {
+        for group in &self.groups {
             let senders = StreamId::all(network.streams());
             for sender in senders.filter(|&own| network.reach(own).covers(&group.members)) {
                 let source = network.owner(sender).0;
                 let lanes = tree(network, sender, group).map_err(|router| {
                     let cause = format!(
-                        "the routes from endpoint {source} to these members part, and meet again \
-                         before router {router}, so they are no tree"
+                        "the routes from endpoint {source} to the members of `{}` part, and meet again \
+                         before router {router}, so they are no tree while each copy keeps its own route",
+ group.name
                     );
-                    let help =
-                        "set routing.in_order = false, and a copy may take another member's route";
-                    record.error(field::MEMBERS, &cause, Some(help))
+                    config.conflict(keys::GROUPS, &cause, &[Edit::set(keys::IN_ORDER, false)])
                 })?;
                 for (lane, hops) in lanes {
                     let key = (lane, (group.number, self.by_source.then_some(source)));

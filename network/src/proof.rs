@@ -66,32 +66,32 @@ pub struct Deadlock {
     pub buffer_depth: u32,
     /// A packet on each of these channels can wait for the next, and the last for the first.
     pub cycle: Vec<CycleStep>,
-    /// The smallest change that mends the config, as `--set` takes it.
-    pub mend: String,
-    /// Whether tables could give it longer routes that are safe.
+    /// The smallest change that mends the config, as `--set` takes it, if one key is enough.
+    pub mend: Option<String>,
+    /// The ways to mend it, in words.
     #[serde(skip)]
-    pub can_detour: bool,
+    pub(crate) hints: Vec<String>,
+    #[serde(skip)]
+    pub(crate) vcs_needed: u8,
+    /// Whether tables might give it longer routes that are safe.
+    #[serde(skip)]
+    pub(crate) can_detour: bool,
 }
 
 impl fmt::Display for Deadlock {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
+        write!(
             f,
             "this network can deadlock: a packet on each of these {} channels can wait for the \
              next, round a cycle",
             self.cycle.len()
         )?;
         for CycleStep { from, to, port, vc } in &self.cycle {
-            writeln!(f, "  router {from} -> router {to} ({port}, VC {vc})")?;
+            write!(f, "\n  router {from} -> router {to} ({port}, VC {vc})")?;
         }
-        write!(
-            f,
-            "help: set {}, so that a change of VC can break the cycle",
-            self.mend.replace('=', " = ")
-        )?;
-        match self.can_detour {
-            true => write!(f, "; or routing.algorithm = \"table\", for longer routes"),
-            false => Ok(()),
+        match self.hints.is_empty() {
+            true => Ok(()),
+            false => write!(f, "\nhelp: {}", self.hints.join("; or ")),
         }
     }
 }

@@ -52,12 +52,19 @@ pub struct TrafficAnalysis {
 
 impl Display for TrafficAnalysis {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let (Estimate { zero_load_latency, channel_load_bound, bottleneck, .. }, own) =
-            (&self.estimate, &self.estimate);
+        let Estimate { mean_routers, latency_parts, channel_load_bound, bottleneck, .. } =
+            &self.estimate;
         writeln!(f, "{} traffic, {} flits", self.traffic, text::lengths(self.packet_flits))?;
-        row(f, "mean routers", format!("{:.3}", own.mean_routers))?;
-        row(f, "idle latency", format!("{zero_load_latency:.2} cycles"))?;
-        for (name, cycles) in own.latency_parts.named().into_iter().filter(|part| part.1 > 1e-9) {
+        row(f, "mean routers", format!("{mean_routers:.3}"))?;
+        let latency = match (self.estimate.zero_load_latency, latency_parts) {
+            (None, _) => "not found out: packets this long take too long to try".into(),
+            (Some(cycles), None) => format!("{cycles:.1} cycles, measured on the model"),
+            (Some(cycles), Some(_)) => format!("{cycles:.2} cycles"),
+        };
+        row(f, "idle latency", latency)?;
+        for (name, cycles) in
+            latency_parts.iter().flat_map(|parts| parts.named()).filter(|part| part.1 > 1e-9)
+        {
             row(f, &format!("  {name}"), format!("{cycles:.2}"))?;
         }
         row(f, "channel-load bound", format!("{channel_load_bound:.4}, set by {bottleneck}"))
@@ -165,7 +172,10 @@ impl Display for Comparison {
             rows.extend(own.rows());
             rows.push(("virtual channels", own.virtual_channels.to_string()));
             for TrafficAnalysis { estimate, .. } in own.traffic.iter() {
-                rows.push(("idle latency", format!("{:.2}", estimate.zero_load_latency)));
+                rows.push((
+                    "idle latency",
+                    estimate.zero_load_latency.map_or("-".into(), |cycles| format!("{cycles:.2}")),
+                ));
                 rows.push(("channel-load bound", format!("{:.4}", estimate.channel_load_bound)));
             }
             (rows.iter().map(|row| row.1.chars().count()).max().unwrap_or(0), rows)

@@ -59,6 +59,8 @@ pub struct Bitstream {
     pub bitstream: String,
     /// The command that loads it.
     pub load: String,
+    /// What that command writes.
+    pub load_target: &'static str,
     /// Area and clock.
     #[serde(flatten)]
     pub figures: Figures,
@@ -69,6 +71,8 @@ pub struct Bitstream {
     pub self_test: SelfTestFigures,
     /// The hash of the network's Verilog.
     pub rtl_hash: String,
+    /// The files that `--blocks` put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// The tools that built it.
     pub tools: Vec<Found>,
     /// The config as resolved.
@@ -93,6 +97,7 @@ impl Display for Bitstream {
         let reached = self.figures.fmax_mhz.map(|mhz| format!(" (reaches {mhz:.1} MHz)"));
         row(f, "clock", format!("{} MHz{}", self.figures.clock_mhz, reached.unwrap_or_default()))?;
         row(f, "tools", text::tools(&self.tools))?;
+        text::replaced(f, &self.replaced_blocks)?;
         row(f, "RTL hash", &self.rtl_hash)?;
         row(f, "bitstream", &self.bitstream)?;
         text::settings(f, &self.settings)?;
@@ -104,7 +109,7 @@ impl Display for Bitstream {
                 .take(text::LONGEST_LIST)
                 .try_for_each(|line| writeln!(f, "  {line}"))?;
         }
-        writeln!(f, "load it with\n  {}", self.load)?;
+        writeln!(f, "this writes it to {}:\n  {}", self.load_target, self.load)?;
         if self.self_test.blinks {
             writeln!(f, "if it passes, the first LED blinks")?;
         }

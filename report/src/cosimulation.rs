@@ -61,6 +61,8 @@ pub struct Cosimulation {
     pub netlist: Option<&'static str>,
     /// The hash of the Verilog.
     pub rtl_hash: String,
+    /// The files that `--blocks` put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// The build's folder, with Verilator's log and C++.
     pub build: String,
     /// Whether the build was in the cache.
@@ -102,6 +104,7 @@ impl Display for Cosimulation {
         };
         row(f, "checked", checked)?;
         self.netlist.iter().try_for_each(|family| row(f, "netlist", family))?;
+        text::replaced(f, &self.replaced_blocks)?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
         let Outcome { cycles, packets_sent, packets_delivered, packets_discarded, .. } =
             self.outcome;

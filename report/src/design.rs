@@ -39,6 +39,8 @@ pub struct Generated {
     pub removed: Vec<String>,
     /// The hash of the Verilog.
     pub rtl_hash: String,
+    /// The files that `--blocks` put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// The config as resolved.
     pub settings: Settings,
 }
@@ -56,6 +58,7 @@ impl Display for Generated {
         if !self.removed.is_empty() {
             writeln!(f, "removed from an earlier run: {}", text::shortened(&self.removed))?;
         }
+        text::replaced(f, &self.replaced_blocks)?;
         text::settings(f, &self.settings)
     }
 }

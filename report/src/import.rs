@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::Report;
 
 /// A setting of another tool that flitwise cannot follow.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Unmatched {
     /// Its name.
     pub setting: String,

@@ -42,7 +42,7 @@ pub use simulation::{Simulation, TrafficSettings};
 pub use study::Exhibit;
 pub use sweep::{Cost, Curve, Point, PointFailure, Sweep};
 pub use synthesis::Synthesis;
-pub use tools::{Doctor, ToolStatus};
+pub use tools::{Cache, Doctor, ToolStatus};
 pub use verdict::Verdict;
 
 /// A command's result.

@@ -23,6 +23,8 @@ pub struct Proofs {
     pub limits: Limits,
     /// The hash of the Verilog.
     pub rtl_hash: String,
+    /// The files that `--blocks` put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// The tools.
     pub tools: Vec<Found>,
     /// The config as resolved.
@@ -58,6 +60,7 @@ impl Report for Proofs {
 impl Display for Proofs {
     fn fmt(&self, f: &mut Formatter) -> Result {
         writeln!(f, "{}", self.network)?;
+        text::replaced(f, &self.replaced_blocks)?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
         let is_tried =
             |property: &&Property| self.properties.iter().any(|own| own.name == property.name);

@@ -136,6 +136,8 @@ pub struct Regression {
     pub built: usize,
     /// With `--blocks`, the cases whose designs use none of them.
     pub without_blocks: Option<usize>,
+    /// The files that it put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// The time that it all took.
     pub seconds: f64,
     /// What was compared.
@@ -187,6 +189,7 @@ impl Display for Regression {
         writeln!(f, "{}", self.suite)?;
         row(f, "cases", format!("{}, with {} from an earlier run", self.cases.len(), self.reused))?;
         row(f, "designs", format!("{}, with {} built here", self.designs, self.built))?;
+        crate::text::replaced(f, &self.replaced_blocks)?;
         self.without_blocks
             .iter()
             .try_for_each(|cases| row(f, "cases without your blocks", cases))?;

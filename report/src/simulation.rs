@@ -55,7 +55,11 @@ pub struct TrafficSettings {
 impl Display for TrafficSettings {
     fn fmt(&self, f: &mut Formatter) -> Result {
         write!(f, "{}", self.pattern)?;
-        self.load.iter().try_for_each(|load| write!(f, " at load {load}"))?;
+        // That of flows is a sum, with more digits than anybody typed.
+        let short = |load: f64| {
+            format!("{load:.3e}").parse().ok().filter(|_| self.pattern == "flows").unwrap_or(load)
+        };
+        self.load.iter().try_for_each(|&load| write!(f, " at load {}", short(load)))?;
         if let Some(flits) = self.packet_flits.map(lengths) {
             write!(f, ", {flits} flits, {} + {} cycles", self.warmup, self.cycles)?;
         }

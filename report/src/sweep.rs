@@ -90,6 +90,8 @@ pub struct Curve {
 pub struct Sweep {
     /// `model` or `rtl`.
     pub engine: &'static str,
+    /// The files that `--blocks` put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// In the order of the configs, and then of the values.
     pub designs: Vec<Curve>,
 }
@@ -176,7 +178,7 @@ impl Sweep {
                     cell(cost.mbit_per_s_per_lut, 2),
                 ]
             });
-            let head = [design.name.clone(), cell(Some(zero_load_latency), 2)];
+            let head = [design.name.clone(), cell(zero_load_latency, 2)];
             head.into_iter().chain(loads.map(|load| cell(load, 3))).chain(costs).collect()
         };
         [heading.map(String::from).collect()]
@@ -213,7 +215,7 @@ struct CsvRow {
     fairness: Option<f64>,
     max_link_utilization: Option<f64>,
     failure: Option<String>,
-    zero_load_latency: f64,
+    zero_load_latency: Option<f64>,
     saturation_load: Option<f64>,
     peak_load: f64,
     luts: Option<u64>,
@@ -264,6 +266,7 @@ impl Display for Sweep {
             writeln!(f)?;
         }
         table(f, &self.comparison())?;
+        crate::text::replaced(f, &self.replaced_blocks)?;
         self.failure().map_or(Ok(()), |failure| writeln!(f, "{failure}"))
     }
 }

@@ -23,6 +23,8 @@ pub struct Synthesis {
     pub measurement: Measurement,
     /// The hash of the network's Verilog.
     pub rtl_hash: String,
+    /// The files that `--blocks` put in place of ours, or beside them.
+    pub replaced_blocks: Vec<String>,
     /// The config as resolved.
     pub settings: Settings,
 }
@@ -38,10 +40,12 @@ impl Display for Synthesis {
         writeln!(f, "{}, on {} ({})", self.network, figures.family, figures.part)?;
         text::area(f, &figures.area)?;
         figures.logic_cells.iter().try_for_each(|cells| row(f, "logic cells", cells))?;
-        let seeds = text::joined(figures.fmax_by_seed.iter().map(|mhz| format!("{mhz:.1}")), ", ");
+        let of_seed = |mhz: &Option<f64>| mhz.map_or("failed".into(), |mhz| format!("{mhz:.1}"));
+        let seeds = text::joined(figures.fmax_by_seed.iter().map(of_seed), ", ");
         let clock = figures.fmax_mhz.map(|mhz| format!("{mhz:.1} MHz (by seed: {seeds})"));
         row(f, "clock", clock.as_deref().unwrap_or("not measured on this family"))?;
         row(f, "tools", text::tools(&figures.tools))?;
+        text::replaced(f, &self.replaced_blocks)?;
         row(f, "RTL hash", &self.rtl_hash)?;
         writeln!(
             f,

@@ -41,6 +41,10 @@ pub fn tools(tools: &[Found]) -> String {
     joined(tools.iter().map(named), ", ")
 }
 
+pub fn replaced(f: &mut Formatter, blocks: &[String]) -> Result {
+    if blocks.is_empty() { Ok(()) } else { row(f, "replaced blocks", joined(blocks, ", ")) }
+}
+
 pub fn area(f: &mut Formatter, area: &Area) -> Result {
     row(f, "LUTs", area.luts)?;
     row(f, "flip-flops", area.flip_flops)?;

@@ -1,7 +1,9 @@
-//! The report of `doctor`.
+//! The reports of `doctor` and `cache`.
 
 use std::fmt::{Display, Formatter, Result};
 
+use flitwise_host::cache::Usage;
+use flitwise_network::counted;
 use serde::Serialize;
 
 use crate::Report;
@@ -45,9 +47,11 @@ impl Display for Doctor {
             match &tool.path {
                 Some(path) => writeln!(f, "{:<19} {version:<8} {path}", tool.name)?,
                 None => {
-                    writeln!(f, "{:<19} missing  needed by {}", tool.name, tool.needed_by)?;
+                    let state = if tool.passed_over.is_empty() { "missing" } else { "unusable" };
+                    writeln!(f, "{:<19} {state:<8} needed by {}", tool.name, tool.needed_by)?;
                     tool.passed_over
                         .iter()
+                        .flat_map(|reason| reason.lines())
                         .try_for_each(|line| writeln!(f, "{:<28} {line}", ""))?;
                 }
             }
@@ -58,5 +62,30 @@ impl Display for Doctor {
             writeln!(f, "\nTo install what is missing (the packages are Debian's and Ubuntu's):")?;
         }
         self.install.iter().try_for_each(|command| writeln!(f, "  {command}"))
+    }
+}
+
+/// The build cache.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cache {
+    /// How full it is.
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// What `--clear` freed.
+    pub freed_bytes: Option<u64>,
+}
+
+impl Report for Cache {}
+
+impl Display for Cache {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let Usage { folder, entries, bytes, limit_bytes } = &self.usage;
+        let mebibytes = |bytes: u64| bytes.div_ceil(1 << 20);
+        self.freed_bytes
+            .iter()
+            .try_for_each(|&freed| writeln!(f, "freed {} MiB", mebibytes(freed)))?;
+        let (builds, used, limit) =
+            (counted(entries, "build"), mebibytes(*bytes), mebibytes(*limit_bytes));
+        writeln!(f, "{}: {builds} in {used} MiB, of a limit of {limit} MiB", folder.display())
     }
 }

@@ -2,6 +2,8 @@
 // Holds the reset after power-on, until the clock is steady, and while the button is down.
 // It is the one block that needs the part to load its flip-flops with their first values.
 // The wait also covers the microseconds in which an iCE40's block RAM cannot yet be read.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_board_reset (
     input  wire clk,
     input  wire hold_i,  // from outside the clock's domain
@@ -24,3 +26,5 @@ module flitwise_board_reset (
   assign rst_o = rst_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,6 +2,8 @@
 // The self-test's receiver. It adds all that it sees to a trace, which shifts through every checker
 // and into the signature, a bit a cycle. So each bit counts, and so does the cycle in which it came.
 // The trace shifts against the senders' noise, or a beat in another's place could cancel out.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_test_checker #(
     parameter WIDTH      = 37,  // of a beat, with its tlast and tid
     parameter COUNT_BITS = 5
@@ -48,3 +50,5 @@ module flitwise_test_checker #(
   assign flits_o   = flits_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Paces the self-test, and gives the verdict. The test lasts a fixed number of cycles, whatever the
 // network does: one that hangs fails by what it did not deliver.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 module flitwise_test_judge #(
     parameter ENDPOINTS  = 16,
     parameter COUNT_BITS = 5,
@@ -71,3 +73,5 @@ module flitwise_test_judge #(
   assign signature_o = signature_q;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

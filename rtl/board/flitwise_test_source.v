@@ -2,6 +2,8 @@
 // The self-test's sender. It goes round every tdest, and a shift register of noise gives each
 // beat's payload, says whether the beat ends its packet, and whether the next packet moves on.
 // It is mapped by itself, which keeps its logic shallow.
+`default_nettype none
+/* verilator lint_off TIMESCALEMOD */
 (* keep_hierarchy *)
 module flitwise_test_source #(
     parameter WIDTH      = 32,
@@ -56,3 +58,5 @@ module flitwise_test_source #(
   assign tdest_o  = visits_q[ID_WIDTH-1:0] ^ FIRST_DEST;
 
 endmodule
+/* verilator lint_on TIMESCALEMOD */
+`default_nettype wire

@@ -2,148 +2,141 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use flitwise_model::traffic::{HeldReset, MAX_CYCLES, Rate, Stall};
+use flitwise_model::traffic::{HeldReset, MAX_CYCLES, MAX_PACKET_FLITS, Rate, Stall};
 use flitwise_network::{
     ClockId, ConfigError, EndpointId, Network, PayloadField, StreamId, TrafficClass,
-    config::{Source, Table},
+    config::{Item, LongTable, Source},
 };
 
-use super::{Sent, Stimulus};
+use super::{Pieces, Sent, Stimulus};
 use crate::bits;
 
 const FORMAT: u64 = 1;
-const KEYS: [&str; 9] = [
-    "format",
-    "seed",
-    "cycles",
-    "reset_at",
-    "clocks",
-    "held_resets",
-    "source_stalls",
-    "sink_stalls",
-    "packets",
-];
+const PLAIN_KEYS: [&str; 4] = ["format", "seed", "cycles", "reset_at"];
+const LISTS: [&str; 5] = ["clocks", "held_resets", "source_stalls", "sink_stalls", "packets"];
 
 /// The fields that a sender gives, each with its key.
 fn fields(network: &Network) -> impl Iterator<Item = (&'static str, &PayloadField)> {
     network.payload().iter().filter(|field| field.is_sent()).map(|field| (&field.name[1..], field))
 }
 
-fn number(table: &Table, key: &str, max: u64) -> Result<u64, ConfigError> {
-    table.number(key, table.required(key)?, 0..=max)
+fn number(table: &LongTable, key: &str, max: u64) -> Result<u64, ConfigError> {
+    table.required(key)?.number(key, 0..=max)
 }
 
-fn number_or(table: &Table, key: &str, max: u64, default: u64) -> Result<u64, ConfigError> {
+fn number_or(table: &LongTable, key: &str, max: u64, default: u64) -> Result<u64, ConfigError> {
     table.get(key).map_or(Ok(default), |_| number(table, key, max))
 }
 
-fn cycles(table: &Table) -> Result<std::ops::Range<u64>, ConfigError> {
+fn text(key: &str, value: &Item) -> Result<String, ConfigError> {
+    value.text()?.ok_or_else(|| value.error(&format!("`{key}` takes text in quotes"), None))
+}
+
+fn cycles(table: &LongTable) -> Result<std::ops::Range<u64>, ConfigError> {
     let from = number(table, "from", MAX_CYCLES)?;
     Ok(from..from + number(table, "cycles", MAX_CYCLES)?)
 }
 
 /// The stream of the endpoint at `key`, in the table's class.
-fn stream(table: &Table, key: &str, network: &Network) -> Result<StreamId, ConfigError> {
+fn stream(table: &LongTable, key: &str, network: &Network) -> Result<StreamId, ConfigError> {
     let endpoint = EndpointId(number(table, key, network.endpoints() as u64 - 1)? as u16);
     let written = table.required(key)?;
-    network.check_sender(endpoint).map_err(|cause| table.error(written, &cause, None))?;
+    network.check_sender(endpoint).map_err(|cause| written.error(&cause, None))?;
     let class = number_or(table, "class", u64::from(network.classes()) - 1, 0)?;
     Ok(network.stream(endpoint, TrafficClass(class as u8)))
 }
 
-fn clock(table: &Table, network: &Network) -> Result<ClockId, ConfigError> {
+fn clock(table: &LongTable, network: &Network) -> Result<ClockId, ConfigError> {
     let written = table.required("clock")?;
-    network
-        .clock_named(table.text("clock", written)?)
-        .map_err(|cause| table.error(written, &cause, None))
+    network.clock_named(&text("clock", written)?).map_err(|cause| written.error(&cause, None))
 }
 
-fn read_packet(table: Table, network: &Network) -> Result<Sent, ConfigError> {
-    let keys = ["cycle", "source", "destination", "class"].into_iter();
-    let table = table.only(&Vec::from_iter(keys.chain(fields(network).map(|own| own.0))))?;
-    let (cycle, sender) =
-        (number(&table, "cycle", MAX_CYCLES)?, stream(&table, "source", network)?);
-    let destination =
-        EndpointId(number(&table, "destination", (1 << network.dest_width()) - 1)? as u16);
-    let mut data = vec![Vec::new(); table.list("data").len()];
+fn read_beats(table: &LongTable, network: &Network) -> Result<Vec<Pieces>, ConfigError> {
+    let length = table.required("data")?.items().count();
+    if length > MAX_PACKET_FLITS as usize {
+        let cause = format!("a packet is past the limit of {MAX_PACKET_FLITS} beats");
+        return Err(table.required("data")?.error(&cause, None));
+    }
+    let mut beats = vec![Pieces::new(); length];
     for (key, field) in fields(network) {
-        let cause = format!(
-            "`{key}` takes one or more beats of {} bits, in hex and in quotes",
-            field.width
-        );
-        let hint = format!("for example `{key} = [\"0x1\", \"0x0\"]`");
-        let (whole, beats) = (table.required(key)?, table.list(key));
-        if beats.is_empty() {
-            return Err(table.error(whole, &cause, Some(&hint)));
-        } else if beats.len() != data.len() {
-            return Err(table.error(
-                whole,
-                &format!("`{key}` must have as many beats as `data`"),
-                None,
-            ));
+        let refuse = |value: &Item| {
+            let cause = format!(
+                "`{key}` takes one or more beats of {} bits, in hex and in quotes",
+                field.width
+            );
+            value.error(&cause, Some(&format!("for example `{key} = [\"0x1\", \"0x0\"]`")))
+        };
+        let (list, mut count) = (table.required(key)?, 0);
+        for value in list.items() {
+            let pieces =
+                value.text()?.and_then(|text| bits::fit(bits::from_hex(&text)?, field.width));
+            let pieces = pieces.ok_or_else(|| refuse(&value))?;
+            if let Some(beat) = beats.get_mut(count) {
+                beat.extend(pieces);
+            }
+            count += 1;
         }
-        for (own, beat) in data.iter_mut().zip(beats) {
-            let pieces = beat
-                .get_ref()
-                .as_str()
-                .and_then(|text| bits::fit(bits::from_hex(text)?, field.width));
-            own.extend(pieces.ok_or_else(|| table.error(beat, &cause, Some(&hint)))?);
+        if count == 0 {
+            return Err(refuse(list));
+        } else if count != length {
+            return Err(list.error(&format!("`{key}` must have as many beats as `data`"), None));
         }
     }
-    let (source, class) = network.owner(sender);
-    Ok(Sent { cycle, source, destination, class, data })
+    Ok(beats)
 }
 
-fn read_rates(file: &Table, network: &Network) -> Result<Vec<Rate>, ConfigError> {
+fn read_packet(table: &LongTable, network: &Network) -> Result<Sent, ConfigError> {
+    let cycle = number(table, "cycle", MAX_CYCLES)?;
+    let (source, class) = network.owner(stream(table, "source", network)?);
+    let destination =
+        EndpointId(number(table, "destination", (1 << network.dest_width()) - 1)? as u16);
+    Ok(Sent { cycle, source, destination, class, data: read_beats(table, network)? })
+}
+
+fn read_rates(file: &LongTable, network: &Network) -> Result<Vec<Rate>, ConfigError> {
     let mut rates = vec![Rate::NETWORK; network.clocks() - 1];
-    for table in file.tables("clocks")? {
-        let table = table.only(&["clock", "rate"])?;
-        let (place, written) =
-            (clock(&table, network)?.index().checked_sub(1), table.required("rate")?);
-        let place = place
-            .ok_or_else(|| table.error(written, "the network's own clock has no rate", None))?;
-        rates[place] = table
-            .text("rate", written)?
-            .parse()
-            .map_err(|cause| table.error(written, cause, None))?;
-    }
+    file.read_tables("clocks", &["clock", "rate"], |table| {
+        let (clock, written) = (clock(table, network)?, table.required("rate")?);
+        let Some(place) = clock.index().checked_sub(1) else {
+            return Err(written.error("the network's own clock has no rate", None));
+        };
+        rates[place] =
+            text("rate", written)?.parse().map_err(|cause| written.error(cause, None))?;
+        Ok(())
+    })?;
     Ok(rates)
 }
 
 impl Stimulus {
     /// Reads a stimulus for a network.
     pub fn parse(source: &Source, network: &Network) -> Result<Self, ConfigError> {
-        let entries = source.table()?;
-        let file = Table::of_file(source, &entries, FORMAT)?.only(&KEYS)?;
+        let file = LongTable::of_file(source, FORMAT, &PLAIN_KEYS, &LISTS)?;
         // A file that was cut to nothing must not pass for a run without packets.
         file.required("format")?;
-        let stalls = |key| -> Result<_, ConfigError> {
-            let stall = |table: Table| {
-                let table = table.only(&["endpoint", "class", "from", "cycles"])?;
-                Ok(Stall { stream: stream(&table, "endpoint", network)?, cycles: cycles(&table)? })
-            };
-            file.tables(key)?.into_iter().map(stall).collect()
+        let stalls = |key| {
+            file.read_tables(key, &["endpoint", "class", "from", "cycles"], |table| {
+                Ok(Stall { stream: stream(table, "endpoint", network)?, cycles: cycles(table)? })
+            })
         };
-        let held = |table: Table| {
-            let table = table.only(&["clock", "from", "cycles"])?;
-            Ok(HeldReset { clock: clock(&table, network)?, cycles: cycles(&table)? })
-        };
-        let resets =
-            file.list("reset_at").iter().map(|at| file.number("reset_at", at, 0..=MAX_CYCLES));
-        let packets = file.tables("packets")?.into_iter().map(|table| read_packet(table, network));
+        let resets = file.get("reset_at").into_iter().flat_map(Item::items);
+        let packet_keys = ["cycle", "source", "destination", "class"].into_iter();
+        let packet_keys = Vec::from_iter(packet_keys.chain(fields(network).map(|(key, _)| key)));
         Ok(Stimulus {
             seed: number_or(&file, "seed", u64::MAX, 1)?,
             cycles: number_or(&file, "cycles", MAX_CYCLES, 0)?,
-            resets: resets.collect::<Result<_, _>>()?,
-            held_resets: file
-                .tables("held_resets")?
-                .into_iter()
-                .map(held)
-                .collect::<Result<_, ConfigError>>()?,
+            resets: resets
+                .map(|at| at.number("reset_at", 0..=MAX_CYCLES))
+                .collect::<Result<_, _>>()?,
+            held_resets: file.read_tables(
+                "held_resets",
+                &["clock", "from", "cycles"],
+                |table| Ok(HeldReset { clock: clock(table, network)?, cycles: cycles(table)? }),
+            )?,
             rates: read_rates(&file, network)?,
             source_stalls: stalls("source_stalls")?,
             sink_stalls: stalls("sink_stalls")?,
-            packets: packets.collect::<Result<_, _>>()?,
+            packets: file
+                .read_tables("packets", &packet_keys, |table| read_packet(table, network))?,
         })
     }
 

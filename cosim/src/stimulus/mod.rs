@@ -5,6 +5,10 @@ mod file;
 use flitwise_model::traffic::{HeldReset, Packet, Rate, Stall, Stalls, Traffic, trace::Listed};
 use flitwise_network::{EndpointId, TrafficClass};
 
+/// A beat's `tdata`, then its `tkeep` and `tuser`, each in pieces of 32 bits from the lowest. Most
+/// have so few that an allocation would take more room than they do.
+pub type Pieces = smallvec::SmallVec<[u32; 4]>;
+
 /// A packet with its payload.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sent {
@@ -16,8 +20,8 @@ pub struct Sent {
     pub destination: EndpointId,
     /// Its traffic class.
     pub class: TrafficClass,
-    /// Each beat's `tdata`, then its `tkeep` and `tuser`, each in pieces of 32 bits from the lowest.
-    pub data: Vec<Vec<u32>>,
+    /// Its beats.
+    pub data: Vec<Pieces>,
 }
 
 /// All that a network's streams, clocks and resets do in a run.

@@ -78,7 +78,12 @@ impl<'t> Settings<'t> {
         Ok(Settings { source, all, unmatched: Vec::new() })
     }
 
-    /// A setting's value, which then counts as dealt with.
+    /// A setting's value.
+    pub fn peek(&self, key: &str) -> Option<&'t str> {
+        Some(self.all.iter().find(|own| own.key.eq_ignore_ascii_case(key))?.value)
+    }
+
+    /// The same, which then counts as dealt with.
     pub fn take(&mut self, key: &str) -> Option<&'t str> {
         let setting = self.all.iter_mut().find(|own| own.key.eq_ignore_ascii_case(key))?;
         setting.is_taken = true;
@@ -110,7 +115,10 @@ impl<'t> Settings<'t> {
     /// Notes a setting that flitwise cannot follow.
     pub fn differs(&mut self, key: &str, value: impl Display, reason: impl Display) {
         let (setting, value, reason) = (key.into(), value.to_string(), reason.to_string());
-        self.unmatched.push(Unmatched { setting, value, reason });
+        let unmatched = Unmatched { setting, value, reason };
+        if !self.unmatched.contains(&unmatched) {
+            self.unmatched.push(unmatched);
+        }
     }
 
     /// An error at a setting's value, or at the file when it has none.

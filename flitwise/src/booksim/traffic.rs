@@ -5,6 +5,7 @@ use flitwise_network::{ConfigError, Network};
 
 use super::settings::Settings;
 
+const WARMUP_PERIODS: u32 = 3;
 const SAME_PATTERNS: [&str; 7] =
     ["uniform", "bitcomp", "transpose", "bitrev", "shuffle", "tornado", "neighbor"];
 
@@ -26,6 +27,14 @@ fn pattern(settings: &mut Settings, network: &Network) -> String {
                 "traffic",
                 value,
                 "outside a grid it moves the whole number, and not each digit",
+            );
+            Some(name.to_owned())
+        }
+        (name @ ("tornado" | "neighbor"), "") if !network.topology().has_default_endpoints() => {
+            settings.differs(
+                "traffic",
+                value,
+                "with several endpoints on a router, it moves along their numbers",
             );
             Some(name.to_owned())
         }
@@ -79,9 +88,13 @@ fn burst(settings: &mut Settings, rate: f64) -> Result<Option<Burst>, ConfigErro
     Ok(burst)
 }
 
+pub fn packet_flits(settings: &mut Settings) -> Result<u32, ConfigError> {
+    settings.number("packet_size", 1, (1..=MAX_PACKET_FLITS, "a number of flits"))
+}
+
 pub fn flags(settings: &mut Settings, network: &Network) -> Result<Vec<String>, ConfigError> {
     let pattern = pattern(settings, network);
-    let flits = settings.number("packet_size", 1, (1..=MAX_PACKET_FLITS, "a number of flits"))?;
+    let flits = packet_flits(settings)?;
     let rate =
         settings.number("injection_rate", 0.1, (0.0..f64::INFINITY, "a number from 0 up"))?;
     let counts_flits = settings.number("injection_rate_uses_flits", 0, (0.., "0 or 1"))? != 0;
@@ -97,7 +110,14 @@ pub fn flags(settings: &mut Settings, network: &Network) -> Result<Vec<String>, 
     let burst = burst(settings, load / f64::from(flits))?;
 
     let period = u64::from(settings.count("sample_period", 1000)?);
-    let warmup: u32 = settings.number("warmup_periods", 3, (0.., "a whole number"))?;
+    let mut warmup = settings.number("warmup_periods", WARMUP_PERIODS, (0.., "a whole number"))?;
+    if warmup == 0 {
+        warmup = WARMUP_PERIODS;
+        let reason = format!(
+            "the warm-up does not go on until the latency is steady, but for {warmup} periods"
+        );
+        settings.differs("warmup_periods", 0, reason);
+    }
     let measured = settings.count("max_samples", 10)?.saturating_sub(warmup).max(1);
     let [warmup, cycles] =
         [warmup, measured].map(|periods| (u64::from(periods) * period).min(MAX_CYCLES));

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
+use flitwise_model::traffic::Rate;
 use flitwise_network::{Network, metrics::Metrics, proof::Safety};
-use flitwise_report::{Analysis, Comparison, Method, Proof, TrafficAnalysis};
+use flitwise_report::{Analysis, Comparison, Method, Proof, TrafficAnalysis, TrafficSettings};
 
 use crate::{
     Error,
-    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs, estimate, packet_flits},
+    inputs::{ConfigArgs, ForClock, SIMULATE_TRAFFIC, TrafficArgs, estimate, noted, packet_flits},
 };
 
 /// What the proof takes for granted of the endpoints.
@@ -42,7 +43,7 @@ pub struct Analyze {
     /// Add the idle latency and the channel-load bound of a pattern, as `simulate` names it
     #[arg(long, value_name = "NAME")]
     pub traffic: Option<String>,
-    /// The same for a CSV file of flows
+    /// The same for a file of flows
     #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
     pub flows: Option<PathBuf>,
     /// Place the nodes of those flows on endpoints, from a CSV file: guest,host
@@ -51,6 +52,9 @@ pub struct Analyze {
     /// Flits in a packet of that traffic: N, or A..B inclusive [default: 4]
     #[arg(long, value_name = "N|A..B", value_parser = packet_flits)]
     pub packet_flits: Option<(u32, u32)>,
+    /// An endpoint's clock, in the network's cycles; without a name, all [default: 1]
+    #[arg(long, value_name = "[NAME=]PERIOD[@PHASE]")]
+    pub clock: Vec<ForClock<Rate>>,
     /// The seed of a random permutation [default: 1]
     #[arg(long, value_name = "N", requires = "traffic")]
     pub seed: Option<u64>,
@@ -58,8 +62,8 @@ pub struct Analyze {
 
 impl Analyze {
     fn traffic(&self, network: &Network) -> Result<Option<TrafficAnalysis>, Error> {
-        let Analyze { traffic, flows, mapping, packet_flits, seed, .. } = self.clone();
-        if traffic.is_none() && flows.is_none() && packet_flits.is_none() {
+        let Analyze { traffic, flows, mapping, packet_flits, clock, seed, .. } = self.clone();
+        if traffic.is_none() && flows.is_none() && packet_flits.is_none() && clock.is_empty() {
             return Ok(None);
         }
         let flags = TrafficArgs {
@@ -67,13 +71,19 @@ impl Analyze {
             flows,
             mapping,
             packet_flits,
+            clock,
             seed,
             load: Some(0.0),
             ..TrafficArgs::default()
         };
-        let packets = flags.random(network, &SIMULATE_TRAFFIC)?;
-        let (traffic, estimate) = (flags.pattern_name().into(), estimate(network, &packets)?);
-        Ok(Some(TrafficAnalysis { traffic, packet_flits: packets.flits, estimate }))
+        let prepared = flags.prepare(network, &SIMULATE_TRAFFIC, &mut Vec::new())?;
+        let estimate = estimate(network, &prepared.traffic)?;
+        let TrafficSettings { pattern, packet_flits, .. } = prepared.settings;
+        Ok(packet_flits.map(|packet_flits| TrafficAnalysis {
+            traffic: pattern,
+            packet_flits,
+            estimate,
+        }))
     }
 
     /// Runs the command on all the configs.
@@ -90,7 +100,7 @@ impl Analyze {
 
     /// Runs it on the first.
     pub fn run(&self) -> Result<Analysis, Error> {
-        let network = Network::new(&self.config.read()?)?;
+        let network = noted(Network::new, &self.config.read()?)?;
         let (method, nodes, dependencies) = match *network.safety() {
             Safety::Acyclic { nodes, dependencies } => (Method::Acyclic, nodes, dependencies),
             Safety::Escape { nodes, dependencies } => (Method::Escape, nodes, dependencies),
@@ -112,7 +122,7 @@ impl Analyze {
             algorithm: network.paths().map_or(network.algorithm().name(), |_| "source"),
             vc_classes: network.routing().vcs_needed()
                 - u8::from(network.mechanisms().recovery.is_some()),
-            lengths: network.lengths(),
+            lengths: network.exact_lengths(),
             deadlock_free: method != Method::Recovery,
             proof: Proof { method, nodes, dependencies, assumptions: assumptions(&network) },
             gives_up: network.gives_up(),

@@ -6,13 +6,13 @@ use std::{
 use clap::value_parser;
 use flitwise_fpga::{self as fpga, Board, Job, Logic, Products, Sources};
 use flitwise_generator::{Companions, File, MANIFEST, Verilog};
-use flitwise_host::{IoContext, files, install::quoted};
+use flitwise_host::{IoContext, install::quoted};
 use flitwise_network::{Network, config::spelling_fault};
 use flitwise_report::{self as report, SelfTestFigures};
 
 use crate::{
     Error,
-    inputs::{ConfigArgs, VerilogArgs, read_sources},
+    inputs::{BlockUse, ConfigArgs, PlacingArgs, VerilogArgs, noted, read_sources},
     output::{OutputFolder, entry},
 };
 
@@ -34,6 +34,9 @@ pub struct Bitstream {
     /// Place with seeds 1 to N, until one meets the clock
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=100))]
     pub seeds: u32,
+    /// How long each placement may take.
+    #[command(flatten)]
+    pub placing: PlacingArgs,
     /// The seed of the self-test's traffic
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "top")]
     pub seed: u64,
@@ -63,7 +66,7 @@ impl Bitstream {
         let mut inputs = Vec::new();
         let board = Board::find(&self.board, &mut inputs)?;
         let config = self.verilog.settle(self.config.read()?, Some(board.part.family))?;
-        let network = Network::new(&config)?;
+        let network = noted(Network::new, &config)?;
         inputs.extend(config.files.iter().cloned());
         if network.has_edge() && self.top.is_none() {
             let cause =
@@ -72,7 +75,9 @@ impl Bitstream {
                 "{cause}\nhelp: build your own design with --top and --source"
             )));
         }
-        let rtl = self.verilog.read(&network, &mut inputs)?;
+        let own = self.verilog.load(&mut inputs)?;
+        let rtl = own.design(&network)?;
+        let replaced_blocks = own.replaced(BlockUse::of(&rtl))?;
         let companions = self.verilog.companions(&network, &mut inputs)?;
         let logic = self.logic(&companions, &mut inputs)?;
         let mut needed = rtl.files.clone();
@@ -123,15 +128,13 @@ impl Bitstream {
         folder.check(&sources, &later, &copies)?;
 
         let mut products = Products::default();
-        let figures = match job.build(&design, self.seeds, &mut products) {
+        let figures = match job.build(&design, self.placing.effort(self.seeds), &mut products) {
             Err(error) if !error.is_design_failure() => return Err(error.into()),
             outcome => outcome,
         };
         let recipe = job.recipe(&design, products.seed);
-        let contents =
-            products.files.iter().map(|path| files::read(path)).collect::<Result<Vec<_>, _>>()?;
-        let names = products.files.iter().filter_map(|path| path.file_name()?.to_str());
-        let made = recipe.iter().map(entry).chain(names.zip(contents.iter().map(Vec::as_slice)));
+        let products = products.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+        let made = recipe.iter().map(entry).chain(products);
         folder.fill(&network, &rtl.top, &Vec::from_iter(sources.into_iter().chain(made)))?;
 
         let bitstream = self.output.join(&name);
@@ -141,10 +144,12 @@ impl Bitstream {
             family: board.part.family.name,
             load: format!("{} {}", board.load_command(), quoted(&bitstream)),
             bitstream: bitstream.display().to_string(),
+            load_target: board.load_target(),
             figures: figures?,
             top: self.top.clone(),
             self_test: SelfTestFigures::new(expected, &board),
             rtl_hash: rtl.hash(),
+            replaced_blocks,
             tools: job.tools.into(),
             board: board.name.clone(),
             part: board.part.name.clone(),
@@ -166,7 +171,7 @@ impl Bitstream {
             }
         }
         refuse_a_name_twice(files.iter().map(|file| file.name.as_str()))?;
-        Ok(Logic::Own(Verilog { top: top.clone(), files }))
+        Ok(Logic::Own(Verilog::new(top.clone(), files)))
     }
 }
 

@@ -11,8 +11,10 @@ use crate::{
     checked::{Checked, Trial},
     failure::{Failure, Smallest},
     inputs::{
-        COSIM_TRAFFIC, ConfigArgs, Prepared, TrafficArgs, VerilogArgs, check, family, this_program,
+        BlockUse, COSIM_TRAFFIC, ConfigArgs, Prepared, TrafficArgs, VerilogArgs, check, family,
+        noted, this_program,
     },
+    unwritten::Unwritten,
 };
 
 /// Run the Verilog under Verilator, in lockstep with the model
@@ -82,10 +84,11 @@ impl Cosim {
             (check, _) => check.unwrap_or_default(),
         };
         let config = self.verilog.settle(self.config.read()?, self.netlist)?;
-        let network = Network::for_simulation(&config)?;
+        let network = noted(Network::for_simulation, &config)?;
         let mut inputs = config.files.clone();
         let own = self.verilog.load(&mut inputs)?;
-        let design = own.design(&network)?;
+        let (design, check) = (own.design(&network)?, own.possible_check(check));
+        own.replaced(BlockUse::of(&design))?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
         let [wave, page] = ReportFile::for_flags(
@@ -108,13 +111,17 @@ impl Cosim {
             )
         };
         let built = build(format)?;
+        let mut used = BlockUse::default();
+        used.add(&design, &built.without_instances);
+        let replaced_blocks = own.replaced(used)?;
         let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
         let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };
         let Checked { outcome, statistics, film, .. } = trial.run(&mut traffic, files)?;
-        wave.map(ReportFile::finish).transpose()?;
+        let mut unwritten = Unwritten::from(traffic.log_error.take());
+        unwritten.keep(wave.map_or(Ok(()), ReportFile::finish));
         if let Some(page) = page {
             let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
-            page.write_text(&exhibit.page(outcome.failure()))?;
+            unwritten.keep(page.write_text(&exhibit.page(outcome.failure())));
         }
 
         let mut saved = None;
@@ -127,17 +134,17 @@ impl Cosim {
             let netlist = self.netlist.map(|family| format!("--netlist={}", family.name));
             let given = self.traffic.flags();
             let failure = Failure {
-                config: &config.text(),
+                config: &network.settings().text(),
                 verilog: Some(&own),
                 program: &this_program()?,
                 flags: netlist.into_iter().chain([format!("--check={}", check.name())]).collect(),
                 smallest: smallest.as_ref().map(|own| (own, scratch.path())).ok_or(&given),
                 cause: &cause,
             };
-            saved = Some(failure.save(folder)?);
+            saved = unwritten.keep(failure.save(folder));
         }
 
-        Ok(Cosimulation {
+        unwritten.finish(Cosimulation {
             network: network.summary(),
             outcome,
             repeat: saved.as_ref().map(|saved| saved.repeat.clone()).or(self.repeat.clone()),
@@ -145,6 +152,7 @@ impl Cosim {
             check,
             netlist: self.netlist.map(|family| family.name),
             rtl_hash: design.hash(),
+            replaced_blocks,
             build: built.folder.display().to_string(),
             cached: built.was_cached,
             tools: yosys.into_iter().chain(toolchain.tools()).collect(),

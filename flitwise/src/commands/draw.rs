@@ -4,7 +4,10 @@ use flitwise_host::ReportFile;
 use flitwise_network::Network;
 use flitwise_report::{Drawing, Drawn, Highlight};
 
-use crate::{Error, inputs::ConfigArgs};
+use crate::{
+    Error,
+    inputs::{ConfigArgs, noted},
+};
 
 /// Draw the network, as SVG or for Graphviz
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -36,7 +39,7 @@ impl Draw {
                 }
             };
         let config = self.config.read()?;
-        let network = Network::new(&config)?;
+        let network = noted(Network::new, &config)?;
         let (mut highlight, mut path) = (Highlight::default(), None);
         if let [source, destination] = &self.route[..] {
             let source = network.endpoint_called(source).map_err(Error::Argument)?;

@@ -1,11 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use flitwise_host::{ReportFile, files};
+use flitwise_host::{ReportFile, note};
 use flitwise_model::traffic::Mapping;
 use flitwise_network::{Network, embedding::Embedding, topology::Topology};
 use flitwise_report::Embedded;
 
-use crate::{Error, inputs::ConfigArgs};
+use crate::{
+    Error,
+    inputs::{ConfigArgs, noted, open_table},
+    unwritten::Unwritten,
+};
 
 /// Map one config's routers onto another's endpoints, and score the mapping
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -36,7 +40,8 @@ impl Embed {
             ConfigArgs { config: self.guest.clone(), set: of_guest.collect() }.read()?;
         let host_config =
             ConfigArgs { config: self.host.clone(), set: of_host.collect() }.read()?;
-        let (guest, host) = (Topology::of(&guest_config)?, Network::new(&host_config)?);
+        guest_config.notes.iter().for_each(note);
+        let (guest, host) = (Topology::of(&guest_config)?, noted(Network::new, &host_config)?);
         let mut inputs = [guest_config.files, host_config.files].concat();
         let given = self
             .mapping
@@ -63,9 +68,11 @@ impl Embed {
             .enumerate()
             .map(|(node, own)| format!("{node},{own}\n"))
             .collect();
-        file.map(|file| file.write_text(&format!("{}\n{rows}", Mapping::COLUMNS.join(","))))
-            .transpose()?;
-        Ok(Embedded {
+        let header = Mapping::COLUMNS.map(|column| column.name()).join(",");
+        let unwritten = Unwritten::from(
+            file.and_then(|file| file.write_text(&format!("{header}\n{rows}")).err()),
+        );
+        unwritten.finish(Embedded {
             guest: guest.title(),
             host: host.topology().title(),
             embedding,
@@ -80,5 +87,5 @@ fn read_mapping(text: &str, host: &Network, inputs: &mut Vec<PathBuf>) -> Result
             .map_err(|cause| Error::Argument(format!("--mapping: {cause}")));
     }
     inputs.push(text.into());
-    Ok(Mapping::read(text, files::open_text(Path::new(text))?, host)?)
+    Ok(Mapping::read(open_table(Path::new(text))?, host)?)
 }

@@ -6,7 +6,7 @@ use flitwise_report::Generated;
 
 use crate::{
     Error,
-    inputs::{BlockArgs, ConfigArgs, with_one_router},
+    inputs::{BlockArgs, BlockUse, ConfigArgs, noted, with_one_router},
     output::{OutputFolder, entry},
 };
 
@@ -34,8 +34,9 @@ impl Generate {
     /// Runs the command.
     pub fn run(&self) -> Result<Generated, Error> {
         let config = self.blocks.settle(self.config.read()?, None)?;
-        let (network, mut inputs) = (Network::new(&config)?, config.files);
-        let design = self.blocks.generate(&network, &mut inputs)?;
+        let (network, mut inputs) = (noted(Network::new, &config)?, config.files);
+        let own = self.blocks.load(&mut inputs)?;
+        let design = own.design(&network)?;
         let (design, companions) = match self.router {
             Some(number) => (with_one_router(design, &network, number)?.pruned(), Vec::new()),
             None => {
@@ -43,6 +44,7 @@ impl Generate {
                 (design, companions)
             }
         };
+        let replaced_blocks = own.replaced(BlockUse::of(&design))?;
         let list = design.file_list();
         let entries =
             Vec::from_iter(design.files.iter().chain(&companions).chain([&list]).map(entry));
@@ -55,6 +57,7 @@ impl Generate {
             files: design.sources().map(String::from).collect(),
             companions: companions.into_iter().map(|file| file.name).collect(),
             rtl_hash: design.hash(),
+            replaced_blocks,
             top: design.top,
             settings: network.settings().clone(),
         })

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bitstream;
+mod cache;
 mod cosim;
 mod doctor;
 mod draw;
@@ -19,6 +20,7 @@ mod synth;
 
 pub use analyze::Analyze;
 pub use bitstream::Bitstream;
+pub use cache::Cache;
 pub use cosim::Cosim;
 pub use doctor::Doctor;
 pub use draw::Draw;

@@ -14,7 +14,7 @@ use flitwise_report::{FullRate, Permuted};
 use crate::{
     Error,
     checked::Trial,
-    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs},
+    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs, noted},
 };
 
 const CYCLES: u64 = 5_000;
@@ -36,7 +36,7 @@ impl Permute {
     /// Runs the command.
     pub fn run(&self) -> Result<Permuted, Error> {
         let mut config = self.config.read()?;
-        let mut network = Network::new(&config)?;
+        let mut network = noted(Network::new, &config)?;
         let Some(can_rearrange) = network.topology().staged().map(|own| own.can_rearrange()) else {
             let cause = format!(
                 "`permute` needs an indirect network, such as an omega, and not this {}",
@@ -142,9 +142,7 @@ fn completed(pairs: &[Pair], endpoints: usize) -> Vec<EndpointId> {
 }
 
 fn at_full_load(network: &Network, pairs: &[Pair]) -> Result<FullRate, Error> {
-    let rows: String = pairs.iter().map(|[from, to]| format!("{from},{to},1\n")).collect();
-    let table = format!("source,destination,rate\n{rows}");
-    let flows = Flows::read("the permutation", table.as_bytes(), (network, None))?;
+    let flows = Flows::of_pairs(pairs, network).map_err(Error::Argument)?;
     let flags =
         TrafficArgs { cycles: Some(CYCLES), packet_flits: Some((1, 1)), ..TrafficArgs::default() };
     let mut traffic = flags.prepare(network, &SIMULATE_TRAFFIC, &mut Vec::new())?;

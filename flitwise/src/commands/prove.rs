@@ -13,7 +13,7 @@ use rayon::{ThreadPoolBuilder, prelude::*};
 
 use crate::{
     Error,
-    inputs::{ConfigArgs, JobArgs, VerilogArgs, seconds},
+    inputs::{BlockUse, ConfigArgs, JobArgs, VerilogArgs, noted, seconds},
 };
 
 const LIMITS: Limits = Limits { packet_flits: 4, gap: 2, credit_delay: 4 };
@@ -62,13 +62,15 @@ impl Prove {
     /// Runs the command.
     pub fn run(&self) -> Result<Proofs, Error> {
         let config = self.verilog.settle(self.config.read()?, None)?;
-        let network = Network::new(&config)?;
+        let network = noted(Network::new, &config)?;
         if !network.mechanisms().is_plain() {
             let cause = "the properties are those of the wormhole router with round-robin arbiters, fixed routes and no groups";
             let help = "`analyze` proves this network's routes, and `cosim` checks its hardware";
             return Err(Error::Argument(format!("{cause}\nhelp: {help}")));
         }
-        let design = self.verilog.read(&network, &mut Vec::new())?;
+        let own = self.verilog.load(&mut Vec::new())?;
+        let design = own.design(&network)?;
+        let replaced_blocks = own.replaced(BlockUse::of(&design))?;
         let limits = Limits {
             packet_flits: self.packet_flits.unwrap_or(LIMITS.packet_flits),
             gap: self.gap.unwrap_or(LIMITS.gap),
@@ -100,6 +102,7 @@ impl Prove {
             properties,
             limits,
             rtl_hash: design.hash(),
+            replaced_blocks,
             tools: prover.tools.to_vec(),
             settings: network.settings().clone(),
         })

@@ -2,7 +2,10 @@ use flitwise_model::Model;
 use flitwise_network::{Group, Network, StreamId};
 use flitwise_report::{self as report, Delivery, GroupCosts, RouteHop};
 
-use crate::{Error, inputs::ConfigArgs};
+use crate::{
+    Error,
+    inputs::{ConfigArgs, noted},
+};
 
 /// Show the path of one packet
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -22,7 +25,7 @@ pub struct Route {
 impl Route {
     /// Runs the command.
     pub fn run(&self) -> Result<report::Route, Error> {
-        let network = Network::new(&self.config.read()?)?;
+        let network = noted(Network::new, &self.config.read()?)?;
         let source = network.endpoint_called(&self.source).map_err(Error::Argument)?;
         let (sender, destination) =
             network.address(source, &self.destination).map_err(Error::Argument)?;

@@ -7,7 +7,8 @@ use flitwise_report::{Extras, Lockup, Measured, Simulation, Verdict};
 
 use crate::{
     Error,
-    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs},
+    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs, noted},
+    unwritten::Unwritten,
 };
 
 /// Run traffic through the model alone
@@ -28,7 +29,7 @@ impl Simulate {
     /// Runs the command.
     pub fn run(&self) -> Result<Simulation, Error> {
         let config = self.config.read()?;
-        let (network, mut inputs) = (Network::for_simulation(&config)?, config.files);
+        let (network, mut inputs) = (noted(Network::for_simulation, &config)?, config.files);
         let mut traffic = self.traffic.prepare(&network, &SIMULATE_TRAFFIC, &mut inputs)?;
         let others = [("--log", traffic.log.as_ref())];
         let [page] =
@@ -37,11 +38,13 @@ impl Simulate {
         let mut model = Model::new(&network);
         let (Run { cycles, statistics, film, .. }, deadlock) =
             traffic.run_model(&mut model, &network)?;
+        let mut unwritten = Unwritten::from(traffic.log_error.take());
         if let Some(page) = page {
             let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
-            page.write_text(&exhibit.page(deadlock.as_ref().map(Lockup::to_string)))?;
+            unwritten
+                .keep(page.write_text(&exhibit.page(deadlock.as_ref().map(Lockup::to_string))));
         }
-        Ok(Simulation {
+        unwritten.finish(Simulation {
             network: network.summary(),
             verdict: deadlock.is_some().then_some(Verdict::Deadlock),
             cycles,

@@ -5,7 +5,7 @@ use flitwise_report::Synthesis;
 
 use crate::{
     Error,
-    inputs::{ConfigArgs, VerilogArgs, family, with_one_router},
+    inputs::{BlockUse, ConfigArgs, PlacingArgs, VerilogArgs, family, noted, with_one_router},
 };
 
 /// Measure area and clock on an FPGA
@@ -23,6 +23,9 @@ pub struct Synth {
     /// Place with seeds 1 to N, and take the median clock [default: 3 for a router, else 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100))]
     pub seeds: Option<u32>,
+    /// How long each placement may take.
+    #[command(flatten)]
+    pub placing: PlacingArgs,
     /// The user's own Verilog.
     #[command(flatten)]
     pub verilog: VerilogArgs,
@@ -32,18 +35,26 @@ impl Synth {
     /// Runs the command.
     pub fn run(&self) -> Result<Synthesis, Error> {
         let config = self.verilog.settle(self.config.read()?, Some(self.family))?;
-        let network = Network::new(&config)?;
-        let mut design = self.verilog.read(&network, &mut Vec::new())?;
+        let network = noted(Network::new, &config)?;
+        let own = self.verilog.load(&mut Vec::new())?;
+        let mut design = own.design(&network)?;
         let rtl_hash = design.hash();
         if let Some(number) = self.router {
             design = with_one_router(design, &network, number)?;
         }
+        let replaced_blocks = own.replaced(BlockUse::of(&design.clone().pruned()))?;
         let seeds = self.seeds.unwrap_or(if self.router.is_some() { 3 } else { 1 });
         Ok(Synthesis {
             network: network.summary(),
             router: self.router.map(|number| RouterId(number as u16)),
-            measurement: flitwise_fpga::measure(&design, network.name(), self.family, seeds)?,
+            measurement: flitwise_fpga::measure(
+                &design,
+                network.name(),
+                self.family,
+                self.placing.effort(seeds),
+            )?,
             rtl_hash,
+            replaced_blocks,
             settings: network.settings().clone(),
         })
     }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use flitwise_host::files;
-use flitwise_network::{Config, config::keys::MAX_CONFIG_BYTES};
+use flitwise_host::{files, note};
+use flitwise_network::{Config, Network, config::keys::MAX_CONFIG_BYTES};
 
 use crate::Error;
 
@@ -33,4 +33,15 @@ pub(crate) fn load_files(mut config: Config) -> Result<Config, Error> {
     config
         .load(|path| files::read_text(path, MAX_CONFIG_BYTES).map_err(|error| error.to_string()))?;
     Ok(config)
+}
+
+/// Builds a config's network, and tells the user what in the config or its files was passed over.
+pub(crate) fn noted(
+    build: fn(&Config) -> Result<Network, flitwise_network::Error>,
+    config: &Config,
+) -> Result<Network, Error> {
+    config.notes.iter().for_each(note);
+    let network = build(config)?;
+    network.idle_keys(config).into_iter().for_each(note);
+    Ok(network)
 }

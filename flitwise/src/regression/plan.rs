@@ -2,13 +2,13 @@
 
 use std::{collections::HashMap, ops::Range, path::PathBuf, str::FromStr, sync::Arc};
 
-use flitwise_generator::{BlockError, Verilog, hash};
+use flitwise_generator::{Verilog, hash};
 use flitwise_host::files;
 use flitwise_network::{Config, Network, config::keys::BUFFER_MEMORY};
 
 use crate::{
     Error,
-    inputs::{COSIM_TRAFFIC, OwnVerilog, TrafficArgs, VerilogArgs},
+    inputs::{BlockUse, COSIM_TRAFFIC, OwnVerilog, TrafficArgs, VerilogArgs},
 };
 
 /// The most cases in a run.
@@ -56,6 +56,8 @@ pub struct Plan {
     pub designs: Vec<Design>,
     pub cases: Vec<Case>,
     pub verilog: OwnVerilog,
+    /// The user's blocks that its designs use.
+    pub replaced_blocks: Vec<String>,
     /// The files that it was read from.
     pub inputs: Vec<PathBuf>,
 }
@@ -85,6 +87,7 @@ impl Plan {
 pub struct Planner<'a> {
     arguments: &'a VerilogArgs,
     verilog: OwnVerilog,
+    used: BlockUse,
     designs: Vec<Design>,
     by_settings: HashMap<String, usize>,
     cases: Vec<Case>,
@@ -98,6 +101,7 @@ impl<'a> Planner<'a> {
         Ok(Planner {
             arguments,
             verilog,
+            used: BlockUse::default(),
             designs: Vec::new(),
             by_settings: HashMap::new(),
             cases: Vec::new(),
@@ -127,10 +131,13 @@ impl<'a> Planner<'a> {
         if let Some(&number) = self.by_settings.get(&settings) {
             return Ok((number, network));
         }
-        let (verilog, is_edited) = match self.verilog.design(&network) {
-            Err(Error::Blocks(BlockError::NoneUsed)) => (Verilog::generate(&network), false),
-            verilog => (verilog?, !matches!(self.verilog, OwnVerilog::None)),
-        };
+        let mut verilog = self.verilog.design(&network)?;
+        self.used.add(&verilog, &[]);
+        let is_edited =
+            self.arguments.rtl.is_some() || verilog.edits.iter().any(|edit| edit.name.is_some());
+        if self.has_blocks() && !is_edited {
+            verilog = Verilog::generate(&network);
+        }
         self.by_settings.insert(settings.clone(), self.designs.len());
         self.designs.push(Design {
             label: label.into(),
@@ -171,7 +178,10 @@ impl<'a> Planner<'a> {
                 "--filter {filter}: no case matches\nhelp: {hint}"
             )));
         }
-        if self.has_blocks() && !self.cases.iter().any(|case| self.designs[case.design].is_edited) {
+        let replaced_blocks = self.verilog.replaced(self.used)?;
+        if !replaced_blocks.is_empty()
+            && !self.cases.iter().any(|case| self.designs[case.design].is_edited)
+        {
             return Err(Error::Argument(
                 "--blocks: no case uses any of the blocks that were given".into(),
             ));
@@ -181,6 +191,7 @@ impl<'a> Planner<'a> {
             designs: self.designs,
             cases: self.cases,
             verilog: self.verilog,
+            replaced_blocks,
             inputs: self.inputs,
         })
     }

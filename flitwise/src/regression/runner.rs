@@ -30,6 +30,7 @@ use super::{
 use crate::{
     Error,
     failure::{Failure, SHRINK_TIME, Smallest},
+    inputs::BlockUse,
 };
 
 /// How the cases of a plan are run.
@@ -51,8 +52,12 @@ pub struct Runner<'a> {
 struct Batch<'a> {
     cases: &'a [usize],
     taken: AtomicUsize,
-    build: OnceLock<Result<Build, String>>,
+    /// Whether its design was in the cache, or why it cannot be built.
+    was_cached: OnceLock<Result<bool, String>>,
 }
+
+/// A design, with its build or the reason why it has none.
+type Prepared = (Network, Verilog, Result<Build, String>);
 
 /// What the threads share.
 struct Shared<'a> {
@@ -61,19 +66,22 @@ struct Shared<'a> {
     folder: PathBuf,
     progress: Progress,
     is_stopped: AtomicBool,
+    used: Mutex<BlockUse>,
 }
 
 impl Runner<'_> {
-    /// Runs some of the cases, given by their places in the plan, and counts the designs built.
+    /// Runs some of the cases, given by their places in the plan, and gives the number of designs built, and
+    /// the blocks that those which ran have instances of.
     pub fn run(
         &self,
         cases: &[usize],
         threads: usize,
         results: &mut Results,
-    ) -> Result<usize, Error> {
+    ) -> Result<(usize, BlockUse), Error> {
         let same_design =
             cases.chunk_by(|&a, &b| self.plan.cases[a].design == self.plan.cases[b].design);
-        let batch = |cases| Batch { cases, taken: AtomicUsize::new(0), build: OnceLock::new() };
+        let batch =
+            |cases| Batch { cases, taken: AtomicUsize::new(0), was_cached: OnceLock::new() };
         let batches: Vec<_> = same_design.map(batch).collect();
         let (scratch, fresh) = (results.scratch("work")?, AtomicUsize::new(0));
         let shared = Shared {
@@ -81,6 +89,7 @@ impl Runner<'_> {
             results: Mutex::new((results, HashSet::new())),
             progress: Progress::leading("running, case", cases.len() as u64),
             is_stopped: AtomicBool::new(false),
+            used: Mutex::default(),
         };
         let work = |number: usize| -> Result<(), Error> {
             let folder = scratch.join(number.to_string());
@@ -102,8 +111,24 @@ impl Runner<'_> {
             threads.into_iter().try_for_each(|thread| thread.join().expect("no thread panics"))
         });
         let _ = fs::remove_dir_all(&scratch);
-        let builds = batches.iter().filter_map(|batch| batch.build.get()?.as_ref().ok());
-        outcome.map(|()| builds.filter(|build| !build.was_cached).count())
+        let built =
+            batches.iter().filter(|batch| batch.was_cached.get() == Some(&Ok(false))).count();
+        outcome.map(|()| (built, shared.used.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    /// The design of a batch. Each thread holds its build, which keeps that in the cache until the
+    /// last has moved on.
+    fn prepare(&self, batch: &Batch, case: &Case, shared: &Shared) -> Result<Prepared, Error> {
+        let (network, verilog) = self.plan.generate(&self.plan.designs[case.design])?;
+        let extras = Extras { coverage: self.coverage, wave: None };
+        let build =
+            || self.toolchain.build(&verilog, &network, extras).map_err(|error| error.to_string());
+        let mut first = None;
+        let built = batch.was_cached.get_or_init(|| Ok(first.insert(build()?).was_cached));
+        let build = built.clone().and_then(|_| first.map_or_else(build, Ok));
+        let without_instances = build.as_ref().map_or(&[][..], |build| &build.without_instances);
+        shared.used.lock().unwrap_or_else(PoisonError::into_inner).add(&verilog, without_instances);
+        Ok((network, verilog, build))
     }
 
     fn run_batch(&self, batch: &Batch, folder: &Path, shared: &Shared) -> Result<(), Error> {
@@ -112,15 +137,11 @@ impl Runner<'_> {
             && let Some(&place) = batch.cases.get(batch.taken.fetch_add(1, Relaxed))
         {
             let case = &self.plan.cases[place];
-            let (network, verilog) = match &design {
+            let (network, verilog, build) = match &design {
                 Some(design) => design,
-                None => design.insert(self.plan.generate(&self.plan.designs[case.design])?),
+                None => design.insert(self.prepare(batch, case, shared)?),
             };
-            let extras = Extras { coverage: self.coverage, wave: None };
-            let build = || {
-                self.toolchain.build(verilog, network, extras).map_err(|error| error.to_string())
-            };
-            let (result, samples) = match batch.build.get_or_init(build) {
+            let (result, samples) = match build {
                 Ok(build) => {
                     let attempt = Attempt {
                         runner: self,
@@ -253,12 +274,12 @@ impl Attempt<'_> {
             && let Ok(plain) = toolchain.build(self.verilog, self.network, Extras::default())
             && let Ok(wave) = toolchain.build(self.verilog, self.network, extras)
         {
-            let task = Task::Shrink { wave_build: wave.folder };
-            let job = Job { task, build: plain.folder, ..job.clone() };
+            let task = Task::Shrink { wave_build: wave.folder.clone() };
+            let job = Job { task, build: plain.folder.clone(), ..job.clone() };
             smallest = self.ask(&job, 4 * time_limit + SHRINK_TIME)?.ok().flatten();
         }
         let failure = Failure {
-            config: &job.config,
+            config: &self.network.settings().text(),
             verilog: Some(&plan.verilog).filter(|_| plan.designs[self.case.design].is_edited),
             program,
             flags: vec![format!("--check={}", check.name())],

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ops::Range, path::Path, sync::Arc, time::Duration};
 
 use flitwise_cosim::Check;
-use flitwise_host::{IoContext, files};
+use flitwise_host::{IoContext, files, note};
 use flitwise_network::{
     Config, ConfigError, Network,
     config::{Source, Table, choice_hint, keys::MAX_CONFIG_BYTES, plain_word},
@@ -279,10 +279,15 @@ impl<'t> Reader<'_, '_, 't> {
         }
         let config = crate::inputs::load_files(config)?;
         self.planner.inputs.extend(config.files.iter().cloned());
-        self.planner.design(config, label).map_err(|error| match error {
+        config.notes.iter().for_each(note);
+        let planned = self.planner.design(config.clone(), label);
+        let idle_keys = planned.iter().flat_map(|(_, network)| network.idle_keys(&config));
+        idle_keys.for_each(|text| note(format!("in some cases, {text}")));
+        planned.map_err(|error| match error {
             Error::Network(flitwise_network::Error::Deadlock(deadlock)) => {
-                let cause =
-                    format!("`{label}` can deadlock unless {}", deadlock.mend.replace('=', " = "));
+                let unless =
+                    deadlock.mend.map(|mend| format!(" unless {}", mend.replace('=', " = ")));
+                let cause = format!("`{label}` can deadlock{}", unless.unwrap_or_default());
                 group.source.error(base.span.clone(), &cause, Some(&unsuited(label))).into()
             }
             Error::Host(_) => error,

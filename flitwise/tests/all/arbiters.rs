@@ -40,22 +40,23 @@ fn only_fixed_priority_starves_a_sender() {
 
 #[test]
 fn each_serves_waiting_lanes_in_its_own_order() {
-    // Sender 1 is served, and then 2 for long, while 3, 1, 4 and 0 come to wait in that order.
+    // Sender 1 is served, and then 2 for long, while 4, 1, 3 and 0 come to wait in that order.
+    // No two arbiters give the same order.
     for (arbiter, order) in [
         ("round-robin", [3, 4, 0, 1]),
         ("fixed-priority", [0, 1, 3, 4]),
         ("least-recent", [0, 3, 4, 1]),
-        ("first-come", [3, 1, 4, 0]),
+        ("first-come", [4, 1, 3, 0]),
         // The slot stands still at the first that it finds waiting, and then goes round.
-        ("time-slot", [3, 4, 0, 1]),
+        ("time-slot", [4, 0, 1, 3]),
     ] {
         let project = Project::new(&format!("crossbar endpoints=5 arbiter='{arbiter}'"));
         project.write_trace([
             [0, 1, 0, 1],
             [10, 2, 0, 60],
-            [20, 3, 0, 2],
+            [20, 4, 0, 2],
             [30, 1, 0, 2],
-            [40, 4, 0, 2],
+            [40, 3, 0, 2],
             [50, 0, 0, 2],
         ]);
         project.report("simulate", "--replay trace.csv --log log.csv", 0);

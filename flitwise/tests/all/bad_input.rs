@@ -136,7 +136,7 @@ fn wrong_traces() {
         "H#VALUE!,1,2,3",
         "H1.5,1,2,3",
         "H0,0,1,2\r0,0,1,x",
-        "H# a,\"b\n0,0,1,2\n",
+        "H0,0,1,\"2\n0,0,1,2\n",
     ];
     let error = |trace: &str| {
         project.write("trace.csv", trace.replace('H', "cycle,source,destination,flits\n"));

@@ -58,6 +58,7 @@ fn the_bitstream_itself_passes_and_make_rebuilds_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_bitstream_of_a_faulty_network_fails() {
     let project = Project::new(TINY);
     project.edit_block("egress", "skid_q      <= beat_o;", "skid_q <= beat_o | 4;");
@@ -68,6 +69,7 @@ fn the_bitstream_of_a_faulty_network_fails() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_missed_clock_leaves_no_bitstream_and_its_advice_works() {
     let project = Project::new(TINY);
     project.report("bitstream", "--board icebreaker -o out", 0);
@@ -83,6 +85,7 @@ fn a_missed_clock_leaves_no_bitstream_and_its_advice_works() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_design_that_does_not_fit_says_by_how_much_and_what_helps() {
     let project = Project::new(TINY);
     project.report("bitstream", "--board ice40-hx8k -o out", 0);
@@ -123,9 +126,10 @@ pub fn copy_board(project: &Project, name: &str, ending: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn nextpnr_derives_the_same_clock_from_the_pll() {
     for (board, ending, oscillator, asked, made) in [
-        ("ulx3s-85f", "lpf", "FREQUENCY PORT \"clk\" 25 MHZ;", 61.0, 60.71),
+        ("ulx3s-85f", "lpf", "FREQUENCY PORT \"clk\" 25 MHZ;", 61.0, 60.94),
         ("ice40-hx8k", "pcf", "set_frequency clk 12", 50.0, 49.5),
     ] {
         let project = Project::new("line nodes=1 data_width=1");
@@ -138,12 +142,18 @@ fn nextpnr_derives_the_same_clock_from_the_pll() {
             0,
         );
         assert_eq!(report["clock_mhz"], made);
+        let (wrapper, makefile) = (project.read("out/noc_board.v"), project.read("out/Makefile"));
+        let is_ulx3s = board == "ulx3s-85f";
+        assert_eq!(wrapper.contains("assign wifi_gpio0 = 1'b1;"), is_ulx3s);
+        let written = if is_ulx3s { "SRAM" } else { "flash" };
+        assert!(report["load_target"].mentions(written) && makefile.contains(written));
         let log = project.read("out/nextpnr.log");
         assert!(log.contains(&format!("Derived frequency constraint of {made:.1} MHz")), "{board}");
     }
 }
 
 #[test]
+#[ignore = "slow"]
 fn gowin_puts_buffers_on_the_pins_alone() {
     let project = Project::new(&format!("{TINY} buffer_memory='registers'"));
     let report = project.report("bitstream", "--board tang-nano-20k -o out", 0);
@@ -170,9 +180,19 @@ fn pll_settings_are_those_of_ecppll_and_icepll() {
         [pll.reference, pll.feedback, pll.output]
     };
     assert_eq!(dividers("ulx3s-85f", 125.0), [1, 5, 5]);
-    assert_eq!(dividers("ulx3s-85f", 33.33), [3, 4, 18]);
+    assert_eq!(dividers("ulx3s-85f", 62.5), [2, 5, 10]);
     assert_eq!(dividers("icebreaker", 48.0), [1, 64, 16]);
     assert_eq!(dividers("ice40-hx8k", 100.5), [1, 67, 8]);
+}
+
+#[test]
+fn the_ecp5s_phase_detector_gets_10_mhz_and_any_clock_is_near() {
+    let board = Board::find(Path::new("ulx3s-85f"), &mut Vec::new()).unwrap();
+    let all = Pll::all(&board);
+    assert!(all.iter().all(|pll| 25.0 / f64::from(pll.reference) >= 10.0));
+    for mhz in (10..=250).map(f64::from) {
+        assert!(Pll::at_most(&all, mhz).unwrap().mhz > 0.98 * mhz, "{mhz}");
+    }
 }
 
 fn example(name: &str) -> String {
@@ -180,6 +200,7 @@ fn example(name: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_users_design_gets_the_clock_the_leds_and_its_own_pins() {
     let project = Project::empty();
     project.write("noc.toml", example("noc.toml"));

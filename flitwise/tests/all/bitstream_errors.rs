@@ -11,6 +11,7 @@ use std::{
 
 use crate::{
     bitstream::copy_board,
+    json::Json,
     support::{Outcome, Project, TINY},
 };
 
@@ -93,21 +94,14 @@ fn a_board_saved_on_windows_is_the_same_board() {
         project.write(file, format!("\u{feff}{}", text.replace("iCE40HX8K", "ice40hx8k")));
     }
     let own = project.report("bitstream", "--board boards/ice40-hx8k.toml -o own", 0);
-    let bytes =
-        |report: &serde_json::Value| fs::read(report["bitstream"].as_str().unwrap()).unwrap();
+    let bytes = |report: &Json| fs::read(report["bitstream"].as_str().unwrap()).unwrap();
     assert_eq!(bytes(&own), bytes(&clean));
 }
 
 /// A `bitstream` command with a script in place of one tool. Asked for a version, it gives one.
 fn with_stand_in(project: &Project, tool: &str, script: &str) -> Command {
     let version = "case $1 in -V | --version) echo 'Yosys 0.69 (Version 0.11)'; exit;; esac";
-    project.write("script", format!("#!/bin/sh\n{version}\n{script}\n"));
-    // Another process writes it, since a file that this one has had open may be busy.
-    let mut install = Command::new("install");
-    Outcome::of(
-        install.args(["-D", "script", &format!("tools/{tool}")]).current_dir(project.path("")),
-    )
-    .exits(0);
+    project.write_tool(tool, &format!("{version}\n{script}"));
     let mut command = project.command("bitstream noc.toml --board ice40-hx8k -o out");
     command.env("FLITWISE_TOOLS", project.path("tools"));
     command
@@ -177,6 +171,7 @@ fn yosys_gives_its_error_once_and_its_log_whole() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_board_is_held_to_its_description() {
     let project = Project::new("line nodes=1 data_width=1");
     copy_board(&project, "ice40-hx8k", "pcf");

@@ -5,9 +5,12 @@
 mod rows;
 
 use insta::assert_snapshot;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Project, number};
+use crate::{
+    json::Json,
+    support::{Project, number},
+};
 
 #[test]
 fn the_router_holds_up_against_booksims() {
@@ -31,13 +34,13 @@ fn the_router_holds_up_against_booksims() {
     }
 }
 
-fn import(text: &str) -> Value {
+fn import(text: &str) -> Json {
     let project = Project::empty();
     project.write("net.cfg", text);
     project.run("import booksim net.cfg --json").exits(0).json()
 }
 
-fn unmatched(report: &Value) -> Vec<&str> {
+fn unmatched(report: &Json) -> Vec<&str> {
     report["no_equivalent"]
         .as_array()
         .unwrap()
@@ -59,8 +62,7 @@ fn an_imported_config_runs_with_its_flags() {
     let report = project.run("import booksim net.cfg -o noc.toml --json").exits(0).json();
     assert_eq!(project.read("noc.toml"), printed);
     assert_eq!(unmatched(&report), ["input_speedup", "credit_delay", "watch_out"]);
-    let flags =
-        Vec::from_iter(report["flags"].as_array().unwrap().iter().filter_map(Value::as_str));
+    let flags = Vec::from_iter(report["flags"].as_array().unwrap().iter().filter_map(Json::as_str));
     let run = project.report("simulate", &flags.join(" "), 0);
     assert!((number(&run["accepted_load"]) - 0.1).abs() < 0.005);
     assert_eq!(import(&format!("\u{feff}{}", MESH.replace('\n', "\r\n")))["config"], printed);
@@ -110,7 +112,7 @@ fn booksims_defaults_and_units_are_followed() {
         ("num_vcs = 1; seed = time; sample_period = 50;", "--cycles=350", &["num_vcs", "seed"]),
     ] {
         let report = import(text);
-        assert!(report["flags"].as_array().unwrap().contains(&flag.into()), "{report}");
+        assert!(report["flags"].as_array().unwrap().iter().any(|own| *own == flag), "{report}");
         assert_eq!(unmatched(&report), named, "{text}");
     }
 }
@@ -139,7 +141,7 @@ fn wrong_booksim_configs() {
 fn butterflies_fat_trees_and_anynets_are_imported() {
     let sizes = |text: &str, keys: [&str; 3]| {
         let settings = &import(text)["settings"];
-        json!(keys.map(|key| &settings[format!("topology.{key}")]))
+        json!(keys.map(|key| &settings[format!("topology.{key}").as_str()]))
     };
     assert_eq!(
         sizes("topology = fly; k = 4; n = 3;", ["kind", "radix", "stages"]),
@@ -158,5 +160,54 @@ fn butterflies_fat_trees_and_anynets_are_imported() {
     assert_eq!(
         json!([route["path"], route["settings"]["link"]]),
         json!([[0, 1], [{ "routers": [0, 1], "stages": 2 }]])
+    );
+}
+
+#[test]
+fn concentrated_networks_adaptive_routes_and_cut_through_are_imported() {
+    let tiles = "k = 4; n = 2; c = 4; x = 4; y = 4; xr = 2; yr = 2;";
+    let cmesh = import(&format!("topology = cmesh; routing_function = dor_no_express; {tiles}"));
+    let keys = ["topology.kind", "topology.size", "topology.concentration", "router.link_stages"];
+    assert_eq!(json!(keys.map(|key| &cmesh["settings"][key])), json!(["mesh", [4, 4], 4, 1]));
+    assert!(unmatched(&cmesh).is_empty());
+    let express =
+        import(&format!("topology = cmesh; routing_function = dor; traffic = bitcomp; {tiles}"));
+    assert_eq!(unmatched(&express), ["c", "routing_function"]);
+
+    let flatfly = &import(&format!("topology = flatfly; {tiles}"))["settings"];
+    assert_eq!(flatfly["topology.factors"], vec![json!({ "kind": "complete", "nodes": 4 }); 2]);
+    assert_eq!(flatfly["topology.concentration"], 4);
+    assert_eq!(flatfly["link"][2], json!({ "routers": [0, 3], "stages": 5 }));
+
+    let adaptive = import(
+        "topology = torus; routing_function = min_adapt; num_vcs = 2; vct = 1; packet_size = 12; injection_rate = 0.01;",
+    );
+    let keys = [
+        "routing.algorithm",
+        "router.virtual_channels",
+        "router.switching",
+        "router.max_packet_flits",
+        "router.buffer_depth",
+    ];
+    assert_eq!(
+        json!(keys.map(|key| &adaptive["settings"][key])),
+        json!(["adaptive", 3, "cut-through", 12, 12])
+    );
+    assert_eq!(unmatched(&adaptive), ["num_vcs", "vc_buf_size"]);
+}
+
+#[test]
+fn all_that_an_import_changes_is_named() {
+    let report = import("warmup_periods = 0;");
+    assert_eq!(unmatched(&report), ["warmup_periods"]);
+    assert!(report["config"].mentions("data_width = 128  # BookSim's default channel_width"));
+
+    let project = Project::empty();
+    project.write("net.cfg", "topology = anynet; network_file = graph;");
+    project.write("graph", "router 0 node 0 2 router 1 3\nrouter 1 node 1\n");
+    let printed = project.run("import booksim net.cfg -o noc.toml").exits(0).stdout;
+    assert!(
+        printed.contains("0 to 1 has a latency of 3, and the way back 1")
+            && printed.contains("between a node and its router")
     );
 }

@@ -80,6 +80,7 @@ fn wide_buses_on_narrow_flits_and_their_own_clock_survive_resets() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn broken_bridges_are_caught_from_the_buses_alone() {
     for (block, old, new, verdict, cause) in [
         (

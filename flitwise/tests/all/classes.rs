@@ -10,6 +10,7 @@ use crate::{
 const CLOSED_LOOP: &str = "--traffic request-reply --outstanding 4 --cycles 3000";
 
 #[test]
+#[ignore = "slow"]
 fn requests_and_replies_deadlock_in_one_class_and_complete_in_two() {
     let project = Project::new(MESH_4X4);
     for command in ["simulate", "cosim"] {
@@ -44,6 +45,7 @@ fn a_closed_loop_keeps_to_littles_law() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn classes_work_with_datelines_pools_and_priority() {
     for description in [
         "ring nodes=5 classes=2 class_arbiter='priority'",

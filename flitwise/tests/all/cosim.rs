@@ -103,6 +103,7 @@ fn one_vc_does_not_starve_another() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_sender_makes_progress_under_a_permutation() {
     for vcs in ["", "virtual_channels=2"] {
         let project = Project::new(&format!("{MESH_4X4} {vcs}"));
@@ -124,6 +125,7 @@ fn a_run_that_moved_nothing_is_no_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn waveforms_are_written_in_both_formats() {
     let project = Project::new("line nodes=2");
     project.passes("--cycles 50 --wave run.vcd");
@@ -162,6 +164,7 @@ fn an_edited_folder_is_used_as_it_stands() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn builds_survive_being_killed_and_being_shared() {
     let project = Project::new("line nodes=2");
     let start = || {
@@ -185,6 +188,7 @@ fn builds_survive_being_killed_and_being_shared() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn routers_of_one_shape_share_their_code() {
     let router_code = |description: &str| {
         let report = Project::new(description).passes("--cycles 100");

@@ -1,9 +1,8 @@
 //! Networks that can deadlock are refused, or shown to lock up.
 
 use insta::assert_snapshot;
-use serde_json::Value;
 
-use crate::support::Project;
+use crate::{json::Json, support::Project};
 
 const UNSAFE_RING: &str = "ring nodes=4 one_way=true virtual_channels=1";
 
@@ -36,7 +35,7 @@ fn only_simulations_accept_allow() {
     assert_eq!(project.list("."), ["noc.toml"]);
 }
 
-fn assert_waits_in_a_circle(report: &Value) {
+fn assert_waits_in_a_circle(report: &Json) {
     assert_eq!(report["verdict"], "deadlock");
     let waiting = report["deadlock"]["waiting"].as_array().unwrap();
     assert!(waiting.len() >= 2, "{report}");

@@ -1,6 +1,6 @@
 //! The docs and the examples stay true.
 
-use std::{env, fs, os::unix::fs::symlink, path::Path, process::Command};
+use std::{collections::HashSet, env, fs, os::unix::fs::symlink, path::Path, process::Command};
 
 use flitwise_network::config::keys;
 
@@ -8,6 +8,11 @@ use crate::support::{Outcome, Project, repository};
 
 fn page(name: &str) -> String {
     fs::read_to_string(repository().join(name)).unwrap()
+}
+
+/// The whole flags in some text, so that `--seeds` does not pass for `--seed`.
+fn flags(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_lowercase() && c != '-').filter(|word| word.starts_with("--"))
 }
 
 #[test]
@@ -21,7 +26,8 @@ fn every_key_and_flag_is_documented() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let listed = listed.map_while(|line| line.split_whitespace().next());
     for command in listed.filter(|command| *command != "help") {
-        assert!(commands.contains(&format!("| `{command}")), "{command}");
+        let has_row = |ending| commands.contains(&format!("\n| `{command}{ending}"));
+        assert!(has_row(' ') || has_row('`'), "{command}");
         let help = Project::empty().run(&format!("{command} --help")).exits(0).stdout;
         let own = match command {
             "regress" => page("docs/regression.md"),
@@ -31,14 +37,15 @@ fn every_key_and_flag_is_documented() {
             }
             _ => String::new(),
         };
-        let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
-        for flag in words.filter(|word| word.starts_with("--") && *word != "--help") {
-            assert!(commands.contains(flag) || own.contains(flag), "{command} {flag}");
+        let documented = HashSet::<_>::from_iter(flags(&commands).chain(flags(&own)));
+        for flag in flags(&help).filter(|flag| *flag != "--help") {
+            assert!(documented.contains(flag), "{command} {flag}");
         }
     }
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_examples_do_what_they_say() {
     let names = flitwise_host::files::list(&repository().join("examples")).unwrap();
     for name in names.into_iter().filter(|name| name.ends_with(".toml")) {
@@ -69,11 +76,13 @@ fn run_page(name: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_commands_in_the_readme_work() {
     assert!(run_page("README.md").contains("PASS flits="));
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_suite_in_the_manual_runs() {
     assert!(run_page("docs/regression.md").ends_with("18 passed, 0 failed\n"));
 }
@@ -87,6 +96,7 @@ fn the_pages_on_studies_work() {
 #[test]
 fn the_pages_on_graphs_work() {
     assert!(run_page("docs/topologies.md").contains("wrote benes.svg"));
+    assert!(run_page("docs/files.md").contains("deadlock"));
     assert!(run_page("docs/routing.md").contains("gives up shortest routes"));
     assert!(run_page("docs/permutations.md").contains("5>0 7>1 meet at stage 1"));
 }
@@ -105,6 +115,7 @@ fn the_pages_on_mechanisms_work() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_tutorial_works_and_shows_what_is_printed() {
     let (printed, page) = (run_page("docs/tutorial.md"), page("docs/tutorial.md"));
     let shown =

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{
     bad_input::refusals,
+    json::Json,
     support::{Project, number, toml},
 };
 
@@ -14,11 +15,11 @@ fn project(guest: &str, host: &str) -> Project {
     project
 }
 
-fn embed(project: &Project, flags: &str) -> Value {
+fn embed(project: &Project, flags: &str) -> Json {
     project.run(&format!("embed guest.toml noc.toml {flags} --json")).exits(0).json()
 }
 
-fn scores(report: &Value) -> Value {
+fn scores(report: &Json) -> Value {
     json!(["dilation", "congestion", "node_load", "expansion"].map(|name| &report[name]))
 }
 
@@ -34,7 +35,7 @@ fn grids_and_trees_go_into_cubes_as_the_textbook_has_them() {
         ("tree arity=2 levels=3", 2, json!([0, 0, 1, 0, 2, 1, 3]), json!([1, 1, 3, 4.0 / 7.0])),
     ] {
         let report = embed(&project(guest, &format!("hypercube dimensions={dimensions}")), "");
-        assert_eq!((&report["mapping"], scores(&report)), (&mapping, expected), "{guest}");
+        assert_eq!((json!(report["mapping"]), scores(&report)), (mapping, expected), "{guest}");
     }
     for (guest, dimensions, expected) in [
         ("torus size=[6,4,2]", 6, [1, 1]),

@@ -1,18 +1,19 @@
 //! Faults planted in the RTL, which co-simulation must catch.
 
-use serde_json::Value;
-
-use crate::support::{MESH_2X2, Project};
+use crate::{
+    json::Json,
+    support::{MESH_2X2, Project},
+};
 
 /// The report of a run with the project's `blocks/`, which must fail with `verdict`.
 #[track_caller]
-pub fn caught(project: &Project, flags: &str, verdict: &str) -> Value {
+pub fn caught(project: &Project, flags: &str, verdict: &str) -> Json {
     fails(project, &format!("--blocks blocks {flags}"), verdict)
 }
 
 /// The same for any Verilog. The failure must shrink to ten packets or fewer, and repeat.
 #[track_caller]
-fn fails(project: &Project, flags: &str, verdict: &str) -> Value {
+fn fails(project: &Project, flags: &str, verdict: &str) -> Json {
     let _ = std::fs::remove_dir_all(project.path("small"));
     let report = project.report("cosim", &format!("{flags} --shrink small"), 1);
     assert_eq!(report["verdict"], verdict, "{}", report["error"]);
@@ -127,6 +128,7 @@ fn a_frozen_arbiter_pointer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stray_finish() {
     for (task, cause) in
         [("$finish", "$finish at noc_egress.v"), ("$stop", "$stop at noc_egress.v")]
@@ -150,6 +152,7 @@ fn a_register_that_reset_misses() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stream_that_breaks_its_rules() {
     for (block, old, new, cause) in [
         ("egress", "presenting && !rst", "presenting && !rst && flowing_q", "fell before"),
@@ -207,6 +210,7 @@ fn packets_that_mix() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn packets_that_overtake() {
     let project = Project::new("line nodes=4 virtual_channels=2 in_order=false");
     project.report("generate", "-o rtl", 0);

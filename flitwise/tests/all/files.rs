@@ -78,7 +78,8 @@ fn generate_replaces_its_own_files_and_keeps_the_rest() {
     project.write("out/notes.txt", "mine");
     project.report("generate", "-o out", 0);
     let smaller = project.report("generate", "-o out --set topology.size=[2]", 0);
-    let mut expected: Vec<String> = serde_json::from_value(smaller["files"].clone()).unwrap();
+    let mut expected: Vec<String> =
+        serde_json::from_value(serde_json::json!(smaller["files"])).unwrap();
     expected.extend(["noc_ports.v", "noc_endpoints.vh", "noc_tb.v", "noc.md"].map(String::from));
     expected.extend(
         ["noc.core", "noc_litex.py", "files.f", "manifest.json", "notes.txt"].map(String::from),

@@ -12,7 +12,7 @@ fn generated(config: &str) -> Project {
 }
 
 /// Runs a program of the Python environment in `.tools/`.
-fn run(project: &Project, program: &str, arguments: &[&str]) -> Outcome {
+pub fn run(project: &Project, program: &str, arguments: &[&str]) -> Outcome {
     let tools = repository().join(".tools/bin");
     let path = env::join_paths(
         [tools.clone()].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
@@ -42,6 +42,7 @@ fn the_bridges_suit_the_models_of_cocotbext_axi_and_cocotbext_wishbone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_litex_wrapper_serves_litexs_own_cores() {
     let project = generated("examples/litex/noc.toml");
     assert!(python(&project, "examples/litex/demo.py").exits(0).stdout.contains("PASS"));

@@ -71,7 +71,7 @@ proptest! {
     fn one_way_links_get_safe_routes_or_a_mend_that_works(description in graph(16, true)) {
         match Network::new(&config(&format!("{description} virtual_channels=1"))) {
             Ok(network) => _ = check(&network),
-            Err(Error::Deadlock(deadlock)) => prop_assert_eq!(&deadlock.mend, "router.virtual_channels=2"),
+            Err(Error::Deadlock(deadlock)) => prop_assert_eq!(deadlock.mend.as_deref(), Some("router.virtual_channels=2")),
             Err(error) => panic!("{error}"),
         }
         check(&network(&format!("{description} virtual_channels=2")));

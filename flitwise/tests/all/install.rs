@@ -10,7 +10,7 @@ use crate::support::{Outcome, Project};
 fn the_schema_agrees_with_the_reader() {
     let project = Project::empty();
     let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-    compiler.add_resource("schema.json", project.run("schema").exits(0).json()).unwrap();
+    compiler.add_resource("schema.json", json!(project.run("schema").exits(0).json())).unwrap();
     let schema = compiler.compile("schema.json", &mut schemas).unwrap();
     project.run("init").exits(0);
     let every_key = project.read("noc.toml").replace("\n# ", "\n");

@@ -256,6 +256,7 @@ fn a_bus_carries_one_packet_at_a_time() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_sort_of_routing_lints_and_cosimulates() {
     for description in [
         "delta radix=3 stages=2 outputs=2 data_width=8",

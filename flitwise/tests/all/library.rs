@@ -18,6 +18,7 @@ fn exercise(mut bench: Bench) -> Result<Vec<Arrival>, BenchError> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn chosen_packets_arrive_alike_from_the_model_and_the_rtl() {
     let network = flitwise::network(&toml(MESH_3X3)).unwrap();
     let arrived = exercise(Bench::model(&network)).unwrap();

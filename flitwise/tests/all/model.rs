@@ -1,8 +1,11 @@
 //! The model against docs/timing.md, and the traffic and statistics round it.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{MESH_4X4, Project, number};
+use crate::{
+    json::Json,
+    support::{MESH_4X4, Project, number},
+};
 
 /// The cycle in which each packet of a trace is delivered.
 fn deliveries(project: &Project, trace: impl IntoIterator<Item = [u64; 4]>) -> Vec<u64> {
@@ -137,7 +140,7 @@ fn a_head_leaves_a_full_vc_for_an_idle_one() {
 
 #[test]
 fn saturation_is_growth_and_not_high_latency() {
-    let saturated = |description: &str, flags: &str| -> Value {
+    let saturated = |description: &str, flags: &str| -> Json {
         Project::new(description).report("simulate", flags, 0)["saturated"].clone()
     };
     assert_eq!(saturated(MESH_4X4, "--load 0.46"), false);

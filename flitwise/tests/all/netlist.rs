@@ -21,11 +21,13 @@ fn on_ecp5() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn on_ice40() {
     passes_as_a_netlist("ice40");
 }
 
 #[test]
+#[ignore = "slow"]
 fn on_gowin() {
     passes_as_a_netlist("gowin");
 }

@@ -2,12 +2,15 @@
 
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{MESH_3X3, Outcome, Project, number, toml};
+use crate::{
+    json::Json,
+    support::{MESH_3X3, Outcome, Project, number, toml},
+};
 
 /// Opens `page.html`, with no network, and gives what the body of a function returns in it.
-fn in_browser(project: &Project, script: &str) -> Value {
+fn in_browser(project: &Project, script: &str) -> Json {
     let probe = format!(
         "<script>const $ = (s) => document.querySelector(s), all = (s) => [...document.querySelectorAll(s)];
          (async () => {{ {script} }})().catch(String).then((seen) => document.documentElement.innerHTML =

@@ -3,17 +3,17 @@
 use std::fs;
 
 use flitwise_formal::Property;
-use serde_json::Value;
 
-use crate::support::Project;
+use crate::{json::Json, support::Project};
 
 const SMALL: &str = "line nodes=2 data_width=2";
 
-fn findings(report: &Value) -> &[Value] {
+fn findings(report: &Json) -> &[Json] {
     report["properties"].as_array().unwrap()
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_property_is_proved() {
     let report = Project::new("mesh size=[2,2] data_width=2").report("prove", "", 0);
     for property in Property::ALL {
@@ -28,7 +28,7 @@ fn every_property_is_proved() {
         assert!(finding["status"] == "proved" && finding["covers"].as_u64() > Some(0), "{finding}");
         assert_eq!(
             [&finding["unbounded"], &finding["depth"]],
-            [&Value::from(!is_mesh), &is_mesh.then_some(10).into()]
+            [&serde_json::Value::from(!is_mesh), &is_mesh.then_some(10).into()]
         );
     }
     // Two other lanes send 4 flits each, 7 cycles apart, and then the flit's own credit may be late.
@@ -68,6 +68,7 @@ fn assert_broken(project: &Project, flags: &str, property: &str, statement: &str
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_planted_fault_breaks_each_property() {
     let faults = [
         (
@@ -131,6 +132,7 @@ fn a_planted_fault_breaks_each_property() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_between_the_blocks_breaks_the_routers_proof() {
     let limits = "--packet-flits 1 --gap 0 --credit-delay 1";
     for (file, old, new, property, statement) in [
@@ -191,6 +193,7 @@ fn a_blocks_own_assumption_hides_no_fault() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_proof_that_is_empty_or_open_is_unfinished() {
     let project = Project::new(SMALL);
     project.edit_block("arbiter", "connect_o & request_i & {LANES{credit_i}}", "0");

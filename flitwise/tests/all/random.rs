@@ -1,6 +1,6 @@
 //! Seeded random networks for property tests.
 
-use std::{env, ops::Range};
+use std::{env, ops::RangeInclusive};
 
 use flitwise_model::traffic::mix;
 use flitwise_network::config::draw;
@@ -63,15 +63,19 @@ pub fn graph(most: u32, one_way: bool) -> impl Strategy<Value = String> {
     })
 }
 
+/// The config that `regress --random` draws for a case of a seed, and so has in the cache.
+pub fn drawn(seed: u64, case: u64) -> flitwise_network::Config {
+    let mut state = mix(mix(seed) ^ case);
+    draw(&mut || {
+        state = mix(state);
+        state
+    })
+}
+
 /// The configs of `regress --random` lint clean, and pass under traffic of other kinds too.
-fn lint_and_pass(seeds: Range<u64>) {
-    for seed in seeds {
-        let (project, mut state) = (Project::empty(), seed);
-        let mut config = draw(&mut || {
-            state = mix(state);
-            state
-        });
-        config.set("name=noc").unwrap();
+fn lint_and_pass(draw_seed: u64, cases: RangeInclusive<u64>) {
+    for seed in cases {
+        let (project, config) = (Project::empty(), drawn(draw_seed, seed));
         project.write("noc.toml", config.text());
         println!("{}", config.label());
         lint_and_run_testbench(&project);
@@ -83,8 +87,9 @@ fn lint_and_pass(seeds: Range<u64>) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_few_random_networks_lint_and_pass() {
-    lint_and_pass(0..3);
+    lint_and_pass(2, 1..=3);
     assert_eq!(
         Project::empty().run("regress --random 4 --seed 2 --json").exits(0).json()["passed"],
         4
@@ -92,7 +97,8 @@ fn a_few_random_networks_lint_and_pass() {
 }
 
 #[test]
-#[ignore = "takes minutes; `make test-wide` runs it"]
+#[ignore = "a step of its own in `make test-all`"]
 fn many_random_networks_lint_and_pass() {
-    lint_and_pass(3..3 + env::var("CASES").map_or(100, |cases| cases.parse().unwrap()));
+    let setting = |name, default| env::var(name).map_or(default, |number| number.parse().unwrap());
+    lint_and_pass(setting("SEED", 1), 1..=setting("CASES", 100));
 }

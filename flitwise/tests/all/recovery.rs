@@ -40,7 +40,8 @@ fn congestion_alone_gives_false_alarms_and_the_fuzzy_detector_fewer() {
     let alarms = |detector: &str| {
         let flags = format!("--load 1 --packet-flits 8 --set routing.detector={detector}");
         let own = &project.report("simulate", &flags, 0)["recovery"];
-        assert_eq!([&own["deadlocks"], &own["false_alarms"]], [&0.into(), &own["reports"]]);
+        assert_eq!(own["deadlocks"], 0);
+        assert_eq!(own["false_alarms"], own["reports"]);
         number(&own["false_alarms"])
     };
     let plain = alarms("timeout");

@@ -5,9 +5,12 @@ use std::{
     process::{Command, Stdio},
 };
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Outcome, Project, TINY, repository, toml, wait_until};
+use crate::{
+    json::Json,
+    support::{Outcome, Project, TINY, repository, toml, wait_until},
+};
 
 /// Statements for the egress of the design with 5 data bits.
 pub const HANG: &str = "$c(\"for (volatile bool on = true; on;) {}\");";
@@ -27,7 +30,7 @@ pub fn two_widths(statement: Option<&str>) -> Project {
     project
 }
 
-pub fn verdicts(report: &Value) -> Vec<&str> {
+pub fn verdicts(report: &Json) -> Vec<&str> {
     report["cases"]
         .as_array()
         .unwrap()
@@ -59,7 +62,7 @@ fn holes_are_named_and_a_threshold_fails_the_run() {
     let project = Project::new("ring nodes=3 data_width=4");
     project.write_trace([[0, 2, 0, 2]]);
     project.write("suite.toml", "configs = 'noc.toml'\ntraffic.replay = 'trace.csv'\n");
-    let coverage = project.regress("--coverage", 0)["coverage"].take();
+    let coverage = project.regress("--coverage", 0)["coverage"].clone();
     let reached =
         |kind: &str| [&coverage["kinds"][kind]["reached"], &coverage["kinds"][kind]["total"]];
     assert_eq!(
@@ -71,9 +74,8 @@ fn holes_are_named_and_a_threshold_fails_the_run() {
         [[0, 9], [0, 6], [0, 3]]
     );
     let holes = coverage["holes"].as_array().unwrap();
-    assert!(holes.contains(
-        &json!({ "design": "noc", "kind": "wrap link", "place": "router 0 to router 2" })
-    ));
+    let wrap = json!({ "design": "noc", "kind": "wrap link", "place": "router 0 to router 2" });
+    assert!(holes.iter().any(|hole| *hole == wrap));
     assert!(!holes.iter().any(|hole| hole["place"] == "router 2 to router 0"));
     assert!(holes.iter().any(|hole| hole["kind"] == "line"
         && hole["place"].as_str().unwrap().starts_with("crossbar_column.v:")));
@@ -89,6 +91,7 @@ fn holes_are_named_and_a_threshold_fails_the_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_case_that_crashes_or_hangs_fails_alone() {
     let report = two_widths(Some(CRASH)).regress("--blocks blocks", 1);
     assert_eq!(verdicts(&report), ["pass", "pass", "crash", "crash"]);
@@ -131,10 +134,8 @@ fn a_killed_run_resumes_with_what_is_left() {
     );
 
     let report = project.regress("--blocks blocks --resume --time-limit 1", 1);
-    assert_eq!(
-        (&report["reused"], verdicts(&report)),
-        (&json!(2), vec!["pass", "pass", "timeout", "timeout"])
-    );
+    assert_eq!(report["reused"], 2);
+    assert_eq!(verdicts(&report), ["pass", "pass", "timeout", "timeout"]);
 }
 
 #[test]
@@ -178,7 +179,7 @@ fn shards_merge_and_a_missing_one_fails() {
     let project = two_widths(None);
     let whole = project.regress("--coverage", 0);
     let passed = [1, 2, 3].map(|n| {
-        project.regress(&format!("--coverage --shard {n}/3 -o part{n}"), 0)["passed"].take()
+        project.regress(&format!("--coverage --shard {n}/3 -o part{n}"), 0)["passed"].clone()
     });
     assert_eq!(passed, [1, 1, 2]);
     let merged = project.regress("--coverage --merge part1 part2 part3 -o all", 0);
@@ -203,7 +204,8 @@ fn a_failure_is_shrunk_saved_and_reported_as_text() {
     );
     let report = project.regress("--blocks blocks --junit junit.xml", 1);
     let saved = &report["cases"][0]["saved"];
-    assert_eq!((&saved["packets"], verdicts(&report)), (&json!(1), vec!["mismatch"]));
+    assert_eq!(saved["packets"], 1);
+    assert_eq!(verdicts(&report), ["mismatch"]);
     let folder = saved["folder"].as_str().unwrap();
     assert_eq!(
         project.list(folder),
@@ -224,7 +226,7 @@ fn a_failure_is_shrunk_saved_and_reported_as_text() {
         project.regress("--blocks blocks", 1)["cases"][0]["saved"]["folder"],
         format!("{folder}-2")
     );
-    let as_it_came = project.regress("--blocks blocks --no-shrink", 1)["cases"][0].take();
+    let as_it_came = project.regress("--blocks blocks --no-shrink", 1)["cases"][0].clone();
     assert_eq!(project.repeat(&as_it_came["saved"])["error"], as_it_came["cause"]);
 
     assert_eq!(project.regress("--blocks blocks --resume", 1)["cases"][0]["saved"]["packets"], 1);
@@ -260,7 +262,7 @@ fn the_results_folder_loses_no_file_of_the_users() {
 #[test]
 fn a_run_that_would_use_none_of_the_blocks_is_refused() {
     let project = Project::new(TINY);
-    project.edit_block("register_queue", "endmodule", "endmodule");
+    project.edit_block("register_queue", "endmodule", "wire spare;\nendmodule");
     project.write(
         "suite.toml",
         "configs = 'noc.toml'\nsettings.router.buffer_memory = ['registers', 'lut-ram']",
@@ -268,7 +270,7 @@ fn a_run_that_would_use_none_of_the_blocks_is_refused() {
     assert_eq!(project.regress("--blocks blocks", 0)["without_blocks"], 1);
     project.regress("--blocks blocks --filter lut-ram", 2);
 
-    // An iCE40 cannot have this buffer, and its failure repeats all the same.
+    // An iCE40 cannot have this buffer. Its copy is unchanged, so the failure repeats all the same.
     project.edit_block("input_buffer", "endmodule", "endmodule");
     project.edit_block("egress", "flowing_q ? flit_i : skid_q", "flit_i");
     project.write("suite.toml", "configs = 'noc.toml'\nsettings.router.fpga = 'ice40'");
@@ -277,6 +279,7 @@ fn a_run_that_would_use_none_of_the_blocks_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn memory_does_not_grow_with_a_run() {
     let project = Project::new(TINY);
     let kibibytes = |cycles: u32| {

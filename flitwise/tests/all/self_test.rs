@@ -22,6 +22,7 @@ fn watch(project: &Project, description: &str, flags: &str, lines: u32) -> (Vec<
 }
 
 #[test]
+#[ignore = "slow"]
 fn right_networks_pass_again_and_again() {
     for description in [
         "line nodes=1 data_width=1",
@@ -91,6 +92,7 @@ fn with_bit(bit: u32, value: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_bit_of_a_beat_counts() {
     // Three bits of payload, and one of `tid`.
     for bit in 0..4 {

@@ -6,9 +6,8 @@ use std::{
     process::{Command, Stdio},
 };
 
-use serde_json::{Value, json};
-
 use crate::{
+    json::Json,
     regress::{HANG, two_widths, verdicts},
     support::{Outcome, Project, wait_until},
 };
@@ -46,7 +45,7 @@ fn hanging(flags: &str) -> (Project, std::process::Child, String) {
     (project, run, name)
 }
 
-fn lost_cause(report: &Value) -> &str {
+fn lost_cause(report: &Json) -> &str {
     assert_eq!(verdicts(report), ["pass", "pass", "lost", "lost"]);
     report["cases"][3]["cause"].as_str().unwrap()
 }
@@ -57,7 +56,8 @@ fn an_array_gives_what_one_machine_does() {
     let project = two_widths(None);
     let here = project.regress("--coverage -o here", 0);
     let there = project.regress("--coverage --slurm --slurm-jobs 3 --junit junit.xml", 0);
-    assert_eq!([&there["passed"], &there["coverage"]], [&json!(4), &here["coverage"]]);
+    assert_eq!(there["passed"], 4);
+    assert_eq!(there["coverage"], here["coverage"]);
     assert_eq!(project.read("junit.xml").matches("<testcase").count(), 4);
     assert!(project.path("regression/results-3-of-3.jsonl").exists());
     assert_eq!(project.regress("--coverage --slurm --resume", 0)["reused"], 4);

@@ -1,8 +1,11 @@
 //! The figures of a run, against its log and against what `analyze` works out.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{MESH_4X4, Project, number};
+use crate::{
+    json::Json,
+    support::{MESH_4X4, Project, number},
+};
 
 #[test]
 fn statistics_are_those_of_the_log() {
@@ -46,7 +49,10 @@ fn the_confidence_interval_holds_the_long_run_mean_about_as_often_as_it_says() {
     };
     let held = (1..=200).filter(holds).count();
     assert!((178..=198).contains(&held), "{held}");
-    assert_eq!(project.report("simulate", "--cycles 30", 0)["mean_latency_interval"], Value::Null);
+    assert_eq!(
+        project.report("simulate", "--cycles 30", 0)["mean_latency_interval"],
+        serde_json::json!(null)
+    );
 }
 
 #[test]
@@ -54,14 +60,14 @@ fn each_link_has_the_flits_that_crossed_it_through_resets_too() {
     let project = Project::new("line nodes=3 virtual_channels=2");
     project.write_trace([[0, 0, 2, 30], [100, 1, 2, 10], [200, 2, 1, 1]]);
     let report = project.report("simulate", "--replay trace.csv --reset-at 90", 0);
-    let link = |own: &Value| {
+    let link = |own: &Json| {
         json!([
             own["from"],
             own["to"],
             (number(&own["utilization"]) * number(&report["cycles"])).round()
         ])
     };
-    let links = Value::from_iter(report["links"].as_array().unwrap().iter().map(link));
+    let links = serde_json::Value::from_iter(report["links"].as_array().unwrap().iter().map(link));
     assert_eq!(links, json!([[0, 1, 30.0], [1, 2, 40.0], [1, 0, 0.0], [2, 1, 1.0]]));
 }
 
@@ -79,7 +85,9 @@ fn fairness_shows_the_senders_that_lose_out() {
     assert!((number(&report["fairness"]) - 8.0 / 11.0).abs() < 0.01);
     let latencies =
         ["mean_latency", "mean_latency_interval", "median_latency", "p99_latency", "max_latency"];
-    assert!(latencies.iter().all(|figure| report[figure].is_null()) && report["saturated"] == true);
+    assert!(
+        latencies.iter().all(|figure| report[*figure].is_null()) && report["saturated"] == true
+    );
     assert!(report["senders"][0]["mean_latency"].is_null() && report.get("verdict").is_none());
 }
 

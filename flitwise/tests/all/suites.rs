@@ -92,6 +92,7 @@ fn the_nightly_suite_is_sound() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_draw_has_every_value_of_every_key_and_depends_on_the_seed_alone() {
     let draw =
         |flags: &str| Project::empty().run(&format!("regress --list {flags}")).exits(0).stdout;

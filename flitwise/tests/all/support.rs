@@ -8,8 +8,9 @@ use std::{
 
 use flitwise_host::tools::{ICARUS, Tool};
 use flitwise_network::{Config, Network};
-use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::json::Json;
 
 pub const TINY: &str = "line nodes=2 data_width=4";
 pub const MESH_2X2: &str = "mesh size=[2,2]";
@@ -58,7 +59,7 @@ impl Outcome {
         self
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Json {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
 }
@@ -161,7 +162,8 @@ impl Project {
 
     /// Has a command run in the project's folder, with the cache that the tests share.
     pub fn inside<'c>(&self, command: &'c mut Command) -> &'c mut Command {
-        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build cache");
+        let shared = || Path::new(env!("CARGO_TARGET_TMPDIR")).join("build cache").into();
+        let cache = std::env::var_os("FLITWISE_CACHE").unwrap_or_else(shared);
         command.current_dir(self.0.path()).env("FLITWISE_CACHE", cache)
     }
 
@@ -171,37 +173,60 @@ impl Project {
 
     /// The report of a command on `noc.toml`, which must exit with `status`.
     #[track_caller]
-    pub fn report(&self, command: &str, flags: &str, status: i32) -> Value {
+    pub fn report(&self, command: &str, flags: &str, status: i32) -> Json {
         self.run(&format!("{command} noc.toml {flags} --json")).exits(status).json()
+    }
+
+    /// The report of a command on `noc.toml` that succeeds, and its peak memory in MiB.
+    pub fn report_with_memory(&self, command: &str, flags: &str) -> (Json, f64) {
+        let mut timed = Command::new("time");
+        timed.args([
+            "--format=%M",
+            "--output=memory",
+            env!("CARGO_BIN_EXE_flitwise"),
+            command,
+            "noc.toml",
+            "--json",
+        ]);
+        let report = Outcome::of(self.inside(timed.args(flags.split(' ')))).exits(0).json();
+        (report, self.read("memory").trim().parse::<f64>().unwrap() / 1024.0)
+    }
+
+    /// Writes a shell script into `tools/`, which `FLITWISE_TOOLS` can then name.
+    pub fn write_tool(&self, name: &str, script: &str) {
+        self.write("script", format!("#!/bin/sh\n{script}\n"));
+        // Another process writes it, since a file that this one has had open may be busy.
+        let mut install = Command::new("install");
+        Outcome::of(self.inside(install.args(["-D", "script", &format!("tools/{name}")]))).exits(0);
     }
 
     /// The report of `suite.toml`, which must exit with `status`.
     #[track_caller]
-    pub fn regress(&self, flags: &str, status: i32) -> Value {
+    pub fn regress(&self, flags: &str, status: i32) -> Json {
         self.run(&format!("regress suite.toml {flags} --json")).exits(status).json()
     }
 
     /// The report of the command that repeats a saved failure, which must fail.
     #[track_caller]
-    pub fn repeat(&self, saved: &Value) -> Value {
+    pub fn repeat(&self, saved: &Json) -> Json {
         let command = format!("{} --json", saved["repeat"].as_str().unwrap());
         Outcome::of(self.inside(Command::new("sh").args(["-c", &command]))).exits(1).json()
     }
 
     /// Co-simulates, and checks that it passed and that every packet arrived.
     #[track_caller]
-    pub fn passes(&self, flags: &str) -> Value {
+    pub fn passes(&self, flags: &str) -> Json {
         let report = self.report("cosim", flags, 0);
         assert_eq!(report["verdict"], "pass");
         assert_eq!(report["packets_sent"], report["packets_delivered"]);
-        assert!(report["flits_compared"].as_u64() >= report["packets_delivered"].as_u64());
+        assert!(number(&report["flits_compared"]) >= number(&report["packets_delivered"]));
         report
     }
 
     /// Lints, runs the testbench, and co-simulates under heavy traffic with a reset, and with long
     /// messages against the promises alone. Gives the first report.
     #[track_caller]
-    pub fn passes_all(&self) -> Value {
+    pub fn passes_all(&self) -> Json {
         crate::verilog::lint_and_run_testbench(self);
         self.passes("--cycles 500 --load 1 --sink-stall 0.7 --packet-flits 1..20 --check promises");
         self.passes("--cycles 4000 --load 0.9 --reset-at 2500 --misaddress 0.05")
@@ -233,8 +258,9 @@ impl Project {
     /// What the generated testbench prints under Icarus.
     #[track_caller]
     pub fn run_testbench(&self, flags: &str) -> Outcome {
-        self.report("generate", &format!("-o rtl {flags}"), 0);
-        self.simulate("rtl", &["-g2005", "-Wall", "-c", "files.f"], &["noc_tb.v".into()])
+        let report = self.report("generate", &format!("-o rtl {flags}"), 0);
+        let bench = format!("{}_tb.v", report["top"].as_str().unwrap());
+        self.simulate("rtl", &["-g2005", "-Wall", "-c", "files.f"], &[bench])
     }
 
     /// Compiles `sources` with Icarus in one of the project's folders, and runs them.
@@ -278,6 +304,7 @@ pub fn wait_until(mut is_so: impl FnMut() -> bool) {
     assert!(happened, "it never happened");
 }
 
-pub fn number(value: &Value) -> f64 {
+#[track_caller]
+pub fn number(value: &Json) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
 }

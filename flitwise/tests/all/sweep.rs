@@ -1,11 +1,14 @@
 //! Sweeps, and the files that they write.
 
 use insta::assert_snapshot;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{MESH_2X2, MESH_3X3, MESH_4X4, Project, TINY, number, toml};
+use crate::{
+    json::Json,
+    support::{MESH_2X2, MESH_3X3, MESH_4X4, Project, TINY, number, toml},
+};
 
-fn list(value: &Value) -> &[Value] {
+fn list(value: &Json) -> &[Json] {
     value.as_array().unwrap()
 }
 
@@ -18,7 +21,7 @@ fn the_search_closes_in_on_the_knee_with_the_points_of_simulate() {
     let (points, idle) = (list(&design["points"]), number(&design["zero_load_latency"]));
     let knee = points.iter().position(|point| point["load"] == design["saturation_load"]).unwrap();
     let keeps_up =
-        |point: &Value| point["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * idle);
+        |point: &Json| point["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * idle);
     assert!(points[..=knee].iter().all(keeps_up) && !keeps_up(&points[knee + 1]));
     assert!(number(&points[knee + 1]["load"]) < 1.021 * number(&points[knee]["load"]));
     assert!((0.44..0.5).contains(&number(&design["saturation_load"])));
@@ -26,7 +29,7 @@ fn the_search_closes_in_on_the_knee_with_the_points_of_simulate() {
     assert_eq!(design["throughput"], project.report("simulate", "--load 1", 0)["accepted_load"]);
     let alone = project.report("simulate", &format!("--load {}", points[knee]["load"]), 0);
     for (figure, value) in points[knee].as_object().unwrap().iter().filter(|own| own.0 != "load") {
-        assert_eq!(&alone[figure], value, "{figure}");
+        assert_eq!(&alone[figure.as_str()], value, "{figure}");
     }
 }
 
@@ -63,7 +66,7 @@ fn every_combination_of_configs_and_values_is_a_design() {
         ]),
         json!([[3, 2], 1, [8, 8]])
     );
-    assert_eq!(serde_json::from_str::<Value>(&project.read("a.json")).unwrap(), report);
+    assert_eq!(serde_json::from_str::<Json>(&project.read("a.json")).unwrap(), report);
 
     let mut reader = csv::Reader::from_path(project.path("a.csv")).unwrap();
     let rows: Vec<std::collections::HashMap<String, String>> =

@@ -144,7 +144,7 @@ fn what_cannot_work_is_refused_with_the_reason() {
         ("contention='deflect' concentration=2", "one endpoint on each router"),
         (
             "switching='cut-through' max_packet_flits=2 endpoint=[{name='a',clock='slow'}]",
-            "own reset",
+            "its own clock",
         ),
         (&format!("switching='cut-through' max_packet_flits=1 {buses}"), "a write has 2 flits"),
         ("arbiter='first-come' virtual_channels=16 in_order=false", "limit of 64"),

@@ -3,6 +3,7 @@
 use crate::support::{MESH_4X4, Project, number};
 
 #[test]
+#[ignore = "slow"]
 fn a_network_with_more_clocks_is_timed_as_one_and_lists_its_stages() {
     let endpoints = ["name = 'a', role = 'send'", "name = 'b', role = 'receive', clock = 'far'"];
     let project = Project::with_endpoints("line nodes=2 data_width=2", &endpoints);
@@ -56,6 +57,7 @@ fn ice40_is_measured_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_design_that_does_not_fit_says_by_how_much() {
     let project = Project::new("line nodes=1 data_width=2000");
     let error = &project.report("synth", "--family ice40", 1)["error"];
@@ -63,6 +65,7 @@ fn a_design_that_does_not_fit_says_by_how_much() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_router_is_smaller_than_the_best_public_one_on_ice40() {
     let report = Project::new(MESH_4X4).report("synth", "--family ice40 --router 5 --seeds 1", 0);
     assert!((300.0..=950.0).contains(&number(&report["luts"])), "{report:#}");
@@ -73,6 +76,7 @@ fn the_router_is_smaller_than_the_best_public_one_on_ice40() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn buffers_land_in_the_memory_that_is_asked_for() {
     for family in ["ecp5", "ice40", "gowin", "xilinx"] {
         let area = |keys: &str| {

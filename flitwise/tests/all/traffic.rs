@@ -1,11 +1,11 @@
 //! Patterns, bursts, flows and long traces.
 
-use std::{collections::BTreeMap, fmt::Write, process::Command};
+use std::{collections::BTreeMap, fmt::Write};
 
 use flitwise_model::traffic::Pattern;
 use insta::assert_snapshot;
 
-use crate::support::{MESH_3X3, MESH_4X4, Outcome, Project, network, number};
+use crate::support::{MESH_3X3, MESH_4X4, Project, network, number};
 
 fn permutation(description: &str, name: &str) -> Vec<u16> {
     match Pattern::parse(name, &network(description), 1) {
@@ -224,21 +224,6 @@ fn the_new_kinds_of_traffic_run_the_same_on_the_rtl() {
     }
 }
 
-/// The report of `simulate`, and its peak memory in MiB.
-fn with_memory(project: &Project, flags: &str) -> (serde_json::Value, f64) {
-    let mut command = Command::new("time");
-    command.args([
-        "--format=%M",
-        "--output=memory",
-        env!("CARGO_BIN_EXE_flitwise"),
-        "simulate",
-        "noc.toml",
-        "--json",
-    ]);
-    let report = Outcome::of(project.inside(command.args(flags.split(' ')))).exits(0).json();
-    (report, project.read("memory").trim().parse::<f64>().unwrap() / 1024.0)
-}
-
 #[test]
 fn a_long_unsorted_trace_and_its_log_stream() {
     // A whole number of the batches that are sorted at once.
@@ -249,7 +234,8 @@ fn a_long_unsorted_trace_and_its_log_stream() {
         writeln!(trace, "{cycle},{},{},1", cycle % 3, cycle % 3).unwrap();
     }
     project.write("trace.csv", trace);
-    let (report, mebibytes) = with_memory(&project, "--replay trace.csv --log log.csv");
+    let (report, mebibytes) =
+        project.report_with_memory("simulate", "--replay trace.csv --log log.csv");
     assert_eq!(
         [&report["packets_delivered"], &report["max_latency"]],
         [PACKETS, 3].map(serde_json::Value::from).each_ref()
@@ -261,10 +247,10 @@ fn a_long_unsorted_trace_and_its_log_stream() {
 
 #[test]
 fn saturation_and_size_take_little_memory() {
-    let (report, mebibytes) =
-        with_memory(&Project::new(MESH_4X4), "--load 1 --packet-flits 1 --cycles 500000");
+    let (report, mebibytes) = Project::new(MESH_4X4)
+        .report_with_memory("simulate", "--load 1 --packet-flits 1 --cycles 500000");
     assert!(report["saturated"] == true && mebibytes < 24.0, "{mebibytes}");
-    let (report, mebibytes) =
-        with_memory(&Project::new("mesh size=[128,128]"), "--load 0.005 --cycles 300");
+    let (report, mebibytes) = Project::new("mesh size=[128,128]")
+        .report_with_memory("simulate", "--load 0.005 --cycles 300");
     assert!(report["saturated"] == false && mebibytes < 256.0, "{mebibytes}");
 }

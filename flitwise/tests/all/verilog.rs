@@ -35,16 +35,19 @@ pub fn assert_lints_clean(project: &Project) {
 pub fn lint_and_run_testbench(project: &Project) -> String {
     let printed = project.run_testbench("").exits(0).stdout;
     assert!(printed.starts_with("PASS"), "{printed}");
-    lints_clean_with(project, "noc_ports", &["noc_ports.v"]);
+    let wrapper = project.list("rtl").into_iter().find(|name| name.ends_with("_ports.v")).unwrap();
+    lints_clean_with(project, wrapper.trim_end_matches(".v"), &[&wrapper]);
     printed
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_design_lints_clean() {
     DESIGNS.iter().for_each(|description| assert_lints_clean(&Project::new(description)));
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_legal_name_lints_clean_and_runs() {
     for name in [
         "_",

@@ -34,7 +34,7 @@ macro_rules! listing {
     )*};
 }
 
-listing!(Header "endpoints.vh", CHeader "map.h", Litex "litex.py", Xdc "clocks.xdc", Sdc "clocks.sdc");
+listing!(Header "endpoints.vh", CHeader "map.h", Litex "litex.py", Xdc "clocks.xdc", Sdc "clocks.sdc", ClocksGenerator "clocks.py");
 
 #[derive(Template)]
 #[template(path = "data_sheet.md")]
@@ -81,7 +81,7 @@ impl Companions {
         let name = |ending: &str| format!("{}{ending}", network.name());
         let (figures, has_clocks) = (network.topology().figures().clone(), network.clocks() > 1);
         let mut others = vec![
-            File::from_template(name("_tb.v"), &Testbench::new(network)),
+            File::render(&name("_tb"), &Testbench::new(network)),
             File::from_template(name(".md"), &DataSheet { all, figures }),
             File::from_template(name("_litex.py"), &Litex { all }),
         ];
@@ -91,9 +91,10 @@ impl Companions {
         if has_clocks {
             others.push(File::from_template(name("_clocks.xdc"), &Xdc { all }));
             others.push(File::from_template(name("_clocks.sdc"), &Sdc { all }));
+            others.push(File::from_template(name("_clocks.py"), &ClocksGenerator { all }));
         }
         Companions {
-            wrapper: File::from_template(name("_ports.v"), &Wrapper::new(network, &all.endpoints)),
+            wrapper: File::render(&name("_ports"), &Wrapper::new(network, &all.endpoints)),
             header: File::from_template(name("_endpoints.vh"), &Header { all }),
             others,
             has_clocks,

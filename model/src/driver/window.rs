@@ -4,7 +4,7 @@ use flitwise_network::Network;
 
 use crate::{
     Statistics,
-    statistics::{Backlog, fairness, queues_grow},
+    statistics::{Backlog, fairness, queues_grow, served_parts},
     traffic::Traffic,
 };
 
@@ -53,8 +53,16 @@ impl Window {
         statistics.accepted_load = flits as f64 / (cycles * network.endpoints() as f64);
         statistics.sender_loads = rates(&start.taken, &end.taken);
         statistics.link_loads = rates(&start.carried, &end.carried);
-        if let Some(packets) = traffic.random() {
-            statistics.fairness = fairness(&statistics.sender_loads, &packets.shares(network));
-        }
+        statistics.fairness = match traffic.random() {
+            None => None,
+            Some(_) if !end.backlog.is_empty() => {
+                fairness(served_parts(&start.backlog, &end.backlog, network.endpoints()))
+            }
+            // A closed loop has no queues, and its senders all offer alike.
+            Some(packets) => {
+                let shares = statistics.sender_loads.iter().zip(packets.shares(network));
+                fairness(shares.filter(|(_, share)| *share > 0.0).map(|(load, share)| load / share))
+            }
+        };
     }
 }

@@ -96,12 +96,37 @@ impl Statistics {
     }
 }
 
-/// Jain's index of what senders got, for their shares of the load.
-pub(crate) fn fairness(loads: &[f64], shares: &[f64]) -> Option<f64> {
-    let got = loads.iter().zip(shares).filter(|own| *own.1 > 0.0).map(|(load, share)| load / share);
-    let (senders, sum, squares) =
-        got.fold((0.0, 0.0, 0.0), |all, own| (all.0 + 1.0, all.1 + own, all.2 + own * own));
+/// Jain's index of what some senders got, each as a part of what it offered.
+pub(crate) fn fairness(parts: impl Iterator<Item = f64>) -> Option<f64> {
+    let (mut senders, mut sum, mut squares) = (0.0, 0.0, 0.0);
+    for part in parts {
+        senders += 1.0;
+        sum += part;
+        squares += part * part;
+    }
     (squares > 0.0).then(|| f64::min(sum * sum / (senders * squares), 1.0))
+}
+
+/// For each endpoint that created packets between two times, the part of them by which its queues
+/// did not grow. So a slow sender whose few packets all arrive has fared as well as any.
+pub(crate) fn served_parts(
+    before: &[Backlog],
+    after: &[Backlog],
+    endpoints: usize,
+) -> impl Iterator<Item = f64> {
+    (0..endpoints).filter_map(move |endpoint| {
+        let growth = |count: fn(&Backlog) -> u64| {
+            let total = |all: &[Backlog]| {
+                all.iter().skip(endpoint).step_by(endpoints).map(count).sum::<u64>()
+            };
+            total(after).saturating_sub(total(before)) as f64
+        };
+        let (created, queued) =
+            (growth(|backlog| backlog.created), growth(|backlog| backlog.queued));
+        // Its newest packet may just be waiting for its turn.
+        let unserved = if queued > 1.0 { queued.min(created) } else { 0.0 };
+        (created > 0.0).then(|| 1.0 - unserved / created)
+    })
 }
 
 /// A sender's packets so far.

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use flitwise_network::{
     EndpointId, Network,
     config::keys::MAX_ENDPOINTS,
-    csv::{Table, TableError, whole_number},
+    formats::{Column, Table, TableError, whole_number},
 };
 
 /// For each node of a *guest*, its endpoint of the *host*.
@@ -13,7 +13,7 @@ use flitwise_network::{
 pub struct Mapping(pub Vec<EndpointId>);
 
 /// The endpoint that a field of a file names.
-pub(super) fn endpoint(text: &str, network: &Network) -> Result<EndpointId, String> {
+fn endpoint(text: &str, network: &Network) -> Result<EndpointId, String> {
     match whole_number(text) {
         Some(number) => network.endpoint_called(&number.to_string()),
         None if text.is_empty() => Err("an endpoint is missing".into()),
@@ -21,19 +21,27 @@ pub(super) fn endpoint(text: &str, network: &Network) -> Result<EndpointId, Stri
     }
 }
 
+/// The same where the file's nodes may be placed by a mapping.
+pub(super) fn placed(
+    text: &str,
+    (network, mapping): (&Network, Option<&Mapping>),
+) -> Result<EndpointId, String> {
+    mapping.map_or_else(|| endpoint(text, network), |mapping| mapping.host_of(text))
+}
+
 impl Mapping {
     /// The header of its file.
-    pub const COLUMNS: [&str; 2] = ["guest", "host"];
+    pub const COLUMNS: [&Column; 2] = [
+        &Column::called(&["guest", "task", "node", "core"]),
+        &Column::called(&["host", "endpoint", "tile"]),
+    ];
 
-    /// Reads a CSV file with a row for each node. `name` is what error messages call it.
-    pub fn read(name: &str, file: impl BufRead, host: &Network) -> Result<Self, TableError> {
-        let mut table = Table::open(name, file)?;
-        let ((columns, width), mut placed) = (table.header(&Self::COLUMNS)?, vec![None]);
+    /// Reads a table with a row for each node.
+    pub fn read(mut table: Table<impl BufRead>, host: &Network) -> Result<Self, TableError> {
+        let ((columns, []), mut placed) = (table.header(Self::COLUMNS, [])?, vec![None]);
         while table.advance()? {
-            table.check_width(width)?;
-            let node = table
-                .whole_number((Self::COLUMNS[0], columns[0]), (0, MAX_ENDPOINTS as u64 - 1))?
-                as usize;
+            let guests = (0, MAX_ENDPOINTS as u64 - 1);
+            let node = table.whole_number((Self::COLUMNS[0], columns[0]), guests)? as usize;
             let endpoint =
                 endpoint(table.row.field(columns[1]), host).map_err(|cause| table.error(cause))?;
             placed.resize(placed.len().max(node + 1), None);
@@ -56,7 +64,7 @@ impl Mapping {
     }
 
     /// The endpoint of the node that a field of a file names.
-    pub(super) fn host_of(&self, text: &str) -> Result<EndpointId, String> {
+    fn host_of(&self, text: &str) -> Result<EndpointId, String> {
         let placed = whole_number(text).and_then(|node| self.0.get(usize::try_from(node).ok()?));
         placed.copied().ok_or_else(|| {
             format!("the mapping has no guest `{text}`; they are 0 to {}", self.0.len() - 1)

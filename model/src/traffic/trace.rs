@@ -7,15 +7,26 @@ use std::{
 
 use flitwise_network::{
     EndpointId, Network, TrafficClass,
-    csv::{Row, Table, TableError},
+    formats::{CLASS, Column, DESTINATION, SOURCE, Table, TableError},
 };
 
-use super::{MAX_CYCLES, MAX_PACKET_FLITS, Mapping, Packet};
+use super::{MAX_CYCLES, MAX_PACKET_FLITS, Mapping, Packet, mapping::placed};
 use crate::LogRow;
 
-/// The last may be left out.
-const COLUMNS: [&str; 5] = ["cycle", "source", "destination", "flits", "class"];
-const REQUIRED: usize = 4;
+const COLUMNS: [&Column; 4] = [
+    &Column {
+        loose_names: &["time", "timestamp", "tick"],
+        ..Column::called(&["cycle", "cycles", "clock"])
+    },
+    SOURCE,
+    DESTINATION,
+    &Column {
+        loose_names: &["length", "len", "size", "packet_size", "packet_length"],
+        ..Column::called(&["flits", "num_flits", "packet_flits", "beats"])
+    },
+];
+/// What a log adds. It is the outcome of a run, so no replay needs it.
+const DELIVERED: &Column = &Column::called(&["delivered"]);
 
 /// A list of packets, which need not be in memory.
 pub trait Trace: Debug + Send + Sync {
@@ -51,44 +62,47 @@ impl Trace for Listed {
     }
 }
 
-/// Whether a header has a column of classes. With one class, a column of that name is the user's own.
-pub(super) fn has_classes(header: &Row, network: &Network) -> bool {
-    network.classes() > 1 && header.fields().any(|name| name.eq_ignore_ascii_case("class"))
+/// With one class, a column of that name is the user's own.
+pub(super) fn class_column(network: &Network) -> Option<&'static Column> {
+    (network.classes() > 1).then_some(CLASS)
 }
 
-/// Reads a trace row by row, and gives each packet to `take`. `name` is what error messages call it.
+/// Reads a trace row by row, and gives each packet to `take`.
 pub fn read<E: From<TableError>>(
-    name: &str,
-    file: impl BufRead,
+    mut table: Table<impl BufRead>,
     (network, mapping): (&Network, Option<&Mapping>),
     mut take: impl FnMut(Packet) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut table = Table::open(name, file)?;
-    let wanted = |row: &Row| &COLUMNS[..REQUIRED + usize::from(has_classes(row, network))];
-    let (columns, width) = table.header_with(&COLUMNS[..REQUIRED], wanted)?;
+    let (places, [class, _]) = table.header(COLUMNS, [class_column(network), Some(DELIVERED)])?;
     let guests = mapping.map(|own| own.0.len() as u64);
-    let placed =
-        |number: u64| mapping.map_or(EndpointId(number as u16), |own| own.0[number as usize]);
     let ranges = [
         (0, MAX_CYCLES),
         (0, guests.unwrap_or(network.endpoints() as u64) - 1),
         (0, guests.unwrap_or(1 << network.dest_width()) - 1),
         (1, MAX_PACKET_FLITS.into()),
-        (0, u64::from(network.classes()) - 1),
     ];
+    let classes = (0, u64::from(network.classes()) - 1);
     for number in 0.. {
         if !table.advance()? {
             break;
         }
-        table.check_width(width)?;
-        let field = |at: usize| table.whole_number((COLUMNS[at], columns[at]), ranges[at]);
+        let field = |at: usize| table.whole_number((COLUMNS[at], places[at]), ranges[at]);
+        let end = |at: usize| match (field(at), mapping) {
+            (Ok(node), Some(mapping)) => Ok(mapping.0[node as usize]),
+            (Ok(endpoint), None) => Ok(EndpointId(endpoint as u16)),
+            (Err(error), _) => {
+                placed(table.row.field(places[at]), (network, mapping)).map_err(|_| error)
+            }
+        };
         let packet = Packet {
             number,
             cycle: field(0)?,
-            source: placed(field(1)?),
-            destination: placed(field(2)?),
+            source: end(1)?,
+            destination: end(2)?,
             flits: field(3)? as u32,
-            class: TrafficClass(if columns.len() > REQUIRED { field(REQUIRED)? as u8 } else { 0 }),
+            class: TrafficClass(
+                class.map_or(Ok(0), |at| table.whole_number((CLASS, at), classes))? as u8,
+            ),
         };
         network.check_sender(packet.source).map_err(|cause| table.error(cause))?;
         take(packet)?;
@@ -103,8 +117,8 @@ pub fn write_log(
     file: impl io::Write,
 ) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(file);
-    let classes = &COLUMNS[REQUIRED..][..usize::from(network.classes() > 1)];
-    writer.write_record([&COLUMNS[..REQUIRED], &["delivered"], classes].concat())?;
+    let class = class_column(network);
+    writer.write_record(COLUMNS.into_iter().chain([DELIVERED]).chain(class).map(Column::name))?;
     for row in rows {
         let LogRow { packet, delivered } = row?;
         writer.serialize((
@@ -113,7 +127,7 @@ pub fn write_log(
             packet.destination,
             packet.flits,
             delivered,
-            &[packet.class][..classes.len()],
+            &[packet.class][..usize::from(class.is_some())],
         ))?;
     }
     writer.flush()

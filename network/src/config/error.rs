@@ -4,7 +4,8 @@ use std::{ops::Range, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::csv::TableError;
+use super::fix::Conflict;
+use crate::formats::TableError;
 
 /// A TOML file, or one `--set` argument.
 #[derive(Clone, Debug)]
@@ -17,12 +18,15 @@ pub struct Source {
 
 /// A mistake in a config. It displays as the cause, the line and a hint.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ConfigError(String);
+#[error("{text}")]
+pub struct ConfigError {
+    pub(super) text: String,
+    pub(crate) conflict: Option<Box<Conflict>>,
+}
 
 impl From<TableError> for ConfigError {
     fn from(error: TableError) -> Self {
-        ConfigError(error.to_string())
+        ConfigError { text: error.to_string(), conflict: None }
     }
 }
 
@@ -46,7 +50,7 @@ impl Source {
         if let Some(hint) = hint {
             group = group.element(Level::HELP.message(hint));
         }
-        ConfigError(Renderer::plain().render(&[group]))
+        ConfigError { text: Renderer::plain().render(&[group]), conflict: None }
     }
 }
 

@@ -195,7 +195,7 @@ keys! {
         "pairs of routers that are joined both ways";
     ONE_WAY_LINKS: "topology.one_way_links", Links { one_way: true }, "[[5, 2]]",
         "pairs that are joined from the first to the second";
-    EDGE_LIST: "topology.edge_list", File, "\"links.csv\"", "in place of the lists, a CSV file: from,to";
+    EDGE_LIST: "topology.edge_list", File, "\"links.csv\"", "in place of the lists, a table of from,to; or DOT, or GraphML";
     ANYNET: "topology.anynet", File, "\"network.anynet\"", "in place of the lists, an anynet file of BookSim";
     TERMINALS: "topology.endpoints", Number(1, MAX_ENDPOINTS as u32), "8", "the inputs, and the outputs";
     STAGES: "topology.stages", COUNT, "3", "the stages of switches";

@@ -3,9 +3,11 @@
 mod draw;
 mod error;
 mod files;
+mod fix;
 mod identifier;
 pub mod keys;
 mod links;
+mod long_table;
 mod record;
 mod resolver;
 mod schema;
@@ -17,7 +19,9 @@ use std::{collections::HashMap, ops::Range, path::PathBuf};
 
 pub use draw::draw;
 pub use error::{ConfigError, Source, choice_hint, nearest, plain_word};
+pub(crate) use fix::Edit;
 pub use identifier::spelling_fault;
+pub use long_table::{Item, LongTable};
 pub use record::Record;
 pub(crate) use resolver::Resolver;
 pub use resolver::Settings;
@@ -54,11 +58,19 @@ pub struct Config {
     pub target: Option<&'static str>,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
+    /// What was passed over or changed in those files.
+    pub notes: Vec<String>,
 }
 
 impl Config {
     fn empty(source: Source) -> Self {
-        Config { sources: vec![source], settings: HashMap::new(), target: None, files: Vec::new() }
+        Config {
+            sources: vec![source],
+            settings: HashMap::new(),
+            target: None,
+            files: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// Reads TOML text. `name` is what error messages call it.
@@ -92,7 +104,12 @@ impl Config {
 
     /// Applies a `KEY=VALUE` of `--set`. A word needs no quotes.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
-        let source = Source { name: "--set".into(), text: assignment.into() };
+        self.set_as("--set", assignment)
+    }
+
+    /// The same for one that comes from elsewhere. `origin` is what error messages call that.
+    pub fn set_as(&mut self, origin: &str, assignment: &str) -> Result<(), ConfigError> {
+        let source = Source { name: origin.into(), text: assignment.into() };
         let Some((name, text)) = assignment.split_once('=') else {
             let hint = "for example `--set router.buffer_depth=8`";
             return Err(source.error(Some(0..assignment.len()), "expected KEY=VALUE", Some(hint)));
@@ -136,10 +153,14 @@ impl Config {
             .store(&reader, key, value)
     }
 
-    /// The keys that are set, as the text of a config.
+    /// The keys that are set.
+    pub fn written(&self) -> Settings {
+        keys::ALL.iter().filter_map(|&key| Some((key, self.get(key)?.clone()))).collect()
+    }
+
+    /// The same as the text of a config.
     pub fn text(&self) -> String {
-        let line = |key: &&Key| Some(format!("{} = {}\n", key.name, self.get(key)?.literal()));
-        keys::ALL.iter().filter_map(line).collect()
+        self.written().text()
     }
 
     /// The value of a key that is set, as one word.

@@ -19,6 +19,17 @@ impl Settings {
             self.0.iter().find(|(known, _)| known.name == key.name).map(|(_, value)| (*key, value))
         })
     }
+
+    /// As the text of a config.
+    pub fn text(&self) -> String {
+        self.iter().map(|(key, value)| format!("{} = {}\n", key.name, value.literal())).collect()
+    }
+}
+
+impl FromIterator<(&'static Key, Value)> for Settings {
+    fn from_iter<I: IntoIterator<Item = (&'static Key, Value)>>(settings: I) -> Self {
+        Settings(settings.into_iter().collect())
+    }
 }
 
 impl Serialize for Settings {

@@ -27,6 +27,38 @@ impl Source {
             self.error(error.span(), &format!("not valid TOML: {}", error.message()), None)
         })
     }
+
+    /// A value of `key` that must be a whole number.
+    pub(super) fn whole_number(
+        &self,
+        key: &str,
+        value: &Spanned<DeValue>,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, ConfigError> {
+        let integer = value.get_ref().as_integer();
+        let number = integer.and_then(|own| u64::from_str_radix(own.as_str(), own.radix()).ok());
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
+            let (min, max) = range.into_inner();
+            self.error(
+                Some(value.span()),
+                &format!("`{key}` takes whole numbers from {min} to {max}"),
+                None,
+            )
+        })
+    }
+
+    /// Refuses a `format` that is past the `newest`.
+    pub(super) fn check_format(
+        &self,
+        format: &Spanned<DeValue>,
+        newest: u64,
+    ) -> Result<(), ConfigError> {
+        if self.whole_number("format", format, 1..=u64::MAX)? <= newest {
+            return Ok(());
+        }
+        let cause = format!("this flitwise reads up to format {newest}; a newer one is needed");
+        Err(self.error(Some(format.span()), &cause, None))
+    }
 }
 
 impl<'t> Table<'t> {
@@ -37,14 +69,8 @@ impl<'t> Table<'t> {
         newest: u64,
     ) -> Result<Self, ConfigError> {
         let table = Table { source, entries, span: None };
-        match table.get("format") {
-            Some(format) if table.number("format", format, 1..=u64::MAX)? > newest => {
-                let cause =
-                    format!("this flitwise reads up to format {newest}; a newer one is needed");
-                Err(table.error(format, &cause, None))
-            }
-            _ => Ok(table),
-        }
+        table.get("format").map_or(Ok(()), |format| source.check_format(format, newest))?;
+        Ok(table)
     }
 
     /// Refuses any key but these.
@@ -100,12 +126,7 @@ impl<'t> Table<'t> {
         value: &Spanned<DeValue>,
         range: RangeInclusive<u64>,
     ) -> Result<u64, ConfigError> {
-        let integer = value.get_ref().as_integer();
-        let number = integer.and_then(|own| u64::from_str_radix(own.as_str(), own.radix()).ok());
-        number.filter(|number| range.contains(number)).ok_or_else(|| {
-            let (min, max) = range.into_inner();
-            self.error(value, &format!("`{key}` takes whole numbers from {min} to {max}"), None)
-        })
+        self.source.whole_number(key, value, range)
     }
 
     /// A value of `key` that must be text.

@@ -3,18 +3,22 @@
 use super::{Arbiter, Mechanisms, Switching};
 use crate::{
     Config, ConfigError, Network,
-    config::keys::{self, Key},
+    config::{
+        Edit,
+        keys::{self, Key},
+    },
 };
 
 /// An arbiter that ranks its lanes has a flip-flop for each pair of them.
 const MOST_RANKED_LANES: usize = 64;
-const LEAVE_OUT: &str = "leave the key out";
+/// What a hint gives `router.max_packet_flits`.
+const USUAL_PACKET_FLITS: u32 = 4;
 
-/// Whether it applies, the key to blame, the cause, and the mend.
-type Refusal<'a> = (bool, &'a Key, &'a str, &'a str);
+/// Whether it applies, the key to blame, the cause, and what might help short of leaving that key out.
+type Refusal<'a> = (bool, &'static Key, &'a str, &'a [Edit]);
 
 fn first(config: &Config, refusals: &[Refusal]) -> Result<(), ConfigError> {
-    let refuse = |&(_, key, cause, mend): &Refusal| Err(config.error(key, cause, Some(mend)));
+    let refuse = |&(_, key, cause, edits): &Refusal| Err(config.conflict(key, cause, edits));
     refusals.iter().find(|own| own.0).map_or(Ok(()), refuse)
 }
 
@@ -40,41 +44,41 @@ impl Mechanisms {
         let stray = [keys::DETECTOR, keys::TIMEOUT].into_iter().find(|key| is_set(key));
         let (cutter, feature) = self.cutter().unwrap_or((keys::SWITCHING, ""));
         #[rustfmt::skip]
-        let refusals = [
+        let refusals: &[Refusal] = &[
             (!recovers && stray.is_some(), stray.unwrap_or(keys::DETECTOR),
-                "no deadlock needs detecting where it is avoided", "set routing.deadlock = \"recover\""),
+                "no deadlock needs detecting where it is avoided", &[Edit::set(keys::DEADLOCK, "\"recover\"")]),
             (recovers && self.in_order, keys::IN_ORDER,
-                "recovery routes on any VC and any shortest path, so it cannot keep order", LEAVE_OUT),
+                "recovery routes on any VC and any shortest path, so it cannot keep order", &[]),
             (recovers && algorithm.is_some_and(|word| word != "adaptive"), keys::ALGORITHM,
-                "recovery routes on any shortest path, which is `adaptive`", LEAVE_OUT),
+                "recovery routes on any shortest path, which is `adaptive`", &[]),
             (recovers && config.number(keys::CLASSES).is_some_and(|count| count > 1), keys::CLASSES,
-                "all classes would share the recovery lane, and so wait for each other", "avoid deadlock instead"),
+                "all classes would share the recovery lane, and so wait for each other", &[Edit::leave_out(keys::DEADLOCK)]),
             (recovers && self.drops(), keys::CONTENTION,
-                "a packet that is dropped in the recovery lane would never give it up", "choose one of the two"),
+                "a packet that is dropped in the recovery lane would never give it up", &[]),
             (self.is_adaptive && self.in_order, keys::ALGORITHM,
-                "packets that choose their own routes can overtake each other", "set routing.in_order = false"),
+                "packets that choose their own routes can overtake each other", &[Edit::set(keys::IN_ORDER, false)]),
             (is_circuit && self.drops(), keys::CONTENTION,
-                "a circuit's probe waits for its output, and its data never loses one", LEAVE_OUT),
+                "a circuit's probe waits for its output, and its data never loses one", &[]),
             (self.has_groups && (is_circuit || self.drops()), keys::GROUPS,
                 "a sender waits for one answer, and a group's members would each give one",
-                "use wormhole, cut-through or store-and-forward switching, with packets that block"),
+                &[Edit::leave_out(if is_circuit { keys::SWITCHING } else { keys::CONTENTION })]),
             (self.has_groups && (self.is_adaptive || algorithm == Some("source")), keys::GROUPS,
                 "a group's tree follows routes that the routers hold, and that no packet chooses",
-                "use the network's default routing"),
+                &[Edit::leave_out(if recovers { keys::DEADLOCK } else { keys::ALGORITHM })]),
             (!feature.is_empty() && !is_set(keys::MAX_PACKET_FLITS), cutter,
-                &*format!("{feature} holds whole packets, so it needs `router.max_packet_flits`"),
-                "add `max_packet_flits = 4` under [router]; longer messages are cut into packets"),
+                &*format!("{feature} holds whole packets, so it needs `router.max_packet_flits`, at which longer messages are cut"),
+                &[Edit::set(keys::MAX_PACKET_FLITS, USUAL_PACKET_FLITS)]),
         ];
-        first(config, &refusals)
+        first(config, refusals)
     }
 
     fn check_deflection(&self, config: &Config) -> Result<(), ConfigError> {
         let exceeds = |key, most| config.number(key).is_some_and(|number| number > most);
         let is_other = |key, word| config.chosen(key).is_some_and(|own| own != word);
-        let lacks = |applies, key, what| (applies, key, what, LEAVE_OUT);
+        let lacks = |applies, key, what| (applies, key, what, &[][..]);
         let is_set = |key| config.get(key).is_some();
         #[rustfmt::skip]
-        let refusals = [
+        let refusals: &[Refusal] = &[
             lacks(self.in_order, keys::IN_ORDER, "a flit that is deflected is overtaken, so order cannot be kept"),
             lacks(exceeds(keys::MAX_PACKET_FLITS, 1), keys::MAX_PACKET_FLITS, "a deflected packet has one flit"),
             lacks(is_set(keys::BUFFER_DEPTH), keys::BUFFER_DEPTH, "a deflecting router has no buffers"),
@@ -89,7 +93,7 @@ impl Mechanisms {
             lacks(exceeds(keys::LINK_STAGES, 0), keys::LINK_STAGES, "a deflecting router's links take one cycle"),
             lacks(is_set(keys::LINKS), keys::LINKS, "a deflecting router's links take one cycle"),
         ];
-        first(config, &refusals)
+        first(config, refusals)
     }
 }
 
@@ -108,23 +112,23 @@ impl Network {
         };
         let ranks = matches!(own.arbiter, Arbiter::LeastRecent | Arbiter::FirstCome);
         #[rustfmt::skip]
-        let refusals = [
+        let refusals: &[Refusal] = &[
             (own.needs_room() && self.buffer_depth() < limit, keys::BUFFER_DEPTH,
-                &*format!("a buffer must hold a whole packet of {limit} flits"), LEAVE_OUT),
+                &*format!("a buffer must hold a whole packet of {limit} flits"), &[]),
             (self.has_buses() && (!self.keeps_order() || own.splits_pieces()), reorderer,
-                "buses need their requests and replies to keep their order, which this gives up", LEAVE_OUT),
+                "buses need their requests and replies to keep their order, which this gives up", &[]),
             (self.has_buses() && message > limit, keys::MAX_PACKET_FLITS,
                 &*format!("a bridge needs each message whole, and a write has {message} flits"),
-                "raise it to that, or widen router.data_width"),
+                &[Edit::set(keys::MAX_PACKET_FLITS, message)]),
             (self.has_buses() && own.has_groups, keys::GROUPS,
-                "a bridge addresses one endpoint, and takes no copies", "give the buses a network of their own"),
+                "a bridge addresses one endpoint, and takes no copies", &[]),
             (self.clocks() > 1 && !feature.is_empty(), cutter,
-                &*format!("{feature} cuts messages into packets, which an endpoint's own reset could not close or drop whole"),
-                "put all endpoints on the network's clock"),
+                &*format!("{feature} cuts messages into packets, which the reset of an endpoint with its own clock could not close or drop whole"),
+                &[]),
             (ranks && lanes > MOST_RANKED_LANES, keys::ARBITER,
                 &*format!("an arbiter of {lanes} lanes is past the limit of {MOST_RANKED_LANES} that it can rank"),
-                "use fewer VCs, or another arbiter"),
+                &[]),
         ];
-        first(config, &refusals)
+        first(config, refusals)
     }
 }

@@ -1,14 +1,14 @@
 //! From a config to a network: the checks that span keys, the proof, and the pruning.
 
-use super::{Error, Network, full_rate_depth};
+use super::{Error, Network, full_rate_depth, hints::with_hint};
 use crate::{
     ClockId, Config, ConfigError, Endpoint, Form, PayloadField, Port, Vc,
     config::{
-        Resolver, Settings, Value,
+        Edit, Resolver, Settings, Value,
         keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_DEPTH, MAX_TABLE_ROUTERS, MAX_VCS},
     },
     endpoints::{self, Endpoints},
-    mechanisms::{Arbiter, Mechanisms, Switching, Weights},
+    mechanisms::{Arbiter, Mechanisms, Weights},
     multicast::Multicast,
     paths::Paths,
     proof::{CycleStep, Deadlock, Safety},
@@ -17,23 +17,29 @@ use crate::{
     topology::{Channel, Kind, Topology},
 };
 
+/// What a network is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Hardware,
+    /// It may then be one that can deadlock.
+    Simulation,
+}
+
 impl Network {
     /// Checks a config and proves it free of deadlock.
     pub fn new(config: &Config) -> Result<Self, Error> {
-        let network = Self::for_simulation(config)?;
-        match network.safety {
-            Safety::Cyclic(deadlock) => Err(Error::Deadlock(deadlock)),
-            _ if allows_deadlock(config) => {
-                let cause = "only `simulate` and `cosim` accept `routing.deadlock = \"allow\"`";
-                let hint = "this network cannot deadlock, so leave the key out";
-                Err(config.error(keys::DEADLOCK, cause, Some(hint)).into())
-            }
-            _ => Ok(network),
-        }
+        Self::build(config, Purpose::Hardware)
+            .map_err(|error| with_hint(error, config, Purpose::Hardware))
     }
 
     /// The same, but `routing.deadlock = "allow"` lets a cycle pass, to watch it lock up.
     pub fn for_simulation(config: &Config) -> Result<Self, Error> {
+        Self::build(config, Purpose::Simulation)
+            .map_err(|error| with_hint(error, config, Purpose::Simulation))
+    }
+
+    /// Either, with no hint for a refusal.
+    pub(crate) fn build(config: &Config, purpose: Purpose) -> Result<Self, Error> {
         config.check_loaded()?;
         let mut resolver = Resolver { config, settings: Settings::default() };
         let graph = Kind::read(&mut resolver)?;
@@ -65,7 +71,9 @@ impl Network {
         let payload_width: u32 = payload.iter().map(|field| field.width).sum();
         check_buffer_bits(config, &topology, u64::from(payload_width * buffer_depth * link_vcs))?;
         let safety = match safety(&topology, &plan, vcs, buffer_depth) {
-            Safety::Cyclic(deadlock) if !allows_deadlock(config) => {
+            Safety::Cyclic(deadlock)
+                if purpose == Purpose::Hardware || !allows_deadlock(config) =>
+            {
                 return Err(Error::Deadlock(deadlock));
             }
             safety => safety,
@@ -131,6 +139,10 @@ impl Network {
             let cause = "`name` is kept for a signal of the top module";
             return Err(config.error(keys::NAME, cause, None).into());
         }
+        if purpose == Purpose::Hardware && allows_deadlock(config) {
+            let cause = "only `simulate` and `cosim` accept `routing.deadlock = \"allow\"`, and this network cannot deadlock";
+            return Err(config.conflict(keys::DEADLOCK, cause, &[]).into());
+        }
         Ok(network)
     }
 }
@@ -163,12 +175,11 @@ fn check_endpoints(
     let reaches_all = |&own: &u32| talks.reaches[own as usize].endpoints().len() == count;
     if mechanisms.deflects() && !talks.of_stream.iter().all(reaches_all) {
         let cause = "deflection needs every ring whole, so each endpoint must talk to all";
-        return Err(resolver.config.error(keys::CONTENTION, cause, None));
+        return Err(resolver.config.conflict(keys::CONTENTION, cause, &[]));
     }
     Ok(())
 }
 
-/// By default, a lane can take its next packet while the credits of the last are on their way.
 fn read_depth(
     resolver: &mut Resolver,
     mechanisms: &Mechanisms,
@@ -177,11 +188,7 @@ fn read_depth(
     if mechanisms.deflects() {
         return Ok(0);
     }
-    let room = mechanisms.packet_limit.filter(|_| mechanisms.needs_room()).unwrap_or(1);
-    let stored = if mechanisms.switching == Switching::StoreAndForward { room - 1 } else { 0 };
-    // A head waits a cycle for its claim at each end of the link.
-    let claims = 2 * u32::from(mechanisms.needs_room() && mechanisms.claims_vcs());
-    let default = (full_rate_depth(stages) + room - 1 + stored + claims).min(MAX_DEPTH);
+    let default = full_rate_depth(mechanisms, stages).min(MAX_DEPTH);
     resolver.number(keys::BUFFER_DEPTH, Some(default))
 }
 
@@ -200,7 +207,8 @@ fn read_vcs(resolver: &mut Resolver, routing: &Routing, classes: u8) -> Result<u
     let cause = format!("{all} are past the limit of {MAX_VCS} VCs on a link");
     let key =
         if config.get(keys::CLASSES).is_some() { keys::CLASSES } else { keys::VIRTUAL_CHANNELS };
-    Err(config.error(key, &cause, None))
+    let fewer = (vcs <= MAX_VCS).then(|| Edit::set(keys::CLASSES, MAX_VCS / vcs));
+    Err(config.conflict(key, &cause, fewer.as_slice()))
 }
 
 fn safety(topology: &Topology, plan: &Plan, vcs: u8, buffer_depth: u32) -> Safety {
@@ -217,7 +225,9 @@ fn safety(topology: &Topology, plan: &Plan, vcs: u8, buffer_depth: u32) -> Safet
         virtual_channels: vcs,
         buffer_depth,
         cycle: cycle.into_iter().map(step).collect(),
-        mend: format!("{}={}", keys::VIRTUAL_CHANNELS.name, plan.needed),
+        mend: None,
+        hints: Vec::new(),
+        vcs_needed: plan.needed,
         can_detour: plan.routing.tables.is_empty()
             && topology.routers() <= MAX_TABLE_ROUTERS as usize
             && topology.channels.iter().all(|own| topology.between(own.to, own.from).is_some()),

@@ -1,10 +1,13 @@
 //! The checked description that the generator and the model share.
 
 mod build;
+mod hints;
 mod hops;
+mod idle_keys;
 mod promises;
 mod streams;
 
+pub(crate) use build::Purpose;
 pub use hops::{Hop, Passage};
 
 use crate::{
@@ -13,11 +16,11 @@ use crate::{
     counted,
     endpoints::Endpoints,
     index_width,
-    mechanisms::{Mechanisms, Weights},
+    mechanisms::{Mechanisms, Switching, Weights},
     multicast::Multicast,
     paths::Paths,
     proof::{Deadlock, Safety},
-    routing::{Algorithm, Lengths, Routing, VcPolicy},
+    routing::{Algorithm, Lengths, Routing, Survey, VcPolicy},
     shape::{Fields, Pool, Shape},
     topology::{Axis, Topology},
 };
@@ -189,7 +192,17 @@ impl Network {
         self.algorithm
     }
 
-    /// How long the routes are.
+    /// How long the routes between the pairs that talk are. It may walk them all.
+    pub fn exact_lengths(&self) -> Lengths {
+        match self.lengths {
+            None if !self.is_all_to_all() => {
+                Survey::new(&self.topology, &self.routing, &self.endpoints.talks).lengths
+            }
+            _ => self.lengths(),
+        }
+    }
+
+    /// The same at once, but the longest route may be one of a pair that does not talk.
     pub fn lengths(&self) -> Lengths {
         self.lengths.unwrap_or_else(|| Lengths::shortest(&self.topology))
     }
@@ -235,7 +248,14 @@ impl Network {
     }
 }
 
-/// A stage adds a cycle to a flit's way, and another to its credit's.
-fn full_rate_depth(stages: &[u8]) -> u32 {
-    FULL_RATE_DEPTH + 2 * u32::from(stages.iter().copied().max().unwrap_or(0))
+/// The flits of a buffer with which a VC can take its next packet while the credits of the last are
+/// on their way.
+fn full_rate_depth(mechanisms: &Mechanisms, stages: &[u8]) -> u32 {
+    // A stage adds a cycle to a flit's way, and another to its credit's.
+    let credit_loop = FULL_RATE_DEPTH + 2 * u32::from(stages.iter().copied().max().unwrap_or(0));
+    let room = mechanisms.packet_limit.filter(|_| mechanisms.needs_room()).unwrap_or(1);
+    let stored = if mechanisms.switching == Switching::StoreAndForward { room - 1 } else { 0 };
+    // A head waits a cycle for its claim at each end of the link.
+    let claims = 2 * u32::from(mechanisms.needs_room() && mechanisms.claims_vcs());
+    credit_loop + room - 1 + stored + claims
 }

@@ -90,10 +90,10 @@ impl<'a> Planner<'a> {
         let has_rings = is_grid && topology.routers() > 1 && topology.has_default_endpoints();
         if mechanisms.deflects() && !has_rings {
             let cause = "deflection needs a whole mesh, torus or hypercube, with one endpoint on each router";
-            return Err(config.error(keys::CONTENTION, cause, None));
+            return Err(config.conflict(keys::CONTENTION, cause, &[]));
         } else if mechanisms.recovery.is_some() && !is_grid {
             let cause = "recovery needs the shortest routes of a whole mesh, torus or hypercube";
-            return Err(config.error(keys::DEADLOCK, cause, Some("leave the key out")));
+            return Err(config.conflict(keys::DEADLOCK, cause, &[]));
         }
         let default = mechanisms.recovery.map_or(best, |_| Algorithm::Adaptive);
         let word = resolver.text(keys::ALGORITHM, Some(default.name().into()))?;
@@ -110,8 +110,7 @@ impl<'a> Planner<'a> {
                 Some(_) => format!("`{word}` routing cannot go with a route table"),
                 None => format!("`{word}` routing does not suit this {}", topology.title()),
             };
-            let hint = format!("leave the key out, for `{}`", best.name());
-            return Err(config.error(keys::ALGORITHM, &cause, Some(&hint)));
+            return Err(config.conflict(keys::ALGORITHM, &cause, &[]));
         }
         if algorithm == Algorithm::Table || is_source_routed {
             let keys = [keys::ALGORITHM, keys::NEXT, keys::FAILED_LINKS, keys::FAILED_ROUTERS];
@@ -133,12 +132,8 @@ impl<'a> Planner<'a> {
             let things = "routers or endpoints with adaptive routing";
             resolver.within(key, most, MAX_TABLE_ROUTERS, things)?;
         }
-        let stray = |key: &Key, needs: &str| match config.get(key) {
-            Some(_) => Err(config.error(
-                key,
-                &format!("`{}` needs {needs}", key.name),
-                Some("leave the key out"),
-            )),
+        let stray = |key: &'static Key, needs: &str| match config.get(key) {
+            Some(_) => Err(config.conflict(key, &format!("`{}` needs {needs}", key.name), &[])),
             None => Ok(()),
         };
         let has_order = matches!(algorithm, Algorithm::DimensionOrder | Algorithm::Adaptive);

@@ -40,8 +40,11 @@ impl Topology {
         let lists = [keys::ENDPOINT_ROUTERS, keys::ENDPOINT_NAMES];
         if let Some(key) = lists.iter().find(|key| !records.is_empty() && config.get(key).is_some())
         {
-            let cause = format!("`{}` cannot go with `[[endpoint]]` tables", key.name);
-            return Err(config.error(key, &cause, Some("give each table a `name` and a `router`")));
+            let cause = format!(
+                "`{}` cannot go with `[[endpoint]]` tables, which name and place each endpoint",
+                key.name
+            );
+            return Err(config.conflict(key, &cause, &[]));
         }
         let (key, listed) = match self.staged() {
             Some(_) => self.at_the_edge(resolver)?,
@@ -73,13 +76,8 @@ impl Topology {
             (config.records(keys::ENDPOINTS), resolver.count(keys::CONCENTRATION, 1));
         let (key, listed) = match config.get(keys::ENDPOINT_ROUTERS) {
             Some(_) if each > 1 => {
-                let cause =
-                    "`topology.concentration` cannot go with endpoints that are placed one by one";
-                return Err(config.error(
-                    keys::CONCENTRATION,
-                    cause,
-                    Some("list a router several times"),
-                ));
+                let cause = "`topology.concentration` cannot go with endpoints that are placed one by one, where a router may be listed several times";
+                return Err(config.conflict(keys::CONCENTRATION, cause, &[]));
             }
             Some(Value::Numbers(listed)) if !listed.iter().copied().eq(0..routers) => {
                 resolver.note(keys::ENDPOINT_ROUTERS, Value::Numbers(listed.clone()));

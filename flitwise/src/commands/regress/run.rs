@@ -16,6 +16,7 @@ use crate::{
     Error,
     inputs::this_program,
     regression::{self, Earlier, Plan, Planner, Policy, Results, Runner, Stored},
+    unwritten::Unwritten,
 };
 
 const FOLDER: &str = "regression";
@@ -57,7 +58,7 @@ impl Regress {
         // On Linux this stays the same binary, even if a new one is installed during the run.
         let is_linux = cfg!(target_os = "linux") && self.program.is_none();
         let worker = if is_linux { "/proc/self/exe".into() } else { program.clone() };
-        let check = self.check.or(policy.check).unwrap_or_default();
+        let check = plan.verilog.possible_check(self.check.or(policy.check).unwrap_or_default());
         let own = [self.min_coverage, self.min_line_coverage.or(self.min_coverage)];
         let suites = [policy.min_coverage, policy.min_line_coverage.or(policy.min_coverage)];
         let coverage = self.coverage || own.iter().chain(&suites).any(Option::is_some);
@@ -137,7 +138,16 @@ impl Regress {
                 shrinks,
                 fails_fast,
             };
-            built = runner.run(&left, self.jobs.threads(left.len()), &mut results)?;
+            let used;
+            (built, used) = runner.run(&left, self.jobs.threads(left.len()), &mut results)?;
+            // Only the builds of all designs can show that a block has no instance in any.
+            if left.len() == keys.len()
+                && self.filter.is_none()
+                && self.shard.is_none()
+                && !self.fail_fast
+            {
+                plan.verilog.replaced(used)?;
+            }
         } else if !left.is_empty() {
             let done = || Ok(read()?.results.iter().flatten().count());
             array = Some(self.submit(&run, &results, &done)?);
@@ -163,6 +173,7 @@ impl Regress {
             without_blocks: self.verilog.blocks.blocks.as_ref().map(|_| {
                 plan.cases.iter().filter(|case| !plan.designs[case.design].is_edited).count()
             }),
+            replaced_blocks: plan.replaced_blocks.clone(),
             seconds: start.elapsed().as_secs_f64(),
             check: run.check,
             coverage: run.coverage.then(|| coverage.report(run.thresholds)),
@@ -170,9 +181,9 @@ impl Regress {
             tools: toolchain.iter().flat_map(Toolchain::tools).collect(),
             ..Regression::of(cases.collect())
         };
-        results.write_summary(&report.html(folder))?;
-        junit.map(|file| file.write_text(&report.junit())).transpose()?;
-        Ok(report)
+        let mut unwritten = Unwritten::from(results.write_summary(&report.html(folder)).err());
+        junit.map(|file| unwritten.keep(file.write_text(&report.junit())));
+        unwritten.finish(report)
     }
 
     fn junit_file(&self, folder: &Path, plan: &Plan) -> Result<Option<ReportFile>, Error> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use flitwise_cosim::{Check, Compiled, Setup};
-use flitwise_fpga::{Family, Measurement};
+use flitwise_fpga::{Effort, Family, Measurement};
 use flitwise_model::{Estimate, Frame, Model, Statistics};
 use flitwise_network::Network;
 use flitwise_report::{
@@ -15,7 +15,7 @@ use super::{Sweep, search, vary::Variant};
 use crate::{
     Error,
     checked::{Checked, Trial},
-    inputs::{OwnVerilog, Prepared, SIMULATE_TRAFFIC, TrafficArgs, check_load, estimate},
+    inputs::{OwnVerilog, Prepared, SIMULATE_TRAFFIC, TrafficArgs, check_load, estimate, noted},
 };
 
 /// A page first shows the point that is nearest to this part of the saturation load.
@@ -27,8 +27,8 @@ pub struct Design {
     traffic: Prepared,
     estimate: Estimate,
     highest_load: f64,
-    /// Its Verilated build, if that is the engine.
-    pub code: Option<Compiled>,
+    /// Its Verilated build, and how it is checked, if that is the engine.
+    pub rtl: Option<(Compiled, Check)>,
     measurement: Option<Measurement>,
 }
 
@@ -44,7 +44,7 @@ impl Design {
     pub fn new(sweep: &Sweep, variant: &Variant, inputs: &mut Vec<PathBuf>) -> Result<Self, Error> {
         let mut check = || {
             let config = sweep.verilog.settle(variant.config.read()?, sweep.family)?;
-            let network = Network::new(&config)?;
+            let network = noted(Network::new, &config)?;
             inputs.extend(config.files);
             let flags = TrafficArgs::from_flags(&variant.flags).map_err(Error::Argument)?;
             let flags = TrafficArgs { load: Some(0.0), ..flags };
@@ -52,7 +52,7 @@ impl Design {
             let packets = traffic.traffic.random().expect("a sweep takes no trace");
             sweep.loads.iter().try_for_each(|&load| check_load(load, packets, &network))?;
             let (estimate, highest_load) =
-                (estimate(&network, packets)?, packets.highest_load(&network));
+                (estimate(&network, &traffic.traffic)?, packets.highest_load(&network));
             let name = variant.name.clone();
             Ok(Design {
                 name,
@@ -60,16 +60,25 @@ impl Design {
                 traffic,
                 estimate,
                 highest_load,
-                code: None,
+                rtl: None,
                 measurement: None,
             })
         };
         check().map_err(|error| Error::OfDesign(variant.name.clone(), Box::new(error)))
     }
 
-    pub fn synthesize(&mut self, own: &OwnVerilog, family: &'static Family) -> Result<(), Error> {
-        let measured =
-            flitwise_fpga::measure(&own.design(&self.network)?, self.network.name(), family, 1);
+    pub fn synthesize(
+        &mut self,
+        own: &OwnVerilog,
+        family: &'static Family,
+        effort: Effort,
+    ) -> Result<(), Error> {
+        let measured = flitwise_fpga::measure(
+            &own.design(&self.network)?,
+            self.network.name(),
+            family,
+            effort,
+        );
         let named = |error: flitwise_fpga::Error| {
             Error::OfDesign(self.name.clone(), Box::new(error.into()))
         };
@@ -87,13 +96,13 @@ impl Design {
 
     fn run(&self, load: f64) -> Result<(Point, Statistics), Error> {
         let (network, mut traffic) = (&self.network, self.traffic.at_load(load));
-        let (cycles, statistics, failure) = match &self.code {
+        let (cycles, statistics, failure) = match &self.rtl {
             None => {
                 let (run, lockup) = traffic.run_model(&mut Model::new(network), network)?;
                 (run.cycles, run.statistics, lockup.map(|own| (Verdict::Deadlock, own.to_string())))
             }
-            Some(code) => {
-                let trial = Trial { code, network, check: Check::Links };
+            Some((code, check)) => {
+                let trial = Trial { code, network, check: *check };
                 let Checked { outcome, statistics, .. } =
                     trial.run(&mut traffic, Setup::default())?;
                 let cause = outcome.failure().filter(|_| outcome.verdict != Verdict::NoTraffic);
@@ -152,7 +161,10 @@ impl Design {
             flip_flops: area.flip_flops,
             block_rams: area.block_rams,
             fmax_mhz: self.mhz(),
-            zero_load_latency_ns: self.nanoseconds(self.estimate.zero_load_latency),
+            zero_load_latency_ns: self
+                .estimate
+                .zero_load_latency
+                .and_then(|cycles| self.nanoseconds(cycles)),
             mbit_per_load,
             mbit_per_s_per_lut: mbit_per_load
                 .map(|full| full * throughput.unwrap_or(peak_load) / area.luts as f64),

@@ -5,7 +5,7 @@ mod vary;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use flitwise_cosim::{Compiled, Extras, Toolchain};
+use flitwise_cosim::{Check, Compiled, Extras, Toolchain};
 use flitwise_fpga::Family;
 use flitwise_host::{Progress, ReportFile};
 use flitwise_report as report;
@@ -14,7 +14,8 @@ use rayon::{ThreadPoolBuilder, prelude::*};
 use self::design::Design;
 use crate::{
     Error,
-    inputs::{JobArgs, TrafficArgs, VerilogArgs, family, load},
+    inputs::{BlockUse, JobArgs, PlacingArgs, TrafficArgs, VerilogArgs, family, load},
+    unwritten::Unwritten,
 };
 
 /// The flags of a single run, which a sweep has no use for.
@@ -52,6 +53,9 @@ pub struct Sweep {
     /// Add each design's area and clock on this FPGA family
     #[arg(long, ignore_case = true, value_parser = family(|_| true))]
     pub family: Option<&'static Family>,
+    /// How long each placement may take.
+    #[command(flatten)]
+    pub placing: PlacingArgs,
     /// The user's own Verilog, for that engine and that family.
     #[command(flatten)]
     pub verilog: VerilogArgs,
@@ -104,17 +108,22 @@ impl Sweep {
             ReportFile::for_flags(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs, &[])?;
 
         let pool = ThreadPoolBuilder::new().num_threads(self.jobs.threads(usize::MAX)).build()?;
-        if self.engine == EngineKind::Rtl {
-            let toolchain = Toolchain::find()?;
-            for design in &mut designs {
-                let (network, verilog) = (&design.network, own.design(&design.network)?);
-                let build =
-                    pool.install(|| toolchain.build(&verilog, network, Extras::default()))?;
-                design.code = Some(Compiled::load(&build.folder)?);
-            }
+        let toolchain = (self.engine == EngineKind::Rtl).then(Toolchain::find).transpose()?;
+        let mut used = BlockUse::default();
+        for design in designs.iter_mut().filter(|_| has_own || toolchain.is_some()) {
+            let (network, verilog) = (&design.network, own.design(&design.network)?);
+            let Some(toolchain) = &toolchain else {
+                used.add(&verilog, &[]);
+                continue;
+            };
+            let build = pool.install(|| toolchain.build(&verilog, network, Extras::default()))?;
+            used.add(&verilog, &build.without_instances);
+            design.rtl = Some((Compiled::load(&build.folder)?, own.possible_check(Check::Links)));
         }
+        let replaced_blocks = own.replaced(used)?;
         if let Some(family) = self.family {
-            let measure = |design: &mut Design| design.synthesize(&own, family);
+            let measure =
+                |design: &mut Design| design.synthesize(&own, family, self.placing.effort(1));
             pool.install(|| designs.par_iter_mut().try_for_each(measure))?;
         }
         let progress = Progress::leading("sweeping, design", designs.len() as u64);
@@ -127,16 +136,18 @@ impl Sweep {
 
         let (curves, kept): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
         let engine = if self.engine == EngineKind::Rtl { "rtl" } else { "model" };
-        let sweep = report::Sweep { engine, designs: curves };
-        csv.map(|file| file.write(|file| sweep.write_csv(file))).transpose()?;
-        svg.map(|file| file.write_text(&sweep.svg())).transpose()?;
-        json.map(|file| file.write_text(&format!("{:#}\n", serde_json::json!(sweep))))
-            .transpose()?;
+        let sweep = report::Sweep { engine, replaced_blocks, designs: curves };
+        let mut unwritten = Unwritten::default();
+        csv.map(|file| unwritten.keep(file.write(|file| sweep.write_csv(file))));
+        svg.map(|file| unwritten.keep(file.write_text(&sweep.svg())));
+        json.map(|file| {
+            unwritten.keep(file.write_text(&format!("{:#}\n", serde_json::json!(sweep))))
+        });
         if let Some(page) = page {
             let all = designs.iter().zip(&sweep.designs).zip(kept.iter().flatten());
             let exhibits = all.map(|((design, curve), kept)| kept.exhibit(curve, &design.network));
-            page.write_text(&sweep.page(&Vec::from_iter(exhibits)))?;
+            unwritten.keep(page.write_text(&sweep.page(&Vec::from_iter(exhibits))));
         }
-        Ok(sweep)
+        unwritten.finish(sweep)
     }
 }

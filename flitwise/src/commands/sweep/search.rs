@@ -30,9 +30,12 @@ pub fn is_highest(load: f64, highest: f64) -> bool {
 
 /// How many of some points, by rising load, come before the knee. Stalls and bursts add to the
 /// `idle` latency of the routes, so the first point's counts if it is higher.
-pub fn before_knee<'p>(points: impl Iterator<Item = &'p Point> + Clone, idle: f64) -> usize {
+pub fn before_knee<'p>(
+    points: impl Iterator<Item = &'p Point> + Clone,
+    idle: Option<f64>,
+) -> usize {
     let first = points.clone().next().and_then(|point| point.performance.mean_latency);
-    let limit = KNEE * first.map_or(idle, |first| first.max(idle));
+    let limit = KNEE * first.into_iter().chain(idle).reduce(f64::max).unwrap_or(f64::INFINITY);
     let keeps_up = |point: &&Point| {
         let own = &point.performance;
         point.failure.is_none()

@@ -28,7 +28,7 @@ pub struct TrafficArgs {
     /// or super-shuffle:BITS; or sub-shift:STEPS:BITS
     #[arg(long, value_name = "NAME")]
     pub traffic: Option<String>,
-    /// A rate for each pair, from a CSV file: source,destination,rate, or a square of rates
+    /// A rate for each pair, from a file: source,destination,rate; a square of rates; or a task graph
     #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
     pub flows: Option<PathBuf>,
     /// Place the nodes of --flows or --replay on endpoints, from a CSV file: guest,host

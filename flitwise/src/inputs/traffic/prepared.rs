@@ -22,6 +22,8 @@ pub(crate) struct Prepared {
     pub(super) trace: Option<Arc<SpooledTrace>>,
     /// The place of its log, which has been tried.
     pub log: Option<ReportFile>,
+    /// Why that log could not be written after all.
+    pub log_error: Option<flitwise_host::Error>,
     pub films: bool,
     pub settings: TrafficSettings,
 }
@@ -39,7 +41,15 @@ impl Prepared {
             ..TrafficSettings::default()
         };
         let (traffic, stimulus) = (stimulus.traffic(), Some(stimulus));
-        Prepared { traffic, stimulus, trace: None, log: None, films: false, settings }
+        Prepared {
+            traffic,
+            stimulus,
+            trace: None,
+            log: None,
+            log_error: None,
+            films: false,
+            settings,
+        }
     }
 
     /// The same random traffic at another load.
@@ -49,7 +59,15 @@ impl Prepared {
             packets.load = load;
         }
         let settings = TrafficSettings { load: Some(load), ..self.settings.clone() };
-        Prepared { traffic, stimulus: None, trace: None, log: None, films: false, settings }
+        Prepared {
+            traffic,
+            stimulus: None,
+            trace: None,
+            log: None,
+            log_error: None,
+            films: false,
+            settings,
+        }
     }
 
     /// Runs the traffic through an engine, and writes the log.
@@ -68,7 +86,7 @@ impl Prepared {
         };
         let run = drive(engine, network, &self.traffic, watch);
         self.trace.iter().try_for_each(|trace| trace.check())?;
-        file.map(|file| log.write(file, network)).transpose()?;
+        self.log_error = file.and_then(|file| log.write(file, network).err());
         Ok(run)
     }
 

@@ -6,19 +6,23 @@ use std::{
 };
 
 use flitwise_cosim::Stimulus;
-use flitwise_host::{Progress, ReportFile, files};
+use flitwise_host::{Progress, ReportFile, files, note};
 use flitwise_model::{
     Estimate,
-    traffic::{Flows, Mapping, Packets, Pattern, Random, Rate, Stalls, Traffic},
+    traffic::{Flows, Mapping, Packets, Pattern, Random, Rate, Stalls, Traffic, Unit},
 };
 use flitwise_network::{
     Network,
     config::{Source, plain_word},
+    formats::GraphFile,
 };
 use flitwise_report::TrafficSettings;
 
 use super::{Prepared, TrafficArgs, spooled::SpooledTrace};
-use crate::{Error, inputs::clocks};
+use crate::{
+    Error,
+    inputs::{clocks, open_table},
+};
 
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_CYCLES: u64 = 10_000;
@@ -85,7 +89,7 @@ impl TrafficArgs {
                 "--mapping needs --flows or --replay, whose nodes it places".into(),
             ));
         }
-        Ok(Some(Mapping::read(&path.to_string_lossy(), files::open_text(path)?, network)?))
+        Ok(Some(Mapping::read(open_table(path)?, network)?))
     }
 
     fn pattern(&self, network: &Network) -> Result<Pattern, Error> {
@@ -94,16 +98,20 @@ impl TrafficArgs {
             let seed = self.seed.unwrap_or(DEFAULT_SEED);
             return Ok(Pattern::parse(self.pattern_name(), network, seed)?);
         };
-        let flows = Flows::read(
-            &path.to_string_lossy(),
-            files::open_text(path)?,
-            (network, mapping.as_ref()),
-        )?;
+        let (name, place) = (path.to_string_lossy(), (network, mapping.as_ref()));
+        let flows = match GraphFile::is_named(&name) {
+            true => Flows::of_graph(
+                (&name, &files::read_text(path, GraphFile::MAX_BYTES)?),
+                place,
+                &note,
+            )?,
+            false => Flows::of_table(open_table(path)?, place)?,
+        };
         Ok(Pattern::Flows(Arc::new(flows)))
     }
 
     /// The packets of a run that is not replayed.
-    pub(crate) fn random(&self, network: &Network, defaults: &Defaults) -> Result<Random, Error> {
+    fn random(&self, network: &Network, defaults: &Defaults) -> Result<Random, Error> {
         let is_closed = plain_word(self.pattern_name()) == Pattern::CLOSED_LOOP;
         if self.outstanding.is_some() && !is_closed {
             let cause = format!("--outstanding needs --traffic {}", Pattern::CLOSED_LOOP);
@@ -120,15 +128,17 @@ impl TrafficArgs {
             return Err(Error::Argument(cause.into()));
         }
         let pattern = self.pattern(network)?;
-        let load = self.load.unwrap_or(match &pattern {
-            Pattern::Flows(flows) => flows.load(),
+        let flits = self.packet_flits.unwrap_or(defaults.flits);
+        let load = match (self.load, &pattern) {
+            (Some(load), _) => load,
+            (None, Pattern::Flows(flows)) => written_load(flows, flits)?,
             _ if is_closed => 1.0,
             _ => defaults.load,
-        });
+        };
         let packets = Random {
             pattern,
             load,
-            flits: self.packet_flits.unwrap_or(defaults.flits),
+            flits,
             burst: self.burst,
             misaddressed: self.misaddress.unwrap_or(0.0),
             multicast: if can_multicast {
@@ -197,8 +207,40 @@ impl TrafficArgs {
             hold_reset,
             seed,
         };
-        Ok(Prepared { traffic, trace, stimulus: None, log: None, films: false, settings })
+        Ok(Prepared {
+            traffic,
+            trace,
+            stimulus: None,
+            log: None,
+            log_error: None,
+            films: false,
+            settings,
+        })
     }
+}
+
+/// The load of flows that are taken as they are written, in packets of some lengths.
+fn written_load(flows: &Flows, (shortest, longest): (u32, u32)) -> Result<f64, Error> {
+    let flits = match &flows.unit {
+        Unit::Flits => 1.0,
+        Unit::Packets => f64::from(shortest + longest) / 2.0,
+        Unit::Unstated(heading) => {
+            note(format!(
+                "--flows: `{heading}` is read as flits in a cycle; with --load it may be in any unit"
+            ));
+            1.0
+        }
+        Unit::Foreign => {
+            return Err(Error::Argument(
+                "--flows: the rates are not in flits a cycle, so only their proportions can be used\n\
+                 help: say how much is sent in all with --load"
+                    .into(),
+            ));
+        }
+    };
+    // Without the noise of a long sum.
+    let load = flows.load() * flits;
+    Ok(format!("{load:.11e}").parse().unwrap_or(load))
 }
 
 /// Refuses a load that the senders cannot offer.
@@ -219,15 +261,18 @@ pub(crate) fn check_load(load: f64, packets: &Random, network: &Network) -> Resu
 }
 
 /// The idle latency and the channel-load bound.
-pub(crate) fn estimate(network: &Network, packets: &Random) -> Result<Estimate, Error> {
+pub(crate) fn estimate(network: &Network, traffic: &Traffic) -> Result<Estimate, Error> {
+    let packets = traffic.random().expect("a study takes no trace");
     if packets.outstanding.is_some() {
         let cause = "a closed loop sets its own load; `simulate` runs one";
         return Err(Error::Argument(format!("--traffic {}: {cause}", Pattern::CLOSED_LOOP)));
     }
     let progress = Progress::counted("following the routes, endpoint", network.endpoints() as u64);
-    Estimate::new(network, packets, &|done| progress.advance(done)).ok_or_else(|| {
-        Error::Argument(
-            "no endpoint has a stream to send by, so there is no traffic to study".into(),
-        )
-    })
+    Estimate::new(network, packets, &traffic.rates, &|done| progress.advance(done)).ok_or_else(
+        || {
+            Error::Argument(
+                "no endpoint has a stream to send by, so there is no traffic to study".into(),
+            )
+        },
+    )
 }

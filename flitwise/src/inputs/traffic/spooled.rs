@@ -3,7 +3,7 @@
 use std::{collections::HashMap, env, io, ops::Range, path::Path, sync::OnceLock};
 
 use flitwise_host::{
-    Error as HostError, IoContext, Progress, ReportFile, files,
+    Error as HostError, IoContext, Progress, ReportFile,
     spool::{Sorter, Spool},
 };
 use flitwise_model::{
@@ -15,7 +15,7 @@ use flitwise_model::{
 };
 use flitwise_network::{EndpointId, Network, StreamId, TrafficClass};
 
-use crate::Error;
+use crate::{Error, inputs::open_table};
 
 /// The packets that all streams together read ahead.
 const READ_AHEAD: usize = 1 << 17;
@@ -57,7 +57,7 @@ impl SpooledTrace {
         Progress::if_slow(format!("reading {name}"), || {
             let (mut sorter, mut end) = (Sorter::default(), 0);
             let mut counts = vec![0; network.streams()];
-            trace::read(&name, files::open_text(path)?, (network, mapping), |packet| {
+            trace::read(open_table(path)?, (network, mapping), |packet| {
                 let stream = network.stream(packet.source, packet.class);
                 counts[stream.index()] += 1;
                 end = end.max(packet.cycle + 1);

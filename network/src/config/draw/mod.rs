@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Network,
+    network::Purpose,
     topology::{Channel, KINDS, Kind},
 };
 
@@ -85,7 +86,7 @@ fn graph(config: &Config) -> (u32, Vec<Channel>) {
 fn suits(config: &Config, fewest_endpoints: usize) -> bool {
     // Building a large network only to refuse it would take long.
     graph(config).0 as usize <= MOST_ROUTERS
-        && Network::new(config)
+        && Network::build(config, Purpose::Hardware)
             .is_ok_and(|own| own.endpoints() >= fewest_endpoints && is_small(&own))
 }
 

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::Contents;
+use super::{Contents, latencies::Latencies};
 use crate::{
-    Config, ConfigError,
+    ConfigError,
     config::{
         Source, Value,
         keys::{self, MAX_ENDPOINTS, MAX_STAGES, MAX_TABLE_ROUTERS},
     },
+    formats::Notes,
 };
 
 #[derive(Clone, Copy)]
@@ -20,8 +21,8 @@ enum Thing {
 #[derive(Default)]
 struct Anynet {
     routers: u32,
-    /// Each link, the lower router first, with the cycles of its slower way.
-    links: BTreeMap<[u32; 2], u32>,
+    channels: Latencies,
+    has_slow_nodes: bool,
     /// Each node's router.
     nodes: BTreeMap<u32, u32>,
 }
@@ -66,13 +67,16 @@ impl Anynet {
                 Err(format!("a link cannot join router {a} to itself"))
             }
             [Thing::Router(a), Thing::Router(b)] => {
-                let slowest = self.links.entry([a.min(b), a.max(b)]).or_default();
+                // The way back takes one cycle, unless it is listed too.
+                self.channels.0.entry([b, a]).or_insert(1);
+                let slowest = self.channels.0.entry([a, b]).or_default();
                 *slowest = cycles.max(*slowest);
                 Ok(())
             }
             [Thing::Node(_), Thing::Node(_)] => Err("a node can only be joined to a router".into()),
             [Thing::Node(node), Thing::Router(router)]
             | [Thing::Router(router), Thing::Node(node)] => {
+                self.has_slow_nodes |= cycles > 1;
                 match *self.nodes.entry(node).or_insert(router) {
                     other if other != router => {
                         Err(format!("node {node} is on router {other} already"))
@@ -84,7 +88,7 @@ impl Anynet {
     }
 }
 
-pub fn read(source: &Source) -> Result<Contents, ConfigError> {
+pub fn read(source: &Source, notes: Notes) -> Result<Contents, ConfigError> {
     let mut anynet = Anynet::default();
     for line in source.text.split(['\n', '\r']) {
         let code = line.split("//").flat_map(|own| own.split('#')).next().unwrap_or_default();
@@ -93,7 +97,7 @@ pub fn read(source: &Source) -> Result<Contents, ConfigError> {
             source.error(Some(start..start + word.len()), &cause, None)
         })?;
     }
-    let Anynet { routers, links, nodes } = anynet;
+    let Anynet { routers, channels, has_slow_nodes, nodes } = anynet;
     if let Some(gap) = (0..nodes.len().max(1) as u32).find(|node| !nodes.contains_key(node)) {
         return Err(source.error(
             None,
@@ -101,21 +105,17 @@ pub fn read(source: &Source) -> Result<Contents, ConfigError> {
             None,
         ));
     }
+    if has_slow_nodes {
+        notes(format!("{}: the latency between a node and its router is not used", source.name));
+    }
+    let links = channels.0.keys().filter(|[from, to]| from < to);
     let mut contents = vec![
         (keys::NODES, Value::Number(routers)),
-        (keys::TWO_WAY_LINKS, Value::Rows(links.keys().map(|ends| ends.to_vec()).collect())),
+        (keys::TWO_WAY_LINKS, Value::Rows(links.map(|ends| ends.to_vec()).collect())),
     ];
     if !nodes.values().copied().eq(0..routers) {
         contents.push((keys::ENDPOINT_ROUTERS, Value::Numbers(nodes.into_values().collect())));
     }
-    let slow = links.iter().filter(|link| *link.1 > 1);
-    let tables: String = slow
-        .map(|(ends, cycles)| format!("[[link]]\nrouters = {ends:?}\nstages = {}\n", cycles - 1))
-        .collect();
-    contents.extend(
-        Config::parse(&source.name, &tables)?
-            .get(keys::LINKS)
-            .map(|own| (keys::LINKS, own.clone())),
-    );
+    contents.extend(channels.contents(source, notes)?);
     Ok(contents)
 }

@@ -1,22 +1,28 @@
 //! The files that a config names. Each becomes keys of the config, which then stands on its own.
 
 mod anynet;
-mod tables;
+mod edge_list;
+mod latencies;
+mod routes;
 
-use std::path::Path;
+use std::{cell::RefCell, path::Path};
 
 use super::{
     Config, ConfigError, Setting, Source, Value,
-    keys::{self, Key},
+    keys::{self, Key, MAX_TABLE_ROUTERS},
 };
+use crate::formats::Notes;
+
+/// The numbers that a file can give a router.
+const ROUTERS: (u64, u64) = (0, MAX_TABLE_ROUTERS as u64 - 1);
 
 /// The keys that a file's contents come to.
 type Contents = Vec<(&'static Key, Value)>;
-type Parser = fn(&Source) -> Result<Contents, ConfigError>;
+type Parser = fn(&Source, Notes) -> Result<Contents, ConfigError>;
 
 /// Each key of a file, with its reader and the keys that it stands for.
 const FILES: [(&Key, Parser, &[&Key]); 3] = [
-    (keys::EDGE_LIST, tables::edge_list, &[keys::TWO_WAY_LINKS, keys::ONE_WAY_LINKS, keys::ANYNET]),
+    (keys::EDGE_LIST, edge_list::read, &[keys::TWO_WAY_LINKS, keys::ONE_WAY_LINKS, keys::ANYNET]),
     (
         keys::ANYNET,
         anynet::read,
@@ -28,7 +34,7 @@ const FILES: [(&Key, Parser, &[&Key]); 3] = [
             keys::CONCENTRATION,
         ],
     ),
-    (keys::TABLE, tables::routes, &[keys::NEXT]),
+    (keys::TABLE, routes::read, &[keys::NEXT]),
 ];
 
 impl Config {
@@ -61,7 +67,10 @@ impl Config {
             let path = Path::new(&self.sources[*source].name).with_file_name("").join(name);
             let text = read(&path).map_err(|cause| self.error(key, &cause, None))?;
             let file = Source { name: path.to_string_lossy().into(), text: text.into() };
-            for (given, value) in parse(&file)? {
+            let notes = RefCell::new(Vec::new());
+            let contents = parse(&file, &|note| notes.borrow_mut().push(note))?;
+            self.notes.extend(notes.into_inner());
+            for (given, value) in contents {
                 let is_outdone = given.name == keys::ENDPOINT_ROUTERS.name
                     && self.get(keys::ENDPOINTS).is_some();
                 if self.get(given).is_some() || is_outdone {

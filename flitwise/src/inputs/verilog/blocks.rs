@@ -1,0 +1,150 @@
+//! The folder of `--blocks`. Each Verilog file in it that differs from ours is used, or is an error.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use flitwise_fpga::{Family, is_board_block};
+use flitwise_generator::{
+    Blocks, Companions, File, MANIFEST, Verilog, is_header, is_source, names, source,
+};
+use flitwise_host::{files, note};
+use flitwise_network::{Config, Network, config::keys};
+use flitwise_report::Saved;
+
+use super::{OwnVerilog, read};
+use crate::Error;
+
+/// Replacements for the built-in blocks.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct BlockArgs {
+    /// Take the modules in this folder in place of the built-in blocks of the same name
+    #[arg(long, value_name = "DIR")]
+    pub blocks: Option<PathBuf>,
+}
+
+impl BlockArgs {
+    /// Has `auto` suit `family`, unless that would choose other blocks in place of the user's.
+    pub fn settle(&self, mut config: Config, family: Option<&Family>) -> Result<Config, Error> {
+        let names = self.blocks.as_deref().map(files::list).transpose()?.unwrap_or_default();
+        let stems =
+            names.iter().filter(|name| is_source(name)).filter_map(|name| name.rsplit_once('.'));
+        let has = |block: &str| stems.clone().any(|(stem, _)| stem.to_lowercase().ends_with(block));
+        let has_buffer = ["input_buffer", "lane_address", "memory"].into_iter().any(has);
+        if has_buffer && config.chosen(keys::BUFFER_MEMORY).is_none() {
+            config.set("router.buffer_memory=lut-ram")?;
+        }
+        let is_free =
+            !has_buffer && !has("crossbar_column") && (!has("ingress") || has("register_ingress"));
+        config.target = family.filter(|_| is_free).map(|family| family.name);
+        Ok(config)
+    }
+
+    /// Reads the user's files, whatever the network. Their paths are added to `inputs`.
+    pub(crate) fn load(&self, inputs: &mut Vec<PathBuf>) -> Result<OwnVerilog, Error> {
+        let Some(folder) = &self.blocks else { return Ok(OwnVerilog::None) };
+        let files = read_verilog(folder, inputs)?;
+        if files.is_empty() {
+            return Err(refuse(format!("`{}` has no .v or .sv file", folder.display())));
+        }
+        refuse_deeper_files(folder)?;
+        let is_saved = folder.ends_with("blocks") && folder.with_file_name(Saved::SCRIPT).exists();
+        Ok(OwnVerilog::Blocks(GivenBlocks { files, is_saved }))
+    }
+}
+
+fn refuse(cause: String) -> Error {
+    Error::Argument(format!("--blocks: {cause}"))
+}
+
+/// The names in a folder, without the hidden ones that editors and file managers leave.
+fn visible(folder: &Path) -> Result<impl Iterator<Item = String>, Error> {
+    Ok(files::list(folder)?.into_iter().filter(|name| !name.starts_with('.')))
+}
+
+fn read_verilog(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<Vec<File>, Error> {
+    let names = visible(folder)?.filter(|name| is_source(name) || is_header(name));
+    let mut files = names.map(|name| read(folder, name, inputs)).collect::<Result<Vec<_>, _>>()?;
+    files.retain(|file| !is_board_block(file));
+    Ok(files)
+}
+
+/// Refuses Verilog in the folders within, but for those that flitwise wrote.
+fn refuse_deeper_files(folder: &Path) -> Result<(), Error> {
+    for inner in visible(folder)?.map(|name| folder.join(name)) {
+        let is_ours = [MANIFEST, Saved::SCRIPT].iter().any(|mark| inner.join(mark).exists());
+        if !inner.is_dir() || inner.is_symlink() || is_ours {
+            continue;
+        } else if let Some(file) = read_verilog(&inner, &mut Vec::new())?.first() {
+            let path = inner.join(&file.name);
+            return Err(refuse(format!(
+                "`{}` is in a folder within, which is not read\nhelp: move it up, or away",
+                path.display()
+            )));
+        }
+        refuse_deeper_files(&inner)?;
+    }
+    Ok(())
+}
+
+pub(crate) struct GivenBlocks {
+    pub files: Vec<File>,
+    /// Whether they are a saved failure's, which has all the blocks of the run that it came from.
+    is_saved: bool,
+}
+
+impl GivenBlocks {
+    pub fn design(&self, network: &Network) -> Result<Verilog, Error> {
+        // In a copy of a generated folder, what is no block may stay as long as it is not edited.
+        let plain = Verilog::generate(network);
+        let mut ours = Companions::new(network).all(&plain);
+        ours.extend(
+            plain.files.into_iter().filter(|file| names::is_templated(file.module(), &plain.top)),
+        );
+        let is_spare = |file: &File| {
+            ours.iter().any(|own| own.name == file.name && source::is_same(&own.text, &file.text))
+                && !self.files.iter().any(|other| source::names_file(&other.text, &file.name))
+        };
+        let files = Vec::from_iter(self.files.iter().filter(|file| !is_spare(file)).cloned());
+        Ok(Verilog::generate_with(network, &Blocks::replaced(network.name(), &files)?))
+    }
+
+    pub fn replaced(&self, BlockUse(all): BlockUse) -> Result<Vec<String>, Error> {
+        let (used, unused): (Vec<_>, Vec<_>) = all.keys().cloned().partition(|name| all[name]);
+        if !unused.is_empty() {
+            let cause = format!(
+                "these files differ from ours, but nothing that is built uses them: `{}`",
+                unused.join("`, `")
+            );
+            if !self.is_saved {
+                return Err(refuse(format!(
+                    "{cause}\nhelp: move them away, or choose settings that use them"
+                )));
+            }
+            note(cause);
+        }
+        Ok(used)
+    }
+}
+
+/// Each of a user's files that differs from ours, with whether some design uses it.
+#[derive(Clone, Default)]
+pub(crate) struct BlockUse(BTreeMap<String, bool>);
+
+impl BlockUse {
+    /// That of one design.
+    pub fn of(design: &Verilog) -> Self {
+        let mut used = BlockUse::default();
+        used.add(design, &[]);
+        used
+    }
+
+    /// Adds a design, some of whose files may have been found to be `without_instances`.
+    pub fn add(&mut self, design: &Verilog, without_instances: &[String]) {
+        for edit in &design.edits {
+            let is_used = edit.name.as_ref().is_some_and(|name| !without_instances.contains(name));
+            *self.0.entry(edit.given.clone()).or_default() |= is_used;
+        }
+    }
+}

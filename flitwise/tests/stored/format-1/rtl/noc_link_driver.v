@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// The sending end of a link: marks the crossbar's flit valid, and keeps each VC's credits.
+module noc_link_driver #(
+    parameter VCS   = 2,
+    parameter DEPTH = 4,
+    parameter WIDTH = 40
+) (
+    input  wire               clk,
+    input  wire               rst,
+    output wire [    VCS-1:0] credit_o,
+    input  wire [    VCS-1:0] send_i,    // one-hot, or zero
+    input  wire [    VCS-1:0] closed_i,  // the last flit sent on the VC ended its packet
+    input  wire [  WIDTH-1:0] flit_i,    // this and closed_i follow send_i by a cycle
+    output wire [VCS+WIDTH:0] link_o,
+    input  wire [    VCS-1:0] refund_i
+);
+
+  reg  [VCS-1:0] valid_q;
+  wire           last = VCS == 1 ? closed_i[0] : |(closed_i & valid_q);
+
+  always @(posedge clk) valid_q <= rst ? {VCS{1'b0}} : send_i;
+
+  assign link_o = {valid_q, last, flit_i};
+
+  genvar v;
+  generate
+    for (v = 0; v < VCS; v = v + 1) begin : vc
+      noc_credit_counter #(.DEPTH(DEPTH)) counter (
+          .clk     (clk),
+          .rst     (rst),
+          .spend_i (send_i[v]),
+          .refund_i(refund_i[v]),
+          .credit_o(credit_o[v])
+      );
+    end
+  endgenerate
+
+endmodule

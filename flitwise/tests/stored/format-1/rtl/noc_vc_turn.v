@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
+// Says which VC has a port. The turn is a register, so it is decided a cycle ahead: it stays
+// while it is held, and otherwise goes round to another VC that waits.
+// With one VC it costs nothing.
+module noc_vc_turn #(
+    parameter VCS = 2
+) (
+    input  wire           clk,
+    input  wire           rst,
+    input  wire           hold_i,
+    input  wire [VCS-1:0] waiting_i,
+    input  wire [VCS-1:0] preferred_i,  // those of the waiting VCs that come before the rest
+    output wire [VCS-1:0] turn_o        // one-hot
+);
+
+  localparam [VCS-1:0] FIRST_VC = 1;
+
+  reg  [VCS-1:0] turn_q;
+  wire [VCS-1:0] next_turn;
+  wire [VCS-1:0] waiting   = waiting_i & ~turn_q;
+  wire [VCS-1:0] preferred = preferred_i & ~turn_q;
+  wire           moves     = !hold_i && |waiting;
+
+  generate
+    if (VCS <= 2) begin : few
+      wire unused = |preferred;
+      assign next_turn = ~turn_q;
+    end else begin : many
+      noc_round_robin #(.N(VCS)) order (
+          .request_i(|preferred ? preferred : waiting),
+          .pointer_i(turn_q),
+          .pick_o   (next_turn)
+      );
+    end
+  endgenerate
+
+  // Gates, since synthesis would make a multiplexer an enable, which is slower to reach.
+  always @(posedge clk) begin
+    if (rst || VCS == 1) turn_q <= FIRST_VC;
+    else turn_q <= (next_turn & {VCS{moves}}) | (turn_q & {VCS{!moves}});
+  end
+
+  assign turn_o = turn_q;
+
+endmodule

@@ -1,0 +1,58 @@
+//! The channel that fills first as the load rises.
+
+use flitwise_network::{Network, StreamId};
+
+use super::{credit_loop, outlets::Outlets, tidy};
+use crate::traffic::{Random, Rate};
+
+/// Its name, and the share of its cycles that each unit of load takes.
+pub fn bottleneck(
+    network: &Network,
+    packets: &Random,
+    rates: &[Rate],
+    outlets: &Outlets,
+) -> Option<(String, f64)> {
+    // A stream moves a beat in each cycle of the slower of its two clocks.
+    let with_clock = |(stream, flits): (StreamId, f64)| {
+        let rate =
+            network.clock_of(stream).index().checked_sub(1).and_then(|clock| rates.get(clock));
+        let period =
+            rate.map_or(1.0, |rate| f64::from(rate.period) / f64::from(Rate::NETWORK.period));
+        (stream, flits * period.max(1.0))
+    };
+    let named = |way: &str, (stream, used): (StreamId, f64)| {
+        (format!("the stream {way} endpoint {}", network.owner(stream).0), used)
+    };
+    let senders = packets.streams(network).map(|(stream, _, share)| (stream, share));
+    let candidates = [
+        busiest_link(network, outlets),
+        busiest(outlets.receivers().map(with_clock)).map(|receiver| named("to", receiver)),
+        busiest(senders.map(with_clock)).map(|sender| named("from", sender)),
+    ];
+    busiest(candidates.into_iter().flatten())
+}
+
+fn busiest_link(network: &Network, outlets: &Outlets) -> Option<(String, f64)> {
+    let slots = match network.mechanisms().deflects() {
+        true => u32::MAX,
+        false => u32::from(network.vcs()) * network.buffer_depth(),
+    };
+    let rate =
+        |channel| (f64::from(slots) / f64::from(credit_loop(network.stages(channel)))).min(1.0);
+    let (channel, used) =
+        busiest(outlets.links().map(|(channel, flits)| (channel, flits / rate(channel))))?;
+    if network.mechanisms().is_adaptive {
+        // No choice of shortest routes can do better than to load all links alike.
+        let flits: f64 = outlets.links().map(|(_, flits)| flits).sum();
+        let capacity: f64 = outlets.links().map(|(channel, _)| rate(channel)).sum();
+        return Some(("all links together".into(), flits / capacity));
+    }
+    let (from, port) =
+        (network.topology().channel(channel).from, network.topology().port_name(channel));
+    Some((format!("the link from router {from}, {port}"), used))
+}
+
+/// The first of those with the highest use.
+fn busiest<T>(all: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
+    all.reduce(|best, own| if tidy(own.1) > tidy(best.1) { own } else { best })
+}
