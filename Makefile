@@ -8,7 +8,8 @@ IN_SOC = PATH="$(TOOLS_FIRST)" $(MAKE) -C examples/soc PYTHON=../../.tools/bin/p
 TESTED = $$(realpath "$${CARGO_TARGET_DIR:-target}")/debug/flitwise
 SEED ?= 1
 
-.PHONY: demo soc test test-tools test-build lint test-wide test-install test-slurm nightly mutate dist bench figures boards
+.PHONY: demo soc quick test test-all test-tools test-build lint dist bench figures
+.PHONY: test-slow test-soc nightly test-random test-wide test-newest test-slurm test-install mutate boards
 
 # The binary finds .tools by itself, unless Cargo builds somewhere else.
 export FLITWISE_TOOLS ?= $(CURDIR)/.tools/bin
@@ -18,7 +19,7 @@ demo:
 	@scripts/install-tools cosim
 	cargo build --locked --release
 	$(FLITWISE) generate examples/mesh.toml -o build/demo
-	$(FLITWISE) cosim examples/mesh.toml --rtl build/demo
+	$(FLITWISE) cosim examples/mesh.toml --rtl build/demo --load 0.2
 
 # Eight RISC-V cores, a memory and a UART: runs a program under Verilator, and builds a bitstream.
 soc:
@@ -26,12 +27,22 @@ soc:
 	cargo build --locked --release
 	$(IN_SOC) BUILD=../../build/soc FLITWISE='$(FLITWISE)' $(SOC)
 
+# The tests that spend their time in outside tools.
+NOT_QUICK := bitstream cosim:: faults:: flows:: host:: netlist:: proofs:: self_test:: synth:: _equal_the_model _equals_the_model
+
+# For use between edits: Rust's linters, and the tests that take little time.
+quick: test-tools
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -- --deny warnings
+	cargo test --locked --test all -- --quiet $(addprefix --skip ,$(NOT_QUICK))
+
+# What CI runs: all linters, and the tests that are not marked as slow.
 test: lint
 	cargo test --locked
-	cd testbenches/linked && PATH="$(TOOLS_FIRST)" cargo test --locked
-	@# Verilator's makefiles fail in a path with a space, which the checkout's may have.
-	build=$$(mktemp -d) && trap 'rm -r "$$build"' EXIT && \
-	    $(IN_SOC) check BUILD="$$build" FLITWISE="'$(TESTED)'"
+
+# Every check. STEPS chooses among them.
+test-all:
+	@scripts/test-all $(STEPS)
 
 test-tools:
 	@scripts/install-tools test soc
@@ -47,23 +58,40 @@ lint:
 	cd testbenches/linked && cargo fmt --check && PATH="$(TOOLS_FIRST)" cargo clippy --locked --all-targets -- --deny warnings
 	RUSTDOCFLAGS="--deny warnings" cargo doc --locked --no-deps --workspace
 	"$(TESTED)" generate examples/litex/noc.toml -o target/litex --force >/dev/null
-	.tools/bin/ruff check --quiet examples testbenches target/litex/noc_litex.py
-	.tools/bin/mypy examples/litex/demo.py target/litex/noc_litex.py
+	"$(TESTED)" generate examples/cocotb/noc.toml -o target/clocks --force >/dev/null
+	.tools/bin/ruff check --quiet examples testbenches target/litex/noc_litex.py target/clocks/noc_clocks.py
+	.tools/bin/mypy examples/litex/demo.py target/litex/noc_litex.py target/clocks/noc_clocks.py
 	NODE_PATH=.tools/node_modules .tools/node_modules/.bin/eslint --config scripts/eslint.config.js report/templates
 	.tools/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --target es2022 --typeRoots .tools/none report/templates/study.js
-	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-install scripts/test-slurm
+	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-*
 	for block in rtl/*.v rtl/board/*.v; do $(VERILATOR) --lint-only -Wall -y rtl $$block || exit 1; done
 
-# Lints and co-simulates many random networks. CASES sets how many.
+# The tests that are marked as slow, and those of the crate that links a network in.
+test-slow: test-tools
+	cargo test --locked --test all -- --ignored --skip slurm:: --skip many_random_networks
+	cd testbenches/linked && PATH="$(TOOLS_FIRST)" cargo test --locked
+
+# The SoC's program and its bitstream. Verilator's makefiles fail in a path with a space, which the checkout's may have.
+test-soc: test-tools test-build
+	build=$$(mktemp -d) && trap 'rm -r "$$build"' EXIT && $(IN_SOC) BUILD="$$build" FLITWISE="'$(TESTED)'"
+
+# The nightly suite. The results go into build/.
+nightly: test-tools test-build
+	"$(TESTED)" regress testbenches/nightly.toml --resume -o build/nightly --junit build/nightly.xml
+
+# 300 random configs. SEED draws others.
+test-random: test-tools test-build
+	"$(TESTED)" regress --random 300 --seed $(SEED) --resume -o build/random --junit build/random.xml
+
+# Lints the first of those, and runs them under Icarus and under other traffic. CASES sets how many.
 CASES ?= 100
 test-wide: test-tools
-	CASES=$(CASES) cargo test --locked --test all -- --ignored random::
+	SEED=$(SEED) CASES=$(CASES) cargo test --locked --test all -- --ignored many_random_networks
 
-# The nightly suite, and 300 random configs. SEED draws others. The results go into build/.
-nightly:
-	@scripts/install-tools cosim
-	$(FLITWISE) regress testbenches/nightly.toml -o build/nightly --junit build/nightly.xml
-	$(FLITWISE) regress --random 300 --seed $(SEED) -o build/random --junit build/random.xml
+# The tests again, under the newest Verilator.
+test-newest: test-tools
+	@scripts/install-tools newest
+	FLITWISE_TOOLS="$(CURDIR)/.tools/newest" cargo test --locked --test all
 
 # Starts a one-node Slurm on loopback, runs `regress --slurm` on it, and stops it.
 test-slurm:
@@ -83,7 +111,7 @@ dist:
 # SEED draws others.
 mutate:
 	@scripts/install-tools mutate
-	SEED=$(SEED) cargo bench --locked --bench mutate
+	SEED=$(SEED) cargo bench --locked --profile test --bench mutate
 
 # Times the simulators beside the BookSim 2 binary that BOOKSIM names, holds the router against
 # BookSim's figures, and times each command on small and large networks. BENCH chooses among the three.
@@ -103,4 +131,4 @@ figures:
 # With LARGEST=1 it adds the ULX3S's largest mesh, which is slow.
 boards:
 	@scripts/install-tools synth
-	LARGEST=$(LARGEST) cargo bench --locked --bench boards
+	LARGEST=$(LARGEST) cargo bench --locked --profile test --bench boards
