@@ -83,10 +83,11 @@ nightly: test-tools test-build
 test-random: test-tools test-build
 	"$(TESTED)" regress --random 300 --seed $(SEED) --resume -o build/random --junit build/random.xml
 
-# Lints the first of those, and runs them under Icarus and under other traffic. CASES sets how many.
+# Lints the first of those, runs them under Icarus and under other traffic, and checks their figures.
+# CASES sets how many.
 CASES ?= 100
 test-wide: test-tools
-	SEED=$(SEED) CASES=$(CASES) cargo test --locked --test all -- --ignored many_random_networks
+	SEED=$(SEED) CASES=$(CASES) cargo test --locked --test all -- --include-ignored many_random_networks figures::
 
 # The tests again, under the newest Verilator.
 test-newest: test-tools

@@ -102,6 +102,11 @@ impl<'a> CheckedRtl<'a> {
         self.rtl.payloads.of(beat).take(self.rtl.payloads.sent).collect()
     }
 
+    /// Closes the waveform, and says whether all of it was written.
+    pub fn end_wave(&mut self) -> std::io::Result<()> {
+        self.rtl.design.end_wave()
+    }
+
     /// Flits checked so far: once for each link that is compared, and once at the receiver.
     pub fn flits_compared(&self) -> u64 {
         let on_links = self.lockstep.as_ref().map_or(0, Lockstep::link_flits_compared);

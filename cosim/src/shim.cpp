@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // A C interface to any Verilated network, whose class is always Vtop. It knows no behaviour:
 // the caller reads and writes the ports and the probes in place.
+#include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <memory>
@@ -41,7 +42,21 @@ struct Simulation {
 #if VM_TRACE
   Wave wave;
 #endif
+  // Why the waveform could not be written, as an errno.
+  int wave_error = 0;
 };
+
+thread_local bool is_writing_wave = false;
+
+// A full disk must not end the run. Of Verilator's writers one calls it fatal, and one says nothing.
+template <typename Action>
+void write_wave(Simulation* simulation, Action action) {
+  errno = 0;
+  is_writing_wave = true;
+  action();
+  is_writing_wave = false;
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) simulation->wave_error = errno;
+}
 
 // Why the design last ended the simulation.
 thread_local std::string stopped;
@@ -57,7 +72,7 @@ std::string place(const char* what, const char* file, int line) {
 void vl_finish(const char* file, int line, const char*) { stopped = place("$finish", file, line); }
 void vl_stop(const char* file, int line, const char*) { stopped = place("$stop", file, line); }
 void vl_fatal(const char* file, int line, const char*, const char* message) {
-  throw std::runtime_error(place(message, file, line));
+  if (!is_writing_wave) throw std::runtime_error(place(message, file, line));
 }
 
 void flitwise_cover(const uint32_t* count, const char* file, int line, int column, const char* kind) {
@@ -75,9 +90,17 @@ EXPORT Simulation* flitwise_open(int seed, [[maybe_unused]] const char* wave_fil
   simulation->counters.swap(counters);
 #if VM_TRACE
   simulation->top->trace(&simulation->wave, 99);
-  if (*wave_file != '\0') simulation->wave.open(wave_file);
+  if (*wave_file != '\0') write_wave(simulation, [&] { simulation->wave.open(wave_file); });
 #endif
   return simulation;
+}
+
+// Closes the waveform. Returns the errno of a write to it that failed, or 0.
+EXPORT int flitwise_end_wave(Simulation* simulation) {
+#if VM_TRACE
+  write_wave(simulation, [&] { simulation->wave.close(); });
+#endif
+  return simulation->wave_error;
 }
 
 EXPORT void flitwise_close(Simulation* simulation, const char* coverage_file) {
@@ -88,9 +111,7 @@ EXPORT void flitwise_close(Simulation* simulation, const char* coverage_file) {
       out << *count << '\t' << file << '\t' << line << ':' << column << ' ' << kind << '\n';
     }
   }
-#if VM_TRACE
-  simulation->wave.close();
-#endif
+  flitwise_end_wave(simulation);
   delete simulation;
 }
 
@@ -126,7 +147,7 @@ EXPORT const char* flitwise_settle(Simulation* simulation) {
     stopped = error.what();
   }
 #if VM_TRACE
-  if (simulation->wave.isOpen()) simulation->wave.dump(simulation->context.time());
+  if (simulation->wave.isOpen()) write_wave(simulation, [&] { simulation->wave.dump(simulation->context.time()); });
 #endif
   simulation->context.timeInc(5);
   return stopped.empty() ? nullptr : stopped.c_str();

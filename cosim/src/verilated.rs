@@ -2,6 +2,7 @@
 
 use std::{
     ffi::{CStr, CString, c_char, c_int, c_void},
+    io,
     os::unix::ffi::OsStrExt,
     path::Path,
     ptr::NonNull,
@@ -23,6 +24,7 @@ type Handle = *mut c_void;
 )]
 pub struct Shim {
     pub open: unsafe extern "C" fn(c_int, *const c_char) -> Handle,
+    pub end_wave: unsafe extern "C" fn(Handle) -> c_int,
     pub close: unsafe extern "C" fn(Handle, *const c_char),
     pub port: unsafe extern "C" fn(Handle, *const c_char, *mut usize) -> *mut u8,
     pub probe: unsafe extern "C" fn(Handle, *const c_char, *const c_char, *mut usize) -> *mut u8,
@@ -37,6 +39,7 @@ macro_rules! linked {
         use ::std::ffi::{c_char, c_int, c_void};
         unsafe extern "C" {
             fn flitwise_open(seed: c_int, wave: *const c_char) -> *mut c_void;
+            fn flitwise_end_wave(design: *mut c_void) -> c_int;
             fn flitwise_close(design: *mut c_void, coverage: *const c_char);
             fn flitwise_port(
                 design: *mut c_void,
@@ -53,6 +56,7 @@ macro_rules! linked {
         }
         let shim = $crate::Shim {
             open: flitwise_open,
+            end_wave: flitwise_end_wave,
             close: flitwise_close,
             port: flitwise_port,
             probe: flitwise_probe,
@@ -78,6 +82,7 @@ impl Compiled {
             let library = Library::new(folder.join(crate::build::LIBRARY))?;
             let shim = Shim {
                 open: *library.get("flitwise_open")?,
+                end_wave: *library.get("flitwise_end_wave")?,
                 close: *library.get("flitwise_close")?,
                 port: *library.get("flitwise_port")?,
                 probe: *library.get("flitwise_probe")?,
@@ -172,6 +177,15 @@ impl Verilated {
         let (data, length) = self.signals[signal.0];
         // SAFETY: as above, and `&mut self` makes this the only view.
         unsafe { slice::from_raw_parts_mut(data.as_ptr(), length) }
+    }
+
+    /// Closes the waveform, and says whether all of it was written.
+    pub fn end_wave(&mut self) -> io::Result<()> {
+        // SAFETY: the handle is open.
+        match unsafe { (self.shim.end_wave)(self.handle) } {
+            0 => Ok(()),
+            errno => Err(io::Error::from_raw_os_error(errno)),
+        }
     }
 
     /// Lets the design settle. The error says why it stopped the simulation.

@@ -22,6 +22,8 @@ pub(crate) struct Checked {
     pub points: Vec<(Point, bool)>,
     pub statistics: Statistics,
     pub film: Vec<Frame>,
+    /// Whether the waveform, if there is one, was written whole.
+    pub wave: std::io::Result<()>,
 }
 
 impl Trial<'_> {
@@ -65,6 +67,6 @@ impl Trial<'_> {
             deadlock,
         };
         let points = rtl.sampler().into_iter().flat_map(|sampler| sampler.points()).collect();
-        Ok(Checked { outcome, points, statistics, film })
+        Ok(Checked { outcome, points, statistics, film, wave: rtl.end_wave() })
     }
 }

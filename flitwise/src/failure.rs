@@ -3,7 +3,7 @@
 use std::{fs, path::Path, time::Duration};
 
 use flitwise_cosim::{Compiled, Setup, shrink};
-use flitwise_host::{files, folder, install::quoted};
+use flitwise_host::{IoContext, files, folder, install::quoted};
 use flitwise_report::Saved;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,9 @@ impl Smallest {
         let mut traffic = Prepared::of_stimulus(stimulus, trial.network);
         let outcome = trial.run(&mut traffic, Setup::default())?.outcome;
         let traced = Trial { code: &Compiled::load(wave_build)?, ..*trial };
-        traced.run(&mut traffic, Setup { wave: Some(&folder.join(WAVE)), ..Setup::default() })?;
+        let wave = folder.join(WAVE);
+        let run = traced.run(&mut traffic, Setup { wave: Some(&wave), ..Setup::default() })?;
+        run.wave.doing("write", &wave)?;
         let cycles = outcome.fault.as_ref().map_or(outcome.cycles, |fault| fault.cycle() + 1);
         Ok(outcome.failure().map(|cause| Smallest { stimulus: text, cause, packets, cycles }))
     }

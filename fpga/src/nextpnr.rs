@@ -151,7 +151,7 @@ fn stage(log: &Path) -> Option<String> {
             _ if line.starts_with("Routing") => Some("routing".into()),
             _ if line.starts_with("Packing") => Some("packing".into()),
             _ => after("iteration #")
-                .or(after("Iter "))
+                .or(after("iter="))
                 .map(|count| format!("placing, in iteration {count}")),
         }
     };

@@ -116,9 +116,10 @@ impl Cosim {
         let replaced_blocks = own.replaced(used)?;
         let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
         let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };
-        let Checked { outcome, statistics, film, .. } = trial.run(&mut traffic, files)?;
+        let Checked { outcome, statistics, film, wave: written, .. } =
+            trial.run(&mut traffic, files)?;
         let mut unwritten = Unwritten::from(traffic.log_error.take());
-        unwritten.keep(wave.map_or(Ok(()), ReportFile::finish));
+        unwritten.keep(wave.map_or(Ok(()), |file| file.write(|_| written)));
         if let Some(page) = page {
             let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
             unwritten.keep(page.write_text(&exhibit.page(outcome.failure())));

@@ -91,7 +91,11 @@ fn no_load_above_the_bound_is_carried_and_a_link_that_sets_it_is_the_busiest() {
             project.report("simulate", &format!("{flags} --load {load} --cycles {cycles}"), 0)
         };
         if bound < 0.85 {
-            assert_eq!(run(1.15 * bound, 40_000)["saturated"], true, "{flags}: {bound}");
+            assert_eq!(
+                run(1.15 * bound, (20_000.0 / bound) as u32)["saturated"],
+                true,
+                "{flags}: {bound}"
+            );
         }
         let is_plain = network.mechanisms().is_plain()
             && !network.has_shallow_buffers()

@@ -199,6 +199,13 @@ fn nextpnr_shows_its_progress_and_is_stopped_at_its_limit() {
         outcome.stderr
     );
     assert!(outcome.json()["error"].mentions("had not finished after 8 s; it was routing"));
+
+    // The ECP5's static placer has its own way to count.
+    let stuck = "*--seed*) echo 'Info: iter=364 steplen=1.2 a=184.3'; sleep 600";
+    let mut command = with_placer(&project, stuck, "synth noc.toml --family ice40 --time-limit 3");
+    assert!(
+        Outcome::of(&mut command).exits(1).json()["error"].mentions("placing, in iteration 364")
+    );
 }
 
 #[test]
@@ -235,6 +242,9 @@ fn a_run_whose_file_cannot_be_written_still_gives_its_figures() {
         );
     }
     assert!(fs::metadata(project.path("chart.svg")).is_ok());
+    std::os::unix::fs::symlink("/dev/full", project.path("full.vcd")).unwrap();
+    let traced = project.report("cosim", "--wave full.vcd", 2);
+    assert!(traced["verdict"] == "pass" && traced["error"].mentions("No space left"), "{traced}");
     let report = project.report("simulate", "--log /dev/full", 2);
     assert!(number(&report["mean_latency"]) > 0.0 && report["error"].mentions("/dev/full"));
 }
