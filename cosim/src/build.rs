@@ -36,6 +36,8 @@ const HEADERS: [&str; 3] = ["verilated.h", "verilated_dpi.h", "verilated_syms.h"
 const PRECOMPILED: &str = "verilator.h";
 const RUNTIME: &str = "runtime.o";
 const VERILATOR_LOG: &str = "verilator.log";
+/// The files that Verilator has read.
+const DEPENDENCIES: &str = "Vtop__ver.d";
 
 const VERILATOR_FLAGS: &[&str] = &[
     "--cc",
@@ -151,7 +153,7 @@ impl Toolchain {
             &ports,
             &design.top,
             &design.hash(),
-            &Vec::from_iter(design.sources().filter(|name| design.is_edited(name))).join(" "),
+            &String::from_iter(design.edits.iter().map(|edit| format!("{:?}", edit.name))),
         ];
         let entry = cache::entry("verilator", &ingredients, |folder| {
             // What all designs share fills the core that Verilator leaves.
@@ -168,11 +170,17 @@ impl Toolchain {
             );
             builder.link(folder, objects?, &runtime?)
         })?;
-        let log = files::read_output(&entry.path.join(VERILATOR_LOG))?;
+        let without_instances = match design.edits.is_empty() {
+            true => Vec::new(),
+            false => {
+                let read = |name| files::read_output(&entry.path.join(name));
+                instances::lacking(design, &read(VERILATOR_LOG)?, &read(DEPENDENCIES)?)
+            }
+        };
         Ok(Build {
             folder: entry.path.clone(),
             was_cached: entry.was_cached,
-            without_instances: instances::lacking(design, &log),
+            without_instances,
             _entry: entry,
         })
     }
@@ -248,6 +256,8 @@ impl Builder<'_> {
         arguments.extend(["--top-module", &design.top, "sharing.vlt"]);
         arguments.extend(design.sources());
         self.tools.verilator.run(folder, VERILATOR_LOG, arguments)?;
+        let dependencies = files::read(&folder.join("cpp").join(DEPENDENCIES))?;
+        files::write(&folder.join(DEPENDENCIES), dependencies)?;
         // All of the design's files include this one.
         let symbols = folder.join("cpp/Vtop__Syms.h");
         let text = files::read_output(&symbols)?;

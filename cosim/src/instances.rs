@@ -1,5 +1,6 @@
 //! Finds a user's modules that are compiled, but have no instance: a `generate` branch that this
-//! network does not take may be all that names them. An edit to one is not checked.
+//! network does not take may be all that names them. An edit to one is not checked, and nor
+//! is a header that only an `ifdef` that is not taken includes.
 
 use std::borrow::Cow;
 
@@ -27,11 +28,18 @@ pub fn marked<'a>(file: &'a File, design: &Verilog) -> Cow<'a, str> {
     }))
 }
 
-/// The marked files that Verilator's `log` does not tell of.
-pub fn lacking(design: &Verilog, log: &str) -> Vec<String> {
+/// The marked files that Verilator's `log` does not tell of, and the user's headers that are not
+/// among the `dependencies` that it lists.
+pub fn lacking(design: &Verilog, log: &str, dependencies: &str) -> Vec<String> {
+    let is_read = |name: &str| {
+        dependencies.split_whitespace().any(|path| path.rsplit('/').next() == Some(name))
+    };
     let infos = Vec::from_iter(log.lines().filter(|line| line.starts_with("-Info")));
-    let is_lacking = |file: &&File| {
-        is_watched(file, design) && !infos.iter().any(|line| line.contains(&message(file)))
+    let is_lacking = |file: &&File| match flitwise_generator::is_header(&file.name) {
+        true => design.is_edited(&file.name) && !is_read(&file.name),
+        false => {
+            is_watched(file, design) && !infos.iter().any(|line| line.contains(&message(file)))
+        }
     };
     design.files.iter().filter(is_lacking).map(|file| file.name.clone()).collect()
 }

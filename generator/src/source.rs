@@ -77,12 +77,23 @@ pub fn replace_words(text: &str, new_word: impl Fn(&str) -> Option<String>) -> S
     replaced
 }
 
-/// Whether two files differ only in spacing, or in the directives round a module.
+/// Whether it has an `include` of a file.
+pub fn includes(text: &str, name: &str) -> bool {
+    text.lines().any(|line| line.trim_start().starts_with("`include") && names_file(line, name))
+}
+
+/// Whether two files differ only in the spacing of their lines, or in our directives round a module.
 pub fn is_same(a: &str, b: &str) -> bool {
-    fn content(text: &str) -> impl Iterator<Item = &str> {
-        let is_frame =
-            |line: &str| line.starts_with("`default_nettype") || line.contains("TIMESCALEMOD");
-        text.lines().filter(move |line| !is_frame(line)).flat_map(str::split_whitespace)
+    const FRAME: [&str; 5] = [
+        "",
+        "`default_nettype none",
+        "`default_nettype wire",
+        "/* verilator lint_off TIMESCALEMOD */",
+        "/* verilator lint_on TIMESCALEMOD */",
+    ];
+    fn content(text: &str) -> impl Iterator<Item = Vec<&str>> {
+        let lines = text.lines().filter(|line| !FRAME.contains(&line.trim()));
+        lines.map(|line| line.split_whitespace().collect())
     }
     content(a).eq(content(b))
 }

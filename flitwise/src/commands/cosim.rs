@@ -112,7 +112,7 @@ impl Cosim {
         };
         let built = build(format)?;
         let mut used = BlockUse::default();
-        used.add(&design, &built.without_instances);
+        used.add(&design.edits, &built.without_instances);
         let replaced_blocks = own.replaced(used)?;
         let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
         let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };

@@ -2,8 +2,8 @@
 
 use std::{collections::HashMap, ops::Range, path::PathBuf, str::FromStr, sync::Arc};
 
-use flitwise_generator::{Verilog, hash};
-use flitwise_host::files;
+use flitwise_generator::{Edit, Verilog, hash};
+use flitwise_host::{files, note};
 use flitwise_network::{Config, Network, config::keys::BUFFER_MEMORY};
 
 use crate::{
@@ -22,6 +22,7 @@ pub struct Design {
     pub rtl_hash: String,
     /// Whether it has any of the user's Verilog.
     pub is_edited: bool,
+    edits: Vec<Edit>,
     settings: String,
 }
 
@@ -56,8 +57,6 @@ pub struct Plan {
     pub designs: Vec<Design>,
     pub cases: Vec<Case>,
     pub verilog: OwnVerilog,
-    /// The user's blocks that its designs use.
-    pub replaced_blocks: Vec<String>,
     /// The files that it was read from.
     pub inputs: Vec<PathBuf>,
 }
@@ -70,6 +69,26 @@ impl Plan {
         let mut flags = case.flags();
         flags.retain(|flag| TrafficArgs::file_of(flag).is_none());
         hash(format!("{:?}", (&case.name, rtl_hash, settings, flags, &case.run.files_hash, run)))
+    }
+
+    /// The user's blocks that the designs with a result use, given what each has no instance of. It
+    /// is an error if a block is left over that no other design could use either.
+    pub fn replaced_blocks(
+        &self,
+        without_instances: &HashMap<usize, Vec<String>>,
+    ) -> Result<Vec<String>, Error> {
+        let (mut possible, mut checked) = (BlockUse::default(), BlockUse::default());
+        for (number, design) in self.designs.iter().enumerate() {
+            let lacking = without_instances.get(&number);
+            possible.add(&design.edits, lacking.map_or(&[], Vec::as_slice));
+            lacking.inspect(|lacking| checked.add(&design.edits, lacking));
+        }
+        let (checked, unchecked): (Vec<_>, Vec<_>) =
+            self.verilog.replaced(possible)?.into_iter().partition(|name| checked.has(name));
+        if !unchecked.is_empty() {
+            note(format!("--blocks: no case of this run uses `{}`", unchecked.join("`, `")));
+        }
+        Ok(checked)
     }
 
     /// A design's network and Verilog. They are made again so that a long plan stays small.
@@ -132,7 +151,8 @@ impl<'a> Planner<'a> {
             return Ok((number, network));
         }
         let mut verilog = self.verilog.design(&network)?;
-        self.used.add(&verilog, &[]);
+        let edits = verilog.edits.clone();
+        self.used.add(&edits, &[]);
         let is_edited =
             self.arguments.rtl.is_some() || verilog.edits.iter().any(|edit| edit.name.is_some());
         if self.has_blocks() && !is_edited {
@@ -144,6 +164,7 @@ impl<'a> Planner<'a> {
             config: config.text(),
             rtl_hash: verilog.hash(),
             is_edited,
+            edits,
             settings,
         });
         Ok((self.designs.len() - 1, network))
@@ -178,8 +199,7 @@ impl<'a> Planner<'a> {
                 "--filter {filter}: no case matches\nhelp: {hint}"
             )));
         }
-        let replaced_blocks = self.verilog.replaced(self.used)?;
-        if !replaced_blocks.is_empty()
+        if !self.verilog.replaced(self.used)?.is_empty()
             && !self.cases.iter().any(|case| self.designs[case.design].is_edited)
         {
             return Err(Error::Argument(
@@ -191,7 +211,6 @@ impl<'a> Planner<'a> {
             designs: self.designs,
             cases: self.cases,
             verilog: self.verilog,
-            replaced_blocks,
             inputs: self.inputs,
         })
     }

@@ -32,7 +32,7 @@ pub enum Line {
     },
     /// The coverage points of a design, before the cases that refer to them.
     Points(Points),
-    Case(Record),
+    Case(Box<Record>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +43,9 @@ pub struct Record {
     pub finished: u64,
     pub result: CaseResult,
     pub coverage: Option<Hits>,
+    /// The user's files that the design has, but has no instance of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub without_instances: Vec<String>,
 }
 
 /// What some folders hold for a plan.
@@ -52,6 +55,8 @@ pub struct Stored {
     /// For each case, whether there is a result of its name that rests on something else.
     pub is_outdated: Vec<bool>,
     pub coverage: Merged,
+    /// For each design that has a result, the user's files that it has no instance of.
+    pub without_instances: HashMap<usize, Vec<String>>,
 }
 
 impl Stored {
@@ -62,6 +67,7 @@ impl Stored {
             results: vec![None; keys.len()],
             is_outdated: vec![false; keys.len()],
             coverage: Merged::default(),
+            without_instances: HashMap::new(),
         };
         let mut latest = vec![0; keys.len()];
         for folder in folders {
@@ -71,7 +77,9 @@ impl Stored {
                     // A line that a kill cut short is no result.
                     match serde_json::from_slice(&line?) {
                         Ok(Line::Points(points)) => stored.coverage.declare(points),
-                        Ok(Line::Case(Record { key, finished, mut result, coverage })) => {
+                        Ok(Line::Case(record)) => {
+                            let Record { key, finished, mut result, coverage, without_instances } =
+                                *record;
                             let Some(&place): Option<&usize> = places.get(&*result.name) else {
                                 continue;
                             };
@@ -82,6 +90,9 @@ impl Stored {
                                         .coverage
                                         .add(&plan.designs[plan.cases[place].design], hits)
                                 });
+                                stored
+                                    .without_instances
+                                    .insert(plan.cases[place].design, without_instances);
                                 result.saved.iter_mut().for_each(|saved| saved.move_into(folder));
                                 (latest[place], stored.results[place]) = (finished, Some(result));
                             }

@@ -30,7 +30,6 @@ use super::{
 use crate::{
     Error,
     failure::{Failure, SHRINK_TIME, Smallest},
-    inputs::BlockUse,
 };
 
 /// How the cases of a plan are run.
@@ -66,18 +65,16 @@ struct Shared<'a> {
     folder: PathBuf,
     progress: Progress,
     is_stopped: AtomicBool,
-    used: Mutex<BlockUse>,
 }
 
 impl Runner<'_> {
-    /// Runs some of the cases, given by their places in the plan, and gives the number of designs built, and
-    /// the blocks that those which ran have instances of.
+    /// Runs some of the cases, given by their places in the plan, and gives the number of designs built.
     pub fn run(
         &self,
         cases: &[usize],
         threads: usize,
         results: &mut Results,
-    ) -> Result<(usize, BlockUse), Error> {
+    ) -> Result<usize, Error> {
         let same_design =
             cases.chunk_by(|&a, &b| self.plan.cases[a].design == self.plan.cases[b].design);
         let batch =
@@ -89,7 +86,6 @@ impl Runner<'_> {
             results: Mutex::new((results, HashSet::new())),
             progress: Progress::leading("running, case", cases.len() as u64),
             is_stopped: AtomicBool::new(false),
-            used: Mutex::default(),
         };
         let work = |number: usize| -> Result<(), Error> {
             let folder = scratch.join(number.to_string());
@@ -113,12 +109,12 @@ impl Runner<'_> {
         let _ = fs::remove_dir_all(&scratch);
         let built =
             batches.iter().filter(|batch| batch.was_cached.get() == Some(&Ok(false))).count();
-        outcome.map(|()| (built, shared.used.into_inner().unwrap_or_else(PoisonError::into_inner)))
+        outcome.map(|()| built)
     }
 
     /// The design of a batch. Each thread holds its build, which keeps that in the cache until the
     /// last has moved on.
-    fn prepare(&self, batch: &Batch, case: &Case, shared: &Shared) -> Result<Prepared, Error> {
+    fn prepare(&self, batch: &Batch, case: &Case) -> Result<Prepared, Error> {
         let (network, verilog) = self.plan.generate(&self.plan.designs[case.design])?;
         let extras = Extras { coverage: self.coverage, wave: None };
         let build =
@@ -126,8 +122,6 @@ impl Runner<'_> {
         let mut first = None;
         let built = batch.was_cached.get_or_init(|| Ok(first.insert(build()?).was_cached));
         let build = built.clone().and_then(|_| first.map_or_else(build, Ok));
-        let without_instances = build.as_ref().map_or(&[][..], |build| &build.without_instances);
-        shared.used.lock().unwrap_or_else(PoisonError::into_inner).add(&verilog, without_instances);
         Ok((network, verilog, build))
     }
 
@@ -139,7 +133,7 @@ impl Runner<'_> {
             let case = &self.plan.cases[place];
             let (network, verilog, build) = match &design {
                 Some(design) => design,
-                None => design.insert(self.prepare(batch, case, shared)?),
+                None => design.insert(self.prepare(batch, case)?),
             };
             let (result, samples) = match build {
                 Ok(build) => {
@@ -161,14 +155,20 @@ impl Runner<'_> {
                 shared.progress.note(&format!("{}: {}", result.verdict, case.name));
                 shared.is_stopped.fetch_or(self.fails_fast, Relaxed);
             }
-            shared.store(&self.keys[place], result, samples)?;
+            shared.store(&self.keys[place], result, samples, build.as_ref().ok())?;
         }
         Ok(())
     }
 }
 
 impl Shared<'_> {
-    fn store(&self, key: &str, result: CaseResult, samples: Vec<Sample>) -> Result<(), Error> {
+    fn store(
+        &self,
+        key: &str,
+        result: CaseResult,
+        samples: Vec<Sample>,
+        build: Option<&Build>,
+    ) -> Result<(), Error> {
         let (points, coverage) = (!samples.is_empty()).then(|| coverage::split(samples)).unzip();
         let (results, told) = &mut *self.results.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(points) = points.filter(|points| told.insert(points.id.clone())) {
@@ -176,7 +176,15 @@ impl Shared<'_> {
         }
         let finished = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
         self.progress.advance(1);
-        results.add(&Line::Case(Record { key: key.into(), finished, result, coverage }))
+        let without_instances =
+            build.map(|build| build.without_instances.clone()).unwrap_or_default();
+        results.add(&Line::Case(Box::new(Record {
+            key: key.into(),
+            finished,
+            result,
+            coverage,
+            without_instances,
+        })))
     }
 }
 

@@ -96,10 +96,87 @@ fn a_block_that_only_a_branch_not_taken_names_is_an_error() {
     );
     project.write("blocks/helper.v", "module helper; initial $stop; endmodule\n");
     project.write("suite.toml", "configs = 'noc.toml'\ntraffic.cycles = 100");
-    for command in ["cosim noc.toml", "sweep noc.toml --engine rtl", "regress suite.toml"] {
+    project.edit_block(
+        "egress",
+        "generate if",
+        "`ifdef NEVER\n`include \"fix.vh\"\n`endif\ngenerate if",
+    );
+    project.write("blocks/fix.vh", "oops");
+    for command in [
+        "cosim noc.toml",
+        "sweep noc.toml --engine rtl",
+        "regress suite.toml --fail-fast",
+        "regress suite.toml --resume",
+        "regress suite.toml --filter noc",
+        "regress suite.toml --shard 1/1 -o part",
+        "regress suite.toml --merge part",
+    ] {
         let error = project.run(&format!("{command} --blocks blocks")).exits(2).stderr;
-        assert!(error.contains("nothing that is built uses them: `helper.v`"), "{error}");
+        assert!(error.contains("nothing that is built uses them: `fix.vh`, `helper.v`"), "{error}");
     }
+}
+
+#[test]
+fn a_part_of_a_suite_lists_only_the_blocks_that_it_ran() {
+    let project = with_all_blocks(TINY);
+    project.edit_block("link_stages", "endmodule", "oops endmodule");
+    project.write(
+        "suite.toml",
+        "configs = 'noc.toml'\nsettings.router.link_stages = [0, 1]\ntraffic.cycles = 100",
+    );
+    let report = project.regress("--blocks blocks --filter link_stages=0", 0);
+    assert_eq!(report["replaced_blocks"], ["flitwise_egress.v"]);
+    assert!(report["notes"].mentions("no case of this run uses `flitwise_link_stages.v`"));
+}
+
+#[test]
+fn a_line_break_or_a_directive_is_an_edit() {
+    for [old, new] in [
+        [
+            "way to go.\n`default_nettype none\n/* verilator lint_off TIMESCALEMOD */\n",
+            "way to go. ",
+        ],
+        ["nettype none", "nettype nonsense"],
+    ] {
+        let project = Project::new(TINY);
+        project.edit_block("egress", old, new);
+        project.write("suite.toml", "configs = 'noc.toml'");
+        let outcome = project.run("regress suite.toml --blocks blocks");
+        assert!(outcome.status != Some(0) && !outcome.stdout.contains("1 passed"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn verilog_behind_a_link_or_in_an_edited_folder_within_is_an_error() {
+    let project = with_all_blocks(TINY);
+    project.report("generate", "-o blocks/generated", 0);
+    std::os::unix::fs::symlink(".", project.path("blocks/circle")).unwrap();
+    project.report("generate", "-o rtl --blocks blocks", 0);
+
+    project.write("elsewhere/mine.v", "oops");
+    std::os::unix::fs::symlink("../elsewhere", project.path("blocks/more")).unwrap();
+    let refusal = || project.report("generate", "-o rtl --blocks blocks", 2)["error"].clone();
+    assert!(refusal().mentions("more/mine.v"));
+    fs::remove_file(project.path("blocks/more")).unwrap();
+    project.edit("blocks/generated/noc_egress.v", FAULT[0], FAULT[1]);
+    assert!(refusal().mentions("generated/noc_egress.v"));
+}
+
+#[test]
+fn a_package_may_be_included() {
+    let project = Project::new(TINY);
+    let egress = fs::read_to_string(repository().join("rtl/flitwise_egress.v")).unwrap();
+    let egress = egress.replace(FAULT[0], "skid_q <= beat_o | masks::STUCK;");
+    project.write("blocks/flitwise_egress.sv", format!("`include \"masks.sv\"\n{egress}"));
+    project.write("blocks/masks.sv", "package masks;\n  localparam int STUCK = 0;\nendpackage\n");
+    let report = project.passes("--blocks blocks --cycles 200");
+    assert_eq!(report["replaced_blocks"], ["flitwise_egress.sv", "masks.sv"]);
+
+    project.report("generate", "-o rtl --blocks blocks", 0);
+    project.passes("--rtl rtl --cycles 200");
+    assert!(project.read("rtl/noc.md").contains("iverilog -g2012 "));
+    let run = project.simulate("rtl", &["-g2012", "-c", "files.f"], &["noc_tb.v".into()]);
+    assert!(run.exits(0).stdout.contains("PASS"));
 }
 
 #[test]
@@ -147,5 +224,11 @@ fn a_file_of_a_folder_that_is_not_listed_is_named() {
     assert!(project.passes("--rtl rtl --cycles 200").get("notes").is_none());
     project
         .write("rtl/noc_egress.sv", project.read("rtl/noc_egress.v").replace(FAULT[0], FAULT[1]));
-    assert!(project.passes("--rtl rtl --cycles 200")["notes"].mentions("`noc_egress.sv`"));
+    project.write("rtl/mine/noc_egress.v", "oops");
+    project.write("rtl/defs.vh", "oops");
+    let report = project.passes("--rtl rtl --cycles 200");
+    assert!(
+        report["notes"].mentions("`defs.vh`, `noc_egress.sv`, `mine/noc_egress.v`"),
+        "{report}"
+    );
 }

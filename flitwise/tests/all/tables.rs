@@ -39,6 +39,22 @@ fn flows_of_other_tools_are_those_of_a_clean_file() {
         ),
         ("flows.txt", "# src dst rate\n0.0e+00 1.0e+00 1.2e+03\n2.0e+00 3.0e+00 9.0e+02\n"),
         ("flows.csv", "0,1,1200\n2,3,900\n"),
+        ("flows.csv", "id,src,dst,rate\n#1,0,1,1200\n# 2,0,5,1\n%2,2,3,900\n"),
+        (
+            "flows.csv",
+            "src,dst,load_id,traffic class,bandwidth (MB/s)\n0,1,7,1,1200\n2,3,8,1,900\n",
+        ),
+        ("flows.txt", "rate [MB / s] src dst hops\n1200 0 1 5\n900 2 3 6\n"),
+        ("flows.txt", "# dst src rate (flits/cycle)\n1 0 1200\n3 2 900\n"),
+        (
+            "tasks.dot",
+            "strict digraph { 0 -> 1 [rate=5, label=\"-\"]; 2 -> 3 [rate=900]; 0 -> 1 [rate=1200] }",
+        ),
+        (
+            "design.flows",
+            "<!DOCTYPE traffic_flows><traffic_flows><single_flow src='.*r_3.*' dst='.*r_4.*' bandwidth='9'/>\
+            <single_flow src='.*r_1.*' dst='.*r_2.*' bandwidth='12'/></traffic_flows>",
+        ),
         ("tasks.app", "# number of tasks\n4\n\n# bandwidth requirements\n0 1 1200\n2 3 900\n"),
         ("noxim.txt", "% a table\n0 1 0.12 0.12\n2 3 0.09 0.09\n"),
         ("noxim.txt", "0 1 0.12\t0.12\n2 3 0.18 0.18 0 51 100\n"),
@@ -83,7 +99,20 @@ fn rates_keep_their_unit() {
     assert_eq!(load("0 1 0.1\n2 3 0.7\n", ""), 0.2);
     // Noxim counts packets.
     assert_eq!(load("% pir\n0 1 0.05\n", "--packet-flits 8"), 0.1);
-    for text in ["2\n0 1 0.5\n", "src,dst,rate (MB/s)\n0,1,0.5\n", "% no rates\n0 1\n"] {
+    assert_eq!(load("src,dst,injection rate (packets/cycle)\n0,1,0.05\n", "--packet-flits 8"), 0.1);
+    assert_eq!(load("src,dst,rate (flit/cycle)\n0,1,0.4\n", ""), 0.1);
+    assert_eq!(load("% a square\n0 0 0.1 0\n0 0 0 0.1\n0 0 0 0.1\n0 0 0.1 0\n", ""), 0.1);
+    let to_itself = simulate(&project, "flows.dot", "graph { 0 -- 0 [rate=0.4] }", "", 0);
+    assert_eq!(to_itself["traffic"]["load"], 0.1);
+    let short = simulate(&project, "flows.txt", "0 0 0.1 0\n0 0 0 0.1\n0 0 0 0.1\n", "", 2);
+    assert!(short["error"].mentions("4 rows of 4 rates"));
+    for text in [
+        "2\n0 1 0.5\n",
+        "src dst rate (%)\n0 1 1\n",
+        "src,dst,rate (kflits/cycle)\n0,1,0.5\n",
+        "src,dst,rate (MB/s)\n0,1,0.5\n",
+        "% no rates\n0 1\n",
+    ] {
         assert!(
             simulate(&project, "flows.txt", text, "", 2)["error"].mentions("with --load"),
             "{text}"
@@ -108,6 +137,9 @@ fn what_could_be_read_in_two_ways_is_refused() {
         ("1,2,0.1\nsource,destination,rate\n0,1,0.1\n", "flows.csv:1: this row is no title"),
         ("source,destination,rate,\n0,1,0,5\n", "more fields"),
         (",cpu,rma\ncpu,0,1\nram,1,0\n", "no header"),
+        ("flow id src dst rate hops\n7 0 1 1 2\n", "fewer fields than the header"),
+        ("% Noxim\n0 1 0.1 oops\n", "no header"),
+        ("% Noxim\n0 1 0.1 0.1\n1 2 0.1 oops\n", "not `oops`"),
         ("2\n0 2 40\n", "from 0 to 1, not `2`"),
         ("0 1 0.1\n1 2 0.1 0.3\n", "more fields"),
     ] {
@@ -122,6 +154,9 @@ fn what_is_not_read_is_named() {
     for (text, named) in [
         ("source,destination,rate,deadline,class\n0,1,0.1,40,1\n", "not read: `deadline`, `class`"),
         (",source,destination,rate\n7,0,1,0.1\n", "column 1 has no heading"),
+        ("% mine\n0 1 0.01\n", "a traffic table of Noxim"),
+        ("# dst src mean rate\n0 1 0.01\n", "line 1 is no header"),
+        ("src,dst,rate,t_on,t_off\n0,1,0.1,0,9\n", "without a `t_period`"),
         ("0 1 0.01 0.5\n", "`por` is not used"),
         ("0 1 0.01 0.01 0 100\n", "without a `t_period`"),
     ] {
@@ -186,8 +221,9 @@ fn graphs_keep_their_directions_and_latencies() {
         assert_eq!(analyze(name, text, 0)["settings"], settings, "{text}");
     }
     for (name, text) in [
-        ("slow.csv", "src,dst,latency\n0,1,5\n1,2,1\n"),
-        ("slow.txt", "a b stages\n0 1 4\n1 2 0\n"),
+        ("slow.csv", "src,dst,latency\n0,1,5\n1,2,\n"),
+        ("slow.txt", "a b stages\n0 1 4\n"),
+        ("slow.dot", "strict graph { 0 -- 1 -- 2; 1 -- 0 [latency=5] }"),
         ("slow.dot", "graph { 0 -- 1 [latency=5]; 1 -- 2 }"),
         (
             "slow.graphml",
@@ -203,6 +239,17 @@ fn graphs_keep_their_directions_and_latencies() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_link_of_one_cycle_is_stated_as_any_other_is() {
+    let project = Project::new("custom edge_list='links.csv'");
+    project.write("links.csv", "from,to,latency\n0,1,1\n");
+    let latency = |flags| project.latency([0, 1, 1], flags);
+    assert_eq!(latency("--set router.link_stages=2"), latency(""));
+    project.write("slow.csv", "from,to,latency\n0,1,3\n");
+    project.report("generate", "-o rtl --set topology.edge_list=slow.csv", 0);
+    assert!(project.report("cosim", "--rtl rtl", 2)["error"].mentions("disagrees"));
 }
 
 #[test]

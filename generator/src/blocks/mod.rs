@@ -75,6 +75,23 @@ fn public_name(file: &File) -> &str {
     }
 }
 
+/// The same files, with a header's ending for each `.v` or `.sv` that another includes. No tool must
+/// read that one by itself too.
+fn with_included_as_headers(files: &[File]) -> Vec<File> {
+    let is_included = |file: &&File| {
+        !is_header(&file.name)
+            && files.iter().any(|other| source::includes(&other.text, &file.name))
+    };
+    let mut renamed = files.to_vec();
+    for File { name, .. } in files.iter().filter(is_included) {
+        for file in &mut renamed {
+            file.text = file.text.replace(&format!("\"{name}\""), &format!("\"{name}h\""));
+            file.name.extend((file.name == *name).then_some('h'));
+        }
+    }
+    renamed
+}
+
 impl Blocks {
     /// Those of `rtl/`, for the network `name`.
     pub fn built_in(name: &str) -> Self {
@@ -87,31 +104,30 @@ impl Blocks {
     /// The same with a user's files. Each is a block that was copied from `rtl/` or from the
     /// generated network, or else a module, a package or a header that such a block uses.
     pub fn replaced(name: &str, files: &[File]) -> Result<Self, BlockError> {
-        let mut given = BTreeMap::new();
-        for file in files {
+        let (mut given, built) = (BTreeMap::new(), with_included_as_headers(files));
+        for (file, original) in built.iter().zip(files) {
             let own = public_name(file);
             let block = if is_header(own) { own } else { bare(own, name) };
-            if let Some((_, other)) = given.insert(block, (own, file)) {
-                return Err(BlockError::Twice(other.name.clone(), file.name.clone()));
+            if let Some((_, other, _)) = given.insert(block, (own, &original.name, &file.text)) {
+                return Err(BlockError::Twice(other.clone(), original.name.clone()));
             }
         }
         let canonical = |word: &str| {
             let block = bare(word, name);
-            let is_given = given.get(block).is_some_and(|(own, _)| block != word || *own == word);
+            let is_given = given.get(block).is_some_and(|(own, ..)| block != word || *own == word);
             let is_ours = block != word && built_in(block).is_some();
             (is_given || is_ours).then(|| format!("{PREFIX}{block}"))
         };
         let mut blocks = Blocks::built_in(name);
-        for (&block, (_, file)) in &given {
-            let text = source::replace_words(&file.text, canonical);
+        for (&block, &(_, file, text)) in &given {
+            let text = source::replace_words(text, canonical);
             let is_edited = built_in(block).is_none_or(|ours| !source::is_same(ours, &text));
-            blocks
-                .all
-                .insert(block.into(), Block { text, file: Some(file.name.clone()), is_edited });
+            blocks.all.insert(block.into(), Block { text, file: Some(file.clone()), is_edited });
         }
 
         let reachable = blocks.with_needs(BUILT_IN.iter().map(|known| known.0));
-        let Some((block, (own, file))) = given.iter().find(|(block, _)| !reachable.contains(block))
+        let Some((block, &(own, file, _))) =
+            given.iter().find(|(block, _)| !reachable.contains(block))
         else {
             return Ok(blocks);
         };
@@ -120,12 +136,12 @@ impl Blocks {
             _ if names::is_templated(own, name) => "--rtl takes a whole generated folder".into(),
             _ => choice_hint(block, &Vec::from_iter(BUILT_IN.iter().map(|known| known.0))),
         };
-        Err(BlockError::Unknown { file: file.name.clone(), hint })
+        Err(BlockError::Unknown { file: file.clone(), hint })
     }
 
     fn file_name(&self, block: &str) -> String {
         match &self.all[block].file {
-            Some(file) if is_header(file) => file.clone(),
+            _ if is_header(block) => block.into(),
             Some(file) if is_system_verilog(file) => format!("{}_{block}.sv", self.name),
             _ => format!("{}_{block}.v", self.name),
         }

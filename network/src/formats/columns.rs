@@ -4,6 +4,9 @@
 const QUALIFIERS: [&str; 8] =
     ["id", "name", "node", "router", "endpoint", "task", "cycles", "flits"];
 
+/// How a unit without brackets ends, as in `bandwidth_mbps`.
+const UNIT_ENDINGS: [&str; 8] = ["bps", "bs", "mb", "bits", "bytes", "flits", "cycle", "second"];
+
 /// A column that a reader looks for. Names are compared by their letters and digits alone.
 #[derive(Debug)]
 pub struct Column {
@@ -38,22 +41,29 @@ impl Column {
         self.names[0]
     }
 
-    /// A heading's first word, and the letters and digits after it.
+    /// The letters and digits of a heading before its bracket, or of its first word; and those after.
     pub fn split(heading: &str) -> [String; 2] {
-        let end = heading.find(|c: char| !c.is_alphanumeric()).unwrap_or(heading.len());
+        let end = heading.find(['(', '[']).or(heading.find(|c: char| !c.is_alphanumeric()));
+        let end = end.unwrap_or(heading.len());
         [plain(&heading[..end]), plain(&heading[end..])]
     }
 
     /// Which of some headings is this column's. None is where two have the same name.
     pub fn place<'h>(&self, headings: impl Iterator<Item = &'h str>) -> Option<usize> {
-        let headings = Vec::from_iter(headings.map(Column::split));
-        let is_whole = |[first, rest]: &[String; 2], name: &str| format!("{first}{rest}") == name;
-        let is_qualified = |[first, rest]: &[String; 2], name: &str| {
-            first == name && (self.takes_units || QUALIFIERS.contains(&rest.as_str()))
+        let headings = Vec::from_iter(headings);
+        let is_whole = |heading: &str, name: &str| plain(heading) == name;
+        let is_qualified = |heading: &str, name: &str| {
+            let [first, rest] = Column::split(heading);
+            let is_unit = || {
+                heading.contains(['(', '[', '/', '%'])
+                    || UNIT_ENDINGS.iter().any(|unit| rest.ends_with(unit))
+            };
+            first == name
+                && if self.takes_units { is_unit() } else { QUALIFIERS.contains(&rest.as_str()) }
         };
-        for matches in [&is_whole as &dyn Fn(&_, &_) -> bool, &is_qualified] {
+        for matches in [&is_whole as &dyn Fn(&str, &str) -> bool, &is_qualified] {
             for name in self.names.iter().chain(self.loose_names).map(|name| plain(name)) {
-                let mut places = (0..headings.len()).filter(|&at| matches(&headings[at], &name));
+                let mut places = (0..headings.len()).filter(|&at| matches(headings[at], &name));
                 if let Some(place) = places.next() {
                     return places.next().is_none().then_some(place);
                 }

@@ -1,6 +1,6 @@
 //! Graphviz's DOT language, by the grammar of its manual.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use regex_lite::Regex;
 
@@ -32,12 +32,27 @@ pub fn read(text: &str) -> Result<GraphFile, String> {
     }
     let Parser { mut graph, is_directed, .. } = parser;
     if is_strict {
-        let mut seen = HashSet::new();
-        graph.edges.retain(|&Edge { ends: [a, b], .. }| {
-            seen.insert(if is_directed { [a, b] } else { [a.min(b), a.max(b)] })
-        });
+        graph.edges = merged(graph.edges, is_directed);
     }
     Ok(graph)
+}
+
+/// In a strict graph, an edge that comes again only changes the attributes of the first.
+fn merged(edges: Vec<Edge>, is_directed: bool) -> Vec<Edge> {
+    let (mut places, mut merged) = (HashMap::new(), Vec::<Edge>::new());
+    for edge in edges {
+        let [a, b] = edge.ends;
+        let ends = if is_directed { [a, b] } else { [a.min(b), a.max(b)] };
+        let place = *places.entry(ends).or_insert(merged.len());
+        let Some(first) = merged.get_mut(place) else {
+            merged.push(edge);
+            continue;
+        };
+        first.attributes = Attributes::from_iter(first.attributes.drain(..).chain(edge.attributes))
+            .into_iter()
+            .collect();
+    }
+    merged
 }
 
 struct Parser<'t> {
@@ -75,7 +90,8 @@ impl<'t> Parser<'t> {
     /// An identifier, a number or a string.
     fn name(&mut self) -> Result<&'t str, String> {
         let is_name = |token: &mut &str| {
-            token.contains(|c: char| c.is_alphanumeric() || c == '_') || *token == "\"\""
+            token.contains(|c: char| c.is_alphanumeric() || c == '_')
+                || token.len() > 1 && token.starts_with(['"', '<'])
         };
         let name = self.tokens.pop_if(is_name).ok_or_else(|| self.error("a name"))?;
         Ok(name.strip_prefix('"').and_then(|inside| inside.strip_suffix('"')).unwrap_or(name))

@@ -93,8 +93,13 @@ impl GraphFile {
 
     /// Each node's number, if their names differ only in one: `0, 1, 2`, or `n0, n1, n2`.
     pub fn numbers_in_names(&self) -> Option<Vec<u32>> {
-        let stem = self.nodes[0].trim_end_matches(|c: char| c.is_ascii_digit());
-        let numbers = self.nodes.iter().map(|name| name.strip_prefix(stem)?.parse().ok());
+        let start = self.nodes[0].trim_end_matches(|c: char| !c.is_ascii_digit());
+        let (stem, ending) =
+            (start.trim_end_matches(|c: char| c.is_ascii_digit()), &self.nodes[0][start.len()..]);
+        let numbers = self
+            .nodes
+            .iter()
+            .map(|name| name.strip_prefix(stem)?.strip_suffix(ending)?.parse().ok());
         let numbers: Vec<u32> = numbers.collect::<Option<_>>()?;
         (BTreeSet::from_iter(&numbers).len() == numbers.len()).then_some(numbers)
     }

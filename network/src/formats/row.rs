@@ -57,7 +57,14 @@ impl Row {
         self.text.clear();
         self.ends.clear();
         let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        let mut is_in_brackets = false;
         for word in words.take_while(|word| *word != b"#") {
+            // A unit belongs to its heading, as in `time (cycles)`.
+            is_in_brackets |= b"([".contains(&word[0]);
+            if is_in_brackets && self.ends.pop().is_some() {
+                self.text.push(b' ');
+            }
+            is_in_brackets &= !word.iter().any(|byte| b")]".contains(byte));
             self.text.extend_from_slice(word);
             self.ends.push(self.text.len());
         }

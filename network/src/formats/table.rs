@@ -33,6 +33,9 @@ pub struct Table<'n, R> {
     number: u64,
     /// The most fields of a row.
     width: usize,
+    has_header: bool,
+    /// Whether the first column is not read, and so may hold any text, such as `#1`.
+    starts_with_label: bool,
     /// The columns without a heading that have been empty so far.
     unnamed: Vec<usize>,
     marks: Marks,
@@ -57,6 +60,8 @@ impl<'n, R: BufRead> Table<'n, R> {
             has_returned: false,
             number: 1,
             width: usize::MAX,
+            has_header: false,
+            starts_with_label: false,
             unnamed: Vec::new(),
             marks: Marks::default(),
             row: Row::new(DELIMITERS[0]),
@@ -118,6 +123,7 @@ impl<'n, R: BufRead> Table<'n, R> {
         let comments = self.top.iter().take_while(|line| !has_content(line)).enumerate();
         let comments =
             Vec::from_iter(comments.filter_map(|(at, line)| Some((at, comment(line)?.to_vec()))));
+        let mut misfit = None;
         for (place, text) in comments {
             for delimiter in DELIMITERS {
                 self.row = Row::new(delimiter);
@@ -127,7 +133,13 @@ impl<'n, R: BufRead> Table<'n, R> {
                     self.top[place] = text;
                     return true;
                 }
+                misfit = misfit.or(suits(&self.row).then_some(place + 1));
             }
+        }
+        if let Some(line) = misfit {
+            self.note(format!(
+                "the comment on line {line} is no header, since it is not as wide as the first row"
+            ));
         }
         false
     }
@@ -164,6 +176,8 @@ impl<'n, R: BufRead> Table<'n, R> {
             let headings = quoted(named.iter().map(|&at| self.row.field(at)));
             self.note(format!("these columns are not read: {headings}"));
         }
+        (self.has_header, self.starts_with_label) =
+            (true, read.iter().all(|&(place, _)| place > 0));
         (self.width, self.unnamed) = (self.row.fields().len(), unnamed);
         Ok(Some((places, optional_places)))
     }
@@ -198,15 +212,29 @@ impl<'n, R: BufRead> Table<'n, R> {
                 None => return self.check_marks().map(|()| false),
             }
             self.number += 1;
-            if !has_content(&self.line) {
+            if !has_content(&self.line) && !self.is_labelled_row() {
                 continue;
             } else if !self.row.cut(&self.line) {
                 return Err(self.error("a quote is not closed on its line"));
             } else if self.row.fields().len() > self.width || !self.unnamed.is_empty() {
                 self.check_spare_fields()?;
+            } else if self.row.delimiter == SPACES
+                && self.has_header
+                && self.row.fields().len() < self.width
+            {
+                return Err(self.error(
+                    "the row has fewer fields than the header has words\n\
+                     help: where spaces separate the columns, a heading is one word, and no cell is empty",
+                ));
             }
             return Ok(true);
         }
+    }
+
+    /// Whether a line that starts as a comment does is a row, with a label such as `#1`.
+    fn is_labelled_row(&mut self) -> bool {
+        let is_label = comment(&self.line).is_some_and(|rest| !rest.starts_with(b" "));
+        self.starts_with_label && is_label && self.row.cut(&self.line) && self.row.width() > 1
     }
 
     /// A comma inside a number moves the row's last field past the last heading.

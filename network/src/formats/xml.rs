@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 
 use super::{Edge, GraphFile};
 
 pub fn read(text: &str) -> Result<GraphFile, String> {
-    let document = Document::parse(text).map_err(|error| format!("not valid XML: {error}"))?;
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options)
+        .map_err(|error| format!("not valid XML: {error}"))?;
     let root = document.root_element();
     match root.tag_name().name() {
         "graphml" => graphml(root),

@@ -138,22 +138,14 @@ impl Regress {
                 shrinks,
                 fails_fast,
             };
-            let used;
-            (built, used) = runner.run(&left, self.jobs.threads(left.len()), &mut results)?;
-            // Only the builds of all designs can show that a block has no instance in any.
-            if left.len() == keys.len()
-                && self.filter.is_none()
-                && self.shard.is_none()
-                && !self.fail_fast
-            {
-                plan.verilog.replaced(used)?;
-            }
+            built = runner.run(&left, self.jobs.threads(left.len()), &mut results)?;
         } else if !left.is_empty() {
             let done = || Ok(read()?.results.iter().flatten().count());
             array = Some(self.submit(&run, &results, &done)?);
         }
 
-        let Stored { results: found, is_outdated, coverage } = merged.map_or_else(read, Ok)?;
+        let Stored { results: found, is_outdated, coverage, without_instances } =
+            merged.map_or_else(read, Ok)?;
         let missing = |place: usize| {
             let (verdict, cause) = match &array {
                 _ if self.fail_fast => (Verdict::Skipped, "an earlier case failed".into()),
@@ -173,7 +165,7 @@ impl Regress {
             without_blocks: self.verilog.blocks.blocks.as_ref().map(|_| {
                 plan.cases.iter().filter(|case| !plan.designs[case.design].is_edited).count()
             }),
-            replaced_blocks: plan.replaced_blocks.clone(),
+            replaced_blocks: plan.replaced_blocks(&without_instances)?,
             seconds: start.elapsed().as_secs_f64(),
             check: run.check,
             coverage: run.coverage.then(|| coverage.report(run.thresholds)),

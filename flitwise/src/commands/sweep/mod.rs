@@ -113,11 +113,11 @@ impl Sweep {
         for design in designs.iter_mut().filter(|_| has_own || toolchain.is_some()) {
             let (network, verilog) = (&design.network, own.design(&design.network)?);
             let Some(toolchain) = &toolchain else {
-                used.add(&verilog, &[]);
+                used.add(&verilog.edits, &[]);
                 continue;
             };
             let build = pool.install(|| toolchain.build(&verilog, network, Extras::default()))?;
-            used.add(&verilog, &build.without_instances);
+            used.add(&verilog.edits, &build.without_instances);
             design.rtl = Some((Compiled::load(&build.folder)?, own.possible_check(Check::Links)));
         }
         let replaced_blocks = own.replaced(used)?;

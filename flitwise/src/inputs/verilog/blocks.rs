@@ -6,14 +6,15 @@ use std::{
 };
 
 use flitwise_fpga::{Family, is_board_block};
-use flitwise_generator::{
-    Blocks, Companions, File, MANIFEST, Verilog, is_header, is_source, names, source,
-};
+use flitwise_generator::{Blocks, Companions, Edit, File, Verilog, is_source, names, source};
 use flitwise_host::{files, note};
 use flitwise_network::{Config, Network, config::keys};
 use flitwise_report::Saved;
 
-use super::{OwnVerilog, read};
+use super::{
+    OwnVerilog, read,
+    strays::{is_verilog, strays, visible},
+};
 use crate::Error;
 
 /// Replacements for the built-in blocks.
@@ -58,32 +59,21 @@ fn refuse(cause: String) -> Error {
     Error::Argument(format!("--blocks: {cause}"))
 }
 
-/// The names in a folder, without the hidden ones that editors and file managers leave.
-fn visible(folder: &Path) -> Result<impl Iterator<Item = String>, Error> {
-    Ok(files::list(folder)?.into_iter().filter(|name| !name.starts_with('.')))
-}
-
 fn read_verilog(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<Vec<File>, Error> {
-    let names = visible(folder)?.filter(|name| is_source(name) || is_header(name));
+    let names = visible(folder)?.filter(|name| is_verilog(name));
     let mut files = names.map(|name| read(folder, name, inputs)).collect::<Result<Vec<_>, _>>()?;
     files.retain(|file| !is_board_block(file));
     Ok(files)
 }
 
-/// Refuses Verilog in the folders within, but for those that flitwise wrote.
 fn refuse_deeper_files(folder: &Path) -> Result<(), Error> {
-    for inner in visible(folder)?.map(|name| folder.join(name)) {
-        let is_ours = [MANIFEST, Saved::SCRIPT].iter().any(|mark| inner.join(mark).exists());
-        if !inner.is_dir() || inner.is_symlink() || is_ours {
-            continue;
-        } else if let Some(file) = read_verilog(&inner, &mut Vec::new())?.first() {
-            let path = inner.join(&file.name);
+    for path in strays(folder)?.iter().filter(|path| path.parent() != Some(folder)) {
+        if !is_board_block(&read(Path::new(""), path.to_string_lossy().into(), &mut Vec::new())?) {
             return Err(refuse(format!(
                 "`{}` is in a folder within, which is not read\nhelp: move it up, or away",
                 path.display()
             )));
         }
-        refuse_deeper_files(&inner)?;
     }
     Ok(())
 }
@@ -136,13 +126,18 @@ impl BlockUse {
     /// That of one design.
     pub fn of(design: &Verilog) -> Self {
         let mut used = BlockUse::default();
-        used.add(design, &[]);
+        used.add(&design.edits, &[]);
         used
     }
 
-    /// Adds a design, some of whose files may have been found to be `without_instances`.
-    pub fn add(&mut self, design: &Verilog, without_instances: &[String]) {
-        for edit in &design.edits {
+    /// Whether a file is used.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.get(name) == Some(&true)
+    }
+
+    /// Adds a design's edits, some of which may have been found to be `without_instances`.
+    pub fn add(&mut self, edits: &[Edit], without_instances: &[String]) {
+        for edit in edits {
             let is_used = edit.name.as_ref().is_some_and(|name| !without_instances.contains(name));
             *self.0.entry(edit.given.clone()).or_default() |= is_used;
         }

@@ -10,7 +10,7 @@ use flitwise_generator::{FILE_LIST, File, MANIFEST, Manifest, Verilog, is_header
 use flitwise_host::{files, note};
 use flitwise_network::{Network, Revision};
 
-use super::{read, tool_safe_name};
+use super::{read, strays::strays, tool_safe_name};
 use crate::Error;
 
 pub(crate) struct Folder {
@@ -67,17 +67,11 @@ impl Folder {
 
     /// Names the Verilog files that are new or edited, and are none of those that were `read`.
     fn note_unlisted(&self, read: &[PathBuf]) -> Result<(), Error> {
-        let mut unlisted = Vec::new();
-        for name in files::list(&self.path)? {
-            let path = self.path.join(&name);
-            if is_source(&name)
-                && !name.starts_with('.')
-                && !read.contains(&path)
-                && !files::read(&path).is_ok_and(|bytes| self.manifest.vouches_for(&name, &bytes))
-            {
-                unlisted.push(name);
-            }
-        }
+        let mut unlisted = strays(&self.path)?;
+        unlisted.retain(|path| !read.iter().any(|own| files::is_same(own, path)));
+        let name =
+            |path: &PathBuf| path.strip_prefix(&self.path).unwrap_or(path).display().to_string();
+        let unlisted = Vec::from_iter(unlisted.iter().map(name));
         if !unlisted.is_empty() {
             let (folder, names) = (self.path.display(), unlisted.join("`, `"));
             note(format!(

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod folder;
+mod strays;
 
 use std::path::{Path, PathBuf};
 

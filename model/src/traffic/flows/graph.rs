@@ -36,7 +36,7 @@ impl Flows {
                 }
                 let [from, to] = edge.ends.map(|node| endpoints[node]);
                 gathered.add([from, to], TrafficClass(0), rate)?;
-                if edge.is_directed {
+                if edge.is_directed || from == to {
                     Ok(())
                 } else {
                     gathered.add([to, from], TrafficClass(0), rate)
@@ -66,7 +66,15 @@ fn endpoints(
     let named =
         Vec::from_iter(named.filter_map(|id| Some((id, network.endpoint(id).name.as_deref()?))));
     if named.is_empty() {
-        let numbers = graph.numbers_in_names().unwrap_or_else(|| graph.numbered(name, notes));
+        // A task graph may leave endpoints out, so its numbers stand. VTR's are only those of instances.
+        let written = graph.numbers_in_names().filter(|_| !graph.has_patterns);
+        if let Some(numbers) = written.as_ref().filter(|numbers| !numbers.contains(&0)) {
+            let (node, number) = (&graph.nodes[0], numbers[0]);
+            notes(format!(
+                "{name}: the node `{node}` is endpoint {number}, and endpoints count from 0"
+            ));
+        }
+        let numbers = written.unwrap_or_else(|| graph.numbered(name, notes));
         return numbers.iter().map(|number| gathered.endpoint(&number.to_string())).collect();
     }
     let endpoint = |node: &String| match gathered.endpoint(node) {

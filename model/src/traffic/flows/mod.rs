@@ -39,14 +39,17 @@ pub enum Unit {
 impl Unit {
     fn of_heading(heading: &str) -> Self {
         let [name, unit] = Column::split(heading);
+        let whole = format!("{name}{unit}");
         let is = |thing: &str| {
-            ["cycle", "percycle"]
-                .iter()
-                .any(|per| format!("{name}{unit}").ends_with(&format!("{thing}{per}")))
+            let is_its = |words: &String| {
+                let rest = words.strip_prefix(thing).map(|rest| rest.trim_start_matches('s'));
+                matches!(rest, Some("cycle" | "percycle"))
+            };
+            is_its(&unit) || is_its(&whole)
         };
         match &*name {
-            _ if is("flits") => Unit::Flits,
-            _ if is("packets") || name == "pir" => Unit::Packets,
+            _ if is("flit") => Unit::Flits,
+            _ if is("packet") || name == "pir" => Unit::Packets,
             _ if RATE.is_loose(heading) => Unit::Unstated(heading.into()),
             _ if unit.is_empty() && !heading.contains('%') => Unit::Flits,
             _ => Unit::Foreign,

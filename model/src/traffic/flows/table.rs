@@ -71,7 +71,8 @@ impl<R: BufRead> Reader<'_, '_, R> {
             self.table.find_header(LIST, optional)?
         {
             let unit = Unit::of_heading(self.table.row.field(rate));
-            let window = on.zip(off).zip(period).map(|((on, off), period)| [on, off, period]);
+            // A column that is not there reads as empty.
+            let window = Some([on, off, period].map(|place| place.unwrap_or(usize::MAX)));
             self.read_list(&Layout {
                 ends: [from, to],
                 rate: Some(rate),
@@ -123,7 +124,7 @@ impl<R: BufRead> Reader<'_, '_, R> {
         }
         let (rows, side) = (Vec::from_iter(self.table.peek()), gathered.endpoints());
         let is_square_row = |row: &Row| row.width() == side && row.fields().take(side).all(is_rate);
-        if !has_percent_comment && rows.len() == side && rows.iter().all(is_square_row) {
+        if (rows.len() == side || side > LIST.len()) && rows.iter().all(is_square_row) {
             // A list would hardly have a flow twice, or one to its own source, or one of nothing.
             let mut pairs = HashSet::new();
             let mut is_likely = |row: &Row| {
@@ -133,19 +134,23 @@ impl<R: BufRead> Reader<'_, '_, R> {
                     && pairs.insert(ends)
                     && number(row.field(2)) != Some(0.0)
             };
-            return match rows.iter().all(&mut is_likely) {
-                true => Err(self.table.error(format!(
+            if !rows.iter().all(&mut is_likely) {
+                return Ok(None);
+            } else if rows.len() == side {
+                return Err(self.table.error(format!(
                     "this may be a list of {side} flows, or a square of rates\n\
                      help: put the header `source,destination,rate` above a list, or label a square's rows and columns"
-                ))),
-                false => Ok(None),
-            };
+                )));
+            }
         }
         let is_noxim = rows[0].is_spaced() && (has_percent_comment || rows[0].width() > LIST.len());
         if !is_noxim {
             self.table.limit_width(LIST.len());
             return Ok(Some((Layout::bare(), Unit::Flits)));
         }
+        self.table.note(
+            "it is read as a traffic table of Noxim, whose rates count packets and not flits",
+        );
         let has_rates = rows[0].width() > 2;
         self.table.limit_width(if has_rates { NOXIM_COLUMNS } else { 2 });
         let rate = has_rates.then_some(2);
@@ -174,7 +179,9 @@ impl<R: BufRead> Reader<'_, '_, R> {
         let is_given = places.map(|place| !self.table.row.field(place).is_empty());
         if is_given != [true; 3] {
             if is_given.contains(&true) {
-                self.table.note("`t_on` and `t_off` are not used without a `t_period`");
+                self.table.note(
+                    "`t_on` and `t_off` are not used without a `t_period`, nor that without both",
+                );
             }
             return Ok(1.0);
         }
@@ -202,7 +209,8 @@ impl<R: BufRead> Reader<'_, '_, R> {
             let ends = [self.endpoint(layout.ends[0])?, self.endpoint(layout.ends[1])?];
             let rate = layout.rate.map_or(Ok(1.0), |place| self.rate(place))?;
             let repeat_rate =
-                layout.repeat_rate.and_then(|place| number(self.table.row.field(place)));
+                layout.repeat_rate.filter(|&place| !self.table.row.field(place).is_empty());
+            let repeat_rate = repeat_rate.map(|place| self.rate(place)).transpose()?;
             if repeat_rate.is_some_and(|repeat_rate| repeat_rate != rate) {
                 self.table
                     .note("`por` is not used: a packet is as likely after another as at any time");

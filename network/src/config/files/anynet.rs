@@ -68,8 +68,8 @@ impl Anynet {
             }
             [Thing::Router(a), Thing::Router(b)] => {
                 // The way back takes one cycle, unless it is listed too.
-                self.channels.0.entry([b, a]).or_insert(1);
-                let slowest = self.channels.0.entry([a, b]).or_default();
+                self.channels.cycles.entry([b, a]).or_insert(1);
+                let slowest = self.channels.cycles.entry([a, b]).or_default();
                 *slowest = cycles.max(*slowest);
                 Ok(())
             }
@@ -108,7 +108,7 @@ pub fn read(source: &Source, notes: Notes) -> Result<Contents, ConfigError> {
     if has_slow_nodes {
         notes(format!("{}: the latency between a node and its router is not used", source.name));
     }
-    let links = channels.0.keys().filter(|[from, to]| from < to);
+    let links = channels.cycles.keys().filter(|[from, to]| from < to);
     let mut contents = vec![
         (keys::NODES, Value::Number(routers)),
         (keys::TWO_WAY_LINKS, Value::Rows(links.map(|ends| ends.to_vec()).collect())),

@@ -59,7 +59,8 @@ impl Wiring {
             ("", _) => cycles(STAGES, stages, 0)?,
             _ => return Err("a link has a `latency` or `stages`, and not both".into()),
         };
-        self.latencies.0.insert(ends, cycles);
+        self.latencies.cycles.insert(ends, cycles);
+        self.latencies.stated.extend(([latency, stages] != ["", ""]).then_some(ends));
         self.links.add(ends, is_one_way)
     }
 

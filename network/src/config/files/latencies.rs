@@ -1,6 +1,6 @@
 //! The latencies of a file's links, which become `[[link]]` tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Contents;
 use crate::{
@@ -9,16 +9,20 @@ use crate::{
     formats::Notes,
 };
 
-/// The cycles of each channel, by its two routers.
 #[derive(Default)]
-pub struct Latencies(pub BTreeMap<[u32; 2], u32>);
+pub struct Latencies {
+    /// Of each channel, by its two routers.
+    pub cycles: BTreeMap<[u32; 2], u32>,
+    /// The channels whose latency holds against `router.link_stages`, even if it is 1.
+    pub stated: BTreeSet<[u32; 2]>,
+}
 
 impl Latencies {
-    /// A table for each link that takes more than a cycle, by the slower of its two ways.
+    /// A table for each link that is stated or takes more than a cycle, by the slower of its two ways.
     pub fn contents(&self, source: &Source, notes: Notes) -> Result<Contents, ConfigError> {
         let (mut slowest, mut uneven) = (BTreeMap::new(), Vec::new());
-        for (&[from, to], &cycles) in &self.0 {
-            let back = self.0.get(&[to, from]).copied().unwrap_or(cycles);
+        for (&[from, to], &cycles) in &self.cycles {
+            let back = self.cycles.get(&[to, from]).copied().unwrap_or(cycles);
             slowest.insert([from.min(to), from.max(to)], cycles.max(back));
             if cycles > back {
                 uneven.push(format!(
@@ -34,7 +38,8 @@ impl Latencies {
             ));
         }
         let table = |(ends, cycles): (&[u32; 2], &u32)| {
-            (*cycles > 1)
+            let is_stated = self.stated.contains(ends) || self.stated.contains(&[ends[1], ends[0]]);
+            (*cycles > 1 || is_stated)
                 .then(|| format!("[[link]]\nrouters = {ends:?}\nstages = {}\n", cycles - 1))
         };
         let tables =
