@@ -15,7 +15,7 @@ use support::Scratch;
 /// Each side's figure is that of its fastest run. The two take turns.
 const ROUNDS: usize = 3;
 /// Where a setting comes twice, the last counts.
-const BASE: &str = "topology = mesh; k = 8; n = 2; routing_function = dim_order; num_vcs = 2; vc_buf_size = 4;
+const BASE: &str = "topology = mesh; k = 8; n = 2; routing_function = dim_order; channel_width = 32; num_vcs = 2; vc_buf_size = 4;
     router = iq; routing_delay = 0; vc_alloc_delay = 1; sw_alloc_delay = 1; speculative = 1; st_final_delay = 1;
     credit_delay = 0; vc_allocator = separable_input_first; sw_allocator = separable_input_first;
     arb_type = round_robin; wait_for_tail_credit = 0; use_noc_latency = 0; traffic = uniform; packet_size = 4;
