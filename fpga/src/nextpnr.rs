@@ -155,7 +155,7 @@ fn stage(log: &Path) -> Option<String> {
                 .map(|count| format!("placing, in iteration {count}")),
         }
     };
-    files::read_output(log).ok()?.lines().rev().find_map(of_line)
+    files::read_end(log, 1 << 16).ok()?.lines().rev().find_map(of_line)
 }
 
 /// Runs nextpnr in `folder`, and leaves a report there. A missed clock is no error, since the

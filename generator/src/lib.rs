@@ -173,6 +173,11 @@ impl Verilog {
         self.edits.iter().any(|edit| edit.name.as_deref() == Some(name))
     }
 
+    /// Whether any file of it does.
+    pub fn uses_edits(&self) -> bool {
+        self.edits.iter().any(|edit| edit.name.is_some())
+    }
+
     /// The names of the files that a tool is given.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.name.as_str()).filter(|name| is_source(name))

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{BufRead, BufReader, Read},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom},
     os::unix::fs::MetadataExt,
     path::Path,
 };
@@ -38,6 +38,15 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
 /// Reads text that a tool wrote, which no limit on a user's input applies to.
 pub fn read_output(path: &Path) -> Result<String, Error> {
     read_text(path, u32::MAX.into())
+}
+
+/// Reads the last `bytes` of a log that a tool may still be writing.
+pub fn read_end(path: &Path, bytes: u64) -> Result<String, Error> {
+    let read = |mut file: File| {
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;
+        std::io::read_to_string(decoded(file))
+    };
+    File::open(path).and_then(read).doing("read", path)
 }
 
 /// Reads a file that a tool wrote.

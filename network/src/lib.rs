@@ -39,6 +39,7 @@ pub use network::{Error, Hop, Network, Passage};
 pub use pins::{PayloadField, Pin};
 pub use random::mix;
 pub use revision::Revision;
+pub use stages::credit_loop;
 pub use talks::Reach;
 
 /// The bits that number `count` things; never less than one.

@@ -6,6 +6,12 @@ use crate::{
     topology::Topology,
 };
 
+/// The cycles from spending a credit of a link with some stages to spending it again. A stage adds a
+/// cycle to a flit's way, and another to its credit's.
+pub fn credit_loop(stages: u8) -> u32 {
+    keys::FULL_RATE_DEPTH + 2 * u32::from(stages)
+}
+
 /// The stages of each channel. One that is not built has none.
 pub(crate) fn read(
     resolver: &mut Resolver,

@@ -94,10 +94,7 @@ impl Plan {
     /// A design's network and Verilog. They are made again so that a long plan stays small.
     pub fn generate(&self, design: &Design) -> Result<(Network, Verilog), Error> {
         let network = Network::for_simulation(&Config::parse(&design.label, &design.config)?)?;
-        let verilog = match design.is_edited {
-            true => self.verilog.design(&network)?,
-            false => Verilog::generate(&network),
-        };
+        let verilog = self.verilog.design(&network)?;
         Ok((network, verilog))
     }
 }
@@ -106,7 +103,6 @@ impl Plan {
 pub struct Planner<'a> {
     arguments: &'a VerilogArgs,
     verilog: OwnVerilog,
-    used: BlockUse,
     designs: Vec<Design>,
     by_settings: HashMap<String, usize>,
     cases: Vec<Case>,
@@ -120,7 +116,6 @@ impl<'a> Planner<'a> {
         Ok(Planner {
             arguments,
             verilog,
-            used: BlockUse::default(),
             designs: Vec::new(),
             by_settings: HashMap::new(),
             cases: Vec::new(),
@@ -133,14 +128,14 @@ impl<'a> Planner<'a> {
     }
 
     /// Checks a config, and gives its design's number.
-    pub fn design(&mut self, written: Config, label: &str) -> Result<(usize, Network), Error> {
+    pub fn design(&mut self, written: &Config, label: &str) -> Result<(usize, Network), Error> {
         let mut config = self.arguments.settle(written.clone(), None)?;
         let network = Network::for_simulation(&config).or_else(|_| {
             // A user's buffer may not suit this config's part. The config then keeps the memory that
             // it has by itself, and says so, so that a saved failure does too.
-            let network = Network::for_simulation(&written)?;
+            let network = Network::for_simulation(written)?;
             let memory = network.settings().iter().find(|(key, _)| key.name == BUFFER_MEMORY.name);
-            config = written;
+            config = written.clone();
             memory
                 .into_iter()
                 .try_for_each(|(key, word)| config.set(&format!("{}={word}", key.name)))?;
@@ -150,21 +145,14 @@ impl<'a> Planner<'a> {
         if let Some(&number) = self.by_settings.get(&settings) {
             return Ok((number, network));
         }
-        let mut verilog = self.verilog.design(&network)?;
-        let edits = verilog.edits.clone();
-        self.used.add(&edits, &[]);
-        let is_edited =
-            self.arguments.rtl.is_some() || verilog.edits.iter().any(|edit| edit.name.is_some());
-        if self.has_blocks() && !is_edited {
-            verilog = Verilog::generate(&network);
-        }
+        let verilog = self.verilog.design(&network)?;
         self.by_settings.insert(settings.clone(), self.designs.len());
         self.designs.push(Design {
             label: label.into(),
             config: config.text(),
             rtl_hash: verilog.hash(),
-            is_edited,
-            edits,
+            is_edited: self.arguments.rtl.is_some() || verilog.uses_edits(),
+            edits: verilog.edits,
             settings,
         });
         Ok((self.designs.len() - 1, network))
@@ -199,7 +187,9 @@ impl<'a> Planner<'a> {
                 "--filter {filter}: no case matches\nhelp: {hint}"
             )));
         }
-        if !self.verilog.replaced(self.used)?.is_empty()
+        let mut used = BlockUse::default();
+        self.designs.iter().for_each(|design| used.add(&design.edits, &[]));
+        if !self.verilog.replaced(used)?.is_empty()
             && !self.cases.iter().any(|case| self.designs[case.design].is_edited)
         {
             return Err(Error::Argument(

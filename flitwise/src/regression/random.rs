@@ -25,7 +25,7 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
             config.set("name=noc")?;
         }
         let name = format!("random {number} {}", config.label());
-        let (design, network) = planner.design(config, &name)?;
+        let (design, network) = planner.design(&config, &name)?;
 
         // With one class, requests and replies are meant to deadlock.
         let is_live = |name: &&str| *name != Pattern::CLOSED_LOOP || network.classes() > 1;

@@ -280,7 +280,7 @@ impl<'t> Reader<'_, '_, 't> {
         let config = crate::inputs::load_files(config)?;
         self.planner.inputs.extend(config.files.iter().cloned());
         config.notes.iter().for_each(note);
-        let planned = self.planner.design(config.clone(), label);
+        let planned = self.planner.design(&config, label);
         let idle_keys = planned.iter().flat_map(|(_, network)| network.idle_keys(&config));
         idle_keys.for_each(|text| note(format!("in some cases, {text}")));
         planned.map_err(|error| match error {

@@ -1,6 +1,6 @@
 //! Each figure of `analyze` against the model, on random configs.
 
-use std::{collections::HashSet, env};
+use std::collections::HashSet;
 
 use flitwise_model::{
     Model, Watch, drive,
@@ -10,13 +10,12 @@ use flitwise_network::{ChannelId, EndpointId, Network, StreamId};
 
 use crate::{
     json::Json,
-    random::drawn,
+    random::{drawn, setting},
     support::{MESH_4X4, Project, number},
 };
 
 /// Runs a check on the random configs that have streams. `CASES` and `SEED` choose others.
 fn for_random_configs(check: impl Fn(&Project, &Network, u64)) {
-    let setting = |name, default| env::var(name).map_or(default, |number| number.parse().unwrap());
     for case in 1..=setting("CASES", 40) {
         let (project, config) = (Project::empty(), drawn(setting("SEED", 1), case));
         let network = Network::new(&config).unwrap();

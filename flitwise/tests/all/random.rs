@@ -17,6 +17,11 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
+/// A number from the environment, as in `make test-random CASES=300`.
+pub fn setting(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |number| number.parse().unwrap())
+}
+
 pub fn list<T: std::fmt::Debug>(items: &[T]) -> String {
     format!("{items:?}").replace(' ', "")
 }
@@ -99,6 +104,5 @@ fn a_few_random_networks_lint_and_pass() {
 #[test]
 #[ignore = "a step of its own in `make test-all`"]
 fn many_random_networks_lint_and_pass() {
-    let setting = |name, default| env::var(name).map_or(default, |number| number.parse().unwrap());
     lint_and_pass(setting("SEED", 1), 1..=setting("CASES", 100));
 }

@@ -1,8 +1,8 @@
 //! The channel that fills first as the load rises.
 
-use flitwise_network::{Network, StreamId};
+use flitwise_network::{Network, StreamId, credit_loop};
 
-use super::{credit_loop, outlets::Outlets, tidy};
+use super::{outlets::Outlets, tidy};
 use crate::traffic::{Random, Rate};
 
 /// Its name, and the share of its cycles that each unit of load takes.

@@ -1,12 +1,12 @@
 //! The idle latency by the terms of `docs/timing.md`, over the routes that the traffic takes.
 
 use flitwise_network::{
-    ClockId, Network, StreamId,
+    ClockId, Network, StreamId, credit_loop,
     mechanisms::{Arbiter, Mechanisms, Switching},
 };
 use serde::Serialize;
 
-use super::{credit_loop, outlets::Outlets};
+use super::outlets::Outlets;
 use crate::{
     fabric::{Flow, Outlet},
     traffic::{Random, Rate},

@@ -5,7 +5,7 @@ mod formula;
 mod lone_packets;
 mod outlets;
 
-use flitwise_network::{Network, config::keys::FULL_RATE_DEPTH};
+use flitwise_network::Network;
 use serde::Serialize;
 
 pub use self::formula::LatencyParts;
@@ -66,11 +66,6 @@ impl Estimate {
             bottleneck,
         })
     }
-}
-
-/// The cycles from spending a credit of a link with some stages to spending it again.
-fn credit_loop(stages: u8) -> u32 {
-    FULL_RATE_DEPTH + 2 * u32::from(stages)
 }
 
 /// Without the noise of a long sum.

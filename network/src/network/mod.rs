@@ -12,8 +12,8 @@ pub use hops::{Hop, Passage};
 
 use crate::{
     ChannelId, ConfigError, Form, PayloadField, RouterId,
-    config::{Settings, keys::FULL_RATE_DEPTH},
-    counted,
+    config::Settings,
+    counted, credit_loop,
     endpoints::Endpoints,
     index_width,
     mechanisms::{Mechanisms, Switching, Weights},
@@ -251,8 +251,7 @@ impl Network {
 /// The flits of a buffer with which a VC can take its next packet while the credits of the last are
 /// on their way.
 fn full_rate_depth(mechanisms: &Mechanisms, stages: &[u8]) -> u32 {
-    // A stage adds a cycle to a flit's way, and another to its credit's.
-    let credit_loop = FULL_RATE_DEPTH + 2 * u32::from(stages.iter().copied().max().unwrap_or(0));
+    let credit_loop = credit_loop(stages.iter().copied().max().unwrap_or(0));
     let room = mechanisms.packet_limit.filter(|_| mechanisms.needs_room()).unwrap_or(1);
     let stored = if mechanisms.switching == Switching::StoreAndForward { room - 1 } else { 0 };
     // A head waits a cycle for its claim at each end of the link.

@@ -29,6 +29,18 @@ pub(crate) struct Prepared {
 }
 
 impl Prepared {
+    pub(super) fn new(traffic: Traffic, settings: TrafficSettings) -> Self {
+        Prepared {
+            traffic,
+            stimulus: None,
+            trace: None,
+            log: None,
+            log_error: None,
+            films: false,
+            settings,
+        }
+    }
+
     pub fn of_stimulus(stimulus: Stimulus, network: &Network) -> Self {
         let (clocks, hold_reset) = clocks::spelt(&stimulus.rates, &stimulus.held_resets, network);
         let settings = TrafficSettings {
@@ -40,16 +52,8 @@ impl Prepared {
             seed: stimulus.seed,
             ..TrafficSettings::default()
         };
-        let (traffic, stimulus) = (stimulus.traffic(), Some(stimulus));
-        Prepared {
-            traffic,
-            stimulus,
-            trace: None,
-            log: None,
-            log_error: None,
-            films: false,
-            settings,
-        }
+        let traffic = stimulus.traffic();
+        Prepared { stimulus: Some(stimulus), ..Prepared::new(traffic, settings) }
     }
 
     /// The same random traffic at another load.
@@ -58,16 +62,7 @@ impl Prepared {
         if let Packets::Random(packets) = &mut traffic.packets {
             packets.load = load;
         }
-        let settings = TrafficSettings { load: Some(load), ..self.settings.clone() };
-        Prepared {
-            traffic,
-            stimulus: None,
-            trace: None,
-            log: None,
-            log_error: None,
-            films: false,
-            settings,
-        }
+        Prepared::new(traffic, TrafficSettings { load: Some(load), ..self.settings.clone() })
     }
 
     /// Runs the traffic through an engine, and writes the log.

@@ -207,15 +207,7 @@ impl TrafficArgs {
             hold_reset,
             seed,
         };
-        Ok(Prepared {
-            traffic,
-            trace,
-            stimulus: None,
-            log: None,
-            log_error: None,
-            films: false,
-            settings,
-        })
+        Ok(Prepared { trace, ..Prepared::new(traffic, settings) })
     }
 }
 

@@ -89,15 +89,16 @@ impl GivenBlocks {
         // In a copy of a generated folder, what is no block may stay as long as it is not edited.
         let plain = Verilog::generate(network);
         let mut ours = Companions::new(network).all(&plain);
-        ours.extend(
-            plain.files.into_iter().filter(|file| names::is_templated(file.module(), &plain.top)),
-        );
+        let is_templated = |file: &&File| names::is_templated(file.module(), &plain.top);
+        ours.extend(plain.files.iter().filter(is_templated).cloned());
         let is_spare = |file: &File| {
             ours.iter().any(|own| own.name == file.name && source::is_same(&own.text, &file.text))
                 && !self.files.iter().any(|other| source::names_file(&other.text, &file.name))
         };
         let files = Vec::from_iter(self.files.iter().filter(|file| !is_spare(file)).cloned());
-        Ok(Verilog::generate_with(network, &Blocks::replaced(network.name(), &files)?))
+        let design = Verilog::generate_with(network, &Blocks::replaced(network.name(), &files)?);
+        // Mere copies of our blocks give our very files, so that builds of those are used again.
+        Ok(if design.uses_edits() { design } else { Verilog { edits: design.edits, ..plain } })
     }
 
     pub fn replaced(&self, BlockUse(all): BlockUse) -> Result<Vec<String>, Error> {
