@@ -64,7 +64,7 @@ lint:
 	NODE_PATH=.tools/node_modules .tools/node_modules/.bin/eslint --config scripts/eslint.config.js report/templates
 	.tools/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --target es2022 --typeRoots .tools/none report/templates/study.js
 	shellcheck .ci/run scripts/install-tools scripts/dist scripts/test-*
-	for block in rtl/*.v rtl/board/*.v; do $(VERILATOR) --lint-only -Wall -y rtl $$block || exit 1; done
+	for block in rtl/*/*.v; do $(VERILATOR) --lint-only -Wall $(addprefix -y ,$(wildcard rtl/*)) $$block || exit 1; done
 
 # The tests that are marked as slow, and those of the crate that links a network in.
 test-slow: test-tools

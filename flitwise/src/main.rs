@@ -104,7 +104,7 @@ fn main() -> ExitCode {
         Command::Bitstream(command) => finish(command.run(), json),
         Command::Doctor(command) => finish(command.run(), json),
         Command::Cache(command) => finish(command.run(), json),
-        Command::Schema => print(as_line(&flitwise_network::config::schema()), 0),
+        Command::Schema => print(as_line(&flitwise_formats::config::schema()), 0),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "flitwise", &mut script);

@@ -26,7 +26,7 @@ mod top;
 use std::collections::HashMap;
 
 use askama::Template;
-pub use blocks::{BlockError, Blocks, Edit};
+pub use blocks::{BLOCK_FOLDERS, BlockError, Blocks, Edit};
 pub use companions::Companions;
 use flitwise_network::{Network, RouterId};
 pub use manifest::{FILE_LIST, MANIFEST, Manifest};

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use flitwise_network::{
     Config, ConfigError, Network, Revision,
-    config::keys::{self, Key},
+    config::{
+        self, Record, Settings, Source,
+        keys::{self, Accepts, Key},
+    },
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -39,9 +42,8 @@ pub struct Manifest {
     checksum: String,
 }
 
-fn settings_of(network: &Network) -> Map<String, Value> {
-    let settings = network.settings().iter();
-    settings.map(|(key, value)| (key.name.into(), json!(value))).collect()
+fn as_json(settings: &Settings) -> Map<String, Value> {
+    settings.iter().map(|(key, value)| (key.name.into(), json!(value))).collect()
 }
 
 impl Manifest {
@@ -53,7 +55,7 @@ impl Manifest {
             link_revision: Some(Revision::CURRENT.links),
             license: env!("CARGO_PKG_LICENSE").into(),
             top: top.into(),
-            settings: settings_of(network),
+            settings: as_json(network.settings()),
             files: files.iter().map(|(name, contents)| ((*name).into(), hash(contents))).collect(),
             checksum: String::new(),
         }
@@ -113,19 +115,27 @@ impl Manifest {
     /// Gives a config the folder's value of each key that it leaves out or to `auto`, so that the
     /// folder keeps its meaning when a default changes.
     pub fn settle(&self, config: &mut Config) -> Result<(), ConfigError> {
-        let mut assignments = Vec::new();
+        let origin = Source::named(MANIFEST);
         for (key, _) in FORM {
             if let (None, Some(word)) = (config.chosen(key), self.form(key.name)) {
-                assignments.push(format!("{}={word}", key.name));
+                config.put_from(&origin, key, word.into())?;
             }
         }
-        let written =
-            config.written().iter().map(|(key, value)| (key.name.into(), json!(value))).collect();
+        let written = as_json(&config.written());
         // Keys of another network would only hide the difference behind a refusal.
-        if self.agrees_with(&written) {
-            assignments.extend(self.left_out(&written));
+        if !self.agrees_with(&written) {
+            return Ok(());
         }
-        assignments.iter().try_for_each(|assignment| config.set_as(MANIFEST, assignment))
+        for (name, recorded) in &self.settings {
+            let value =
+                written.get(name).map_or(recorded.clone(), |given| completed(given, recorded));
+            if written.get(name) != Some(&value) {
+                let key = keys::ALL.iter().find(|key| key.name == name);
+                let key = key.ok_or_else(|| unreadable(name, &origin))?;
+                config.put_from(&origin, key, from_json(key, &value, &origin)?)?;
+            }
+        }
+        Ok(())
     }
 
     /// Whether no key that a config has `written` has another value here.
@@ -137,30 +147,11 @@ impl Manifest {
         flattened(written.clone()).into_iter().all(agrees)
     }
 
-    /// A `KEY=VALUE` for each key that is recorded and not `written`, those of named tables too.
-    fn left_out(&self, written: &Map<String, Value>) -> Vec<String> {
-        let mut assignments = Vec::new();
-        for (key, recorded) in &self.settings {
-            let Some(own) = written.get(key) else {
-                assignments.push(format!("{key}={}", as_toml(recorded)));
-                continue;
-            };
-            for (recorded, own) in tables(recorded).zip(tables(own)) {
-                let Some(Value::String(name)) = own.get("name") else { continue };
-                for (field, value) in recorded.iter().filter(|(field, _)| !own.contains_key(*field))
-                {
-                    assignments.push(format!("{key}.{name}.{field}={}", as_toml(value)));
-                }
-            }
-        }
-        assignments
-    }
-
     /// The settings on which a network differs from the one that was generated, a line each.
     pub fn differences(&self, network: &Network) -> Vec<String> {
         let mut theirs = self.settings.clone();
         theirs.extend(FORM.map(|(key, _)| (key.name.into(), self.form(key.name).into())));
-        let (ours, theirs) = (flattened(settings_of(network)), flattened(theirs));
+        let (ours, theirs) = (flattened(as_json(network.settings())), flattened(theirs));
         let only_theirs = theirs.keys().filter(|key| !ours.contains_key(*key));
         let show = |value: Option<&Value>| value.map_or("not set".into(), Value::to_string);
         (ours.keys().chain(only_theirs))
@@ -173,22 +164,43 @@ impl Manifest {
     }
 }
 
-/// The tables of a list, if a value is one.
-fn tables(value: &Value) -> impl Iterator<Item = &Map<String, Value>> {
-    value.as_array().into_iter().flatten().filter_map(Value::as_object)
+/// A value of a config, with the keys that its tables leave out taken from `recorded`.
+fn completed(given: &Value, recorded: &Value) -> Value {
+    let mut value = given.clone();
+    let tables = value.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut);
+    let recorded = recorded.as_array().into_iter().flatten().filter_map(Value::as_object);
+    for (table, recorded) in tables.zip(recorded) {
+        for (name, field) in recorded {
+            table.entry(name).or_insert(field.clone());
+        }
+    }
+    value
 }
 
-fn as_toml(value: &Value) -> String {
-    match value {
-        Value::Array(items) => {
-            format!("[{}]", Vec::from_iter(items.iter().map(as_toml)).join(", "))
+fn unreadable(name: &str, origin: &Source) -> ConfigError {
+    origin.error(None, &format!("its setting `{name}` cannot be read"), None)
+}
+
+/// A key's value, from the JSON that a manifest has it in.
+fn from_json(key: &Key, json: &Value, origin: &Source) -> Result<config::Value, ConfigError> {
+    let wrong = || unreadable(key.name, origin);
+    let inner_keys = match key.accepts {
+        Accepts::Tables(inner_keys) => inner_keys,
+        // An empty list does not show what it is a list of.
+        Accepts::Names if *json == json!([]) => return Ok(config::Value::Names(Vec::new())),
+        _ => return config::Value::deserialize(json).map_err(|_| wrong()),
+    };
+    let mut records = Vec::new();
+    for table in json.as_array().ok_or_else(wrong)? {
+        let mut fields = Vec::new();
+        for (name, value) in table.as_object().ok_or_else(wrong)? {
+            let inner =
+                *inner_keys.iter().find(|inner| inner.parts().1 == name).ok_or_else(wrong)?;
+            fields.push((inner, from_json(inner, value, origin)?));
         }
-        Value::Object(fields) => {
-            let fields = fields.iter().map(|(name, value)| format!("{name} = {}", as_toml(value)));
-            format!("{{ {} }}", Vec::from_iter(fields).join(", "))
-        }
-        plain => plain.to_string(),
+        records.push(Record::new(key, origin, fields)?);
     }
+    Ok(config::Value::Tables(records))
 }
 
 /// The same settings with each key of a list's tables on its own, such as `endpoint[2].size`.

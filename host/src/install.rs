@@ -12,8 +12,9 @@ use rustix::{
 };
 
 use crate::{
-    process::ask,
-    tools::{self, Package, Tool},
+    Error,
+    ask::ask,
+    tools::{self, Found, Package, Tool},
 };
 
 /// The versions that the project is tested with.
@@ -21,6 +22,20 @@ const PINNED: &str = include_str!("../../scripts/python-tools.txt");
 
 static HAS_VENV: LazyLock<bool> =
     LazyLock::new(|| ask(Path::new("python3"), &["-c", "import ensurepip"]).is_ok());
+
+impl Tool {
+    /// The program that a [search](Tool::search) finds, or an error that says how to install one.
+    pub fn find(&self) -> Result<Found, Error> {
+        let (found, passed_over) = self.search();
+        found.ok_or_else(|| {
+            let (name, install) = (self.name, commands(&[self]));
+            match passed_over.is_empty() {
+                true => Error::MissingTool { name, install },
+                false => Error::UnusableTool { name, reasons: passed_over, install },
+            }
+        })
+    }
+}
 
 /// Shell commands, to be run in order, that install all of `wanted`.
 pub fn commands(wanted: &[&Tool]) -> Vec<String> {

@@ -15,7 +15,7 @@ use signal_hook::{
     low_level::emulate_default_handler,
 };
 
-use crate::process::ask;
+use crate::ask::ask;
 
 /// How long a tool gets to delete its own temporary files.
 const GRACE: Duration = Duration::from_millis(500);

@@ -1,6 +1,7 @@
 //! All that touches the machine: finding and running outside tools, the build cache, and writing
 //! files without losing any. No other crate starts a process.
 
+mod ask;
 pub mod cache;
 mod draft;
 mod error;

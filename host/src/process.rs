@@ -16,12 +16,12 @@ use std::{
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::{
-    Error, IoContext, files,
+    Error, IoContext,
+    ask::excerpt,
+    files,
     interrupt::{Running, unfinished},
     tools::Found,
 };
-
-const EXCERPT_LINES: usize = 12;
 
 /// How a tool is run, beyond its arguments.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,20 +66,6 @@ impl Ended {
     /// The lines from its first error on, or else its last ones.
     pub fn excerpt(&self) -> String {
         excerpt(&self.text)
-    }
-}
-
-/// The lines of a tool's output from its first error on, or else its last ones.
-pub(crate) fn excerpt(text: &str) -> String {
-    let mut lines: Vec<_> = text.lines().collect();
-    lines.dedup();
-    let is_error = |line: &&str| ["%Error", "ERROR", "error:"].iter().any(|e| line.contains(e));
-    let start =
-        lines.iter().position(is_error).unwrap_or(lines.len().saturating_sub(EXCERPT_LINES));
-    let excerpt = lines[start..].iter().take(EXCERPT_LINES).map(|line| format!("  {line}"));
-    match excerpt.collect::<Vec<_>>() {
-        lines if lines.is_empty() => "  (it printed nothing)".into(),
-        lines => lines.join("\n"),
     }
 }
 
@@ -167,14 +153,3 @@ fn end_with_this_process(command: &mut Command) {
 
 #[cfg(not(target_os = "linux"))]
 fn end_with_this_process(_: &mut Command) {}
-
-/// What a program prints on both streams. The error says how it failed, in its own words.
-pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<String, String> {
-    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
-    let output = output.map_err(|error| format!("cannot be started: {error}"))?;
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    match output.status.success() {
-        true => Ok(text),
-        false => Err(format!("failed ({}):\n{}", output.status, excerpt(&text))),
-    }
-}

@@ -9,8 +9,8 @@ use std::{
 use serde::Serialize;
 
 use crate::{
-    Error, Progress, install,
-    process::{ask, excerpt},
+    Progress,
+    ask::{ask, excerpt},
 };
 
 /// Where a tool comes from.
@@ -230,19 +230,7 @@ impl Found {
 
 impl Tool {
     /// The first program that is new enough: in `$FLITWISE_TOOLS`, then in `.tools/bin` of any
-    /// folder above the executable, then on the PATH.
-    pub fn find(&self) -> Result<Found, Error> {
-        let (found, passed_over) = self.search();
-        found.ok_or_else(|| {
-            let (name, install) = (self.name, install::commands(&[self]));
-            match passed_over.is_empty() {
-                true => Error::MissingTool { name, install },
-                false => Error::UnusableTool { name, reasons: passed_over, install },
-            }
-        })
-    }
-
-    /// The same, with the programs that were passed over and why.
+    /// folder above the executable, then on the PATH. It also says why others were passed over.
     pub fn search(&self) -> (Option<Found>, Vec<String>) {
         let mut passed_over = Vec::new();
         let in_folder = |folder: PathBuf| {

@@ -5,8 +5,9 @@
 
 use crate::{
     ChannelId, Port, RouterId, TrafficClass,
-    proof::{Trace, cycle},
+    proof::Trace,
     routing::{Address, Exit, Routing},
+    search::cycle,
     topology::{Channel, Topology},
 };
 

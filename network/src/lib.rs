@@ -3,24 +3,21 @@
 
 pub mod bus;
 pub mod config;
-pub mod embedding;
 mod endpoints;
 mod escape;
 mod form;
-pub mod formats;
 mod ids;
 mod link;
 pub mod mechanisms;
-pub mod metrics;
 mod multicast;
 mod network;
 pub mod paths;
-pub mod permutation;
 mod pins;
 pub mod proof;
-mod random;
+pub mod random;
 mod revision;
 pub mod routing;
+mod rules;
 pub mod search;
 pub mod shape;
 mod stages;

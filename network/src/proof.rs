@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::{
     ChannelId, EndpointId, Port, Reach, RouterId, TrafficClass, Vc,
     routing::{Address, Routing},
+    search::cycle,
     talks::Talks,
     topology::{Channel, Figures, Topology},
 };
@@ -261,33 +262,6 @@ impl Trace {
             Some(nodes.into_iter().map(channel).collect())
         })
     }
-}
-
-/// Searches the nodes of a graph that are not yet done for a cycle, depth first from each of `starts`.
-pub(crate) fn cycle<I: Iterator<Item = usize>>(
-    starts: impl Iterator<Item = usize>,
-    mut successors: impl FnMut(usize) -> I,
-    is_done: &mut [bool],
-) -> Option<Vec<usize>> {
-    let mut is_entered = vec![false; is_done.len()];
-    for start in starts {
-        let mut path = Vec::from_iter((!is_done[start]).then(|| (start, successors(start))));
-        while let Some((node, untried)) = path.last_mut() {
-            is_entered[*node] = true;
-            match untried.find(|&next| !is_done[next]) {
-                Some(next) if is_entered[next] => {
-                    let nodes = path.iter().map(|step| step.0);
-                    return Some(nodes.skip_while(|&at| at != next).collect());
-                }
-                Some(next) => path.push((next, successors(next))),
-                None => {
-                    is_done[*node] = true;
-                    path.pop();
-                }
-            }
-        }
-    }
-    None
 }
 
 /// Adds `range` to sorted, disjoint ranges, and reports the parts of it that are new.

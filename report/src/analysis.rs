@@ -3,13 +3,11 @@
 use std::fmt::{Display, Formatter, Result};
 
 use flitwise_model::Estimate;
-use flitwise_network::{config::Settings, metrics::Metrics, routing::Lengths, topology::Figures};
+use flitwise_network::{config::Settings, routing::Lengths, topology::Figures};
+use flitwise_studies::metrics::Metrics;
 use serde::Serialize;
 
-use crate::{
-    Report,
-    text::{self, row},
-};
+use crate::{Report, text, text::row};
 
 /// Why a network does not stay locked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -2,17 +2,16 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_network::{
-    EndpointId, RouterId,
-    config::Settings,
+use flitwise_network::{EndpointId, RouterId, config::Settings};
+use flitwise_studies::{
     embedding::Embedding,
     permutation::{Conflict, Pair, Passing, Switch},
 };
 use serde::Serialize;
 
 use crate::{
-    Outcome, Report,
-    text::{self, LONGEST_LIST, row},
+    Outcome, Report, text,
+    text::{LONGEST_LIST, row},
 };
 
 /// A picture that was written.

@@ -4,7 +4,6 @@ mod packets;
 
 use flitwise_model::{Beat, Inputs, Outputs, UNAWARE_EDGES};
 use flitwise_network::{ClockId, EndpointId, Network, StreamId};
-
 use rustc_hash::FxHashMap;
 
 use self::packets::{End, Key, Packets, Risk, Sent};

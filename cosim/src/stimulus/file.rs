@@ -1,11 +1,14 @@
 //! A stimulus as TOML.
 
-use std::fmt::{self, Display, Formatter};
+use std::{
+    fmt,
+    fmt::{Display, Formatter},
+};
 
+use flitwise_formats::toml_file::{Item, LongTable};
 use flitwise_model::traffic::{HeldReset, MAX_CYCLES, MAX_PACKET_FLITS, Rate, Stall};
 use flitwise_network::{
-    ClockId, ConfigError, EndpointId, Network, PayloadField, StreamId, TrafficClass,
-    config::{Item, LongTable, Source},
+    ClockId, ConfigError, EndpointId, Network, PayloadField, StreamId, TrafficClass, config::Source,
 };
 
 use super::{Pieces, Sent, Stimulus};

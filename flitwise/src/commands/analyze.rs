@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use flitwise_model::traffic::Rate;
-use flitwise_network::{Network, metrics::Metrics, proof::Safety};
+use flitwise_network::{Network, proof::Safety};
 use flitwise_report::{Analysis, Comparison, Method, Proof, TrafficAnalysis, TrafficSettings};
+use flitwise_studies::metrics::Metrics;
 
 use crate::{
     Error,

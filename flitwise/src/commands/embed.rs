@@ -2,8 +2,9 @@ use std::path::{Path, PathBuf};
 
 use flitwise_host::{ReportFile, note};
 use flitwise_model::traffic::Mapping;
-use flitwise_network::{Network, embedding::Embedding, topology::Topology};
+use flitwise_network::{Network, topology::Topology};
 use flitwise_report::Embedded;
+use flitwise_studies::embedding::Embedding;
 
 use crate::{
     Error,

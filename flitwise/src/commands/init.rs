@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use flitwise_network::{config::starter, topology::KINDS};
+use flitwise_formats::config::starter;
+use flitwise_network::topology::KINDS;
 use flitwise_report::Initialised;
 
 use crate::{Error, output::write_config};

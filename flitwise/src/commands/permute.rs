@@ -5,11 +5,11 @@ use flitwise_generator::Verilog;
 use flitwise_model::traffic::{Flows, Mapping, Packets, Pattern};
 use flitwise_network::{
     EndpointId, Network,
-    config::keys,
-    permutation::{Pair, Passing},
+    config::{Value, keys},
     routing::Algorithm,
 };
 use flitwise_report::{FullRate, Permuted};
+use flitwise_studies::permutation::{Pair, Passing};
 
 use crate::{
     Error,
@@ -48,11 +48,8 @@ impl Permute {
         let rearranged = (can_rearrange && network.algorithm() == Algorithm::DestinationTag)
             .then(|| completed(&pairs, network.endpoints()));
         if let Some(permutation) = &rearranged {
-            config.set(&format!(
-                "{}={:?}",
-                keys::PERMUTATION.name,
-                Vec::from_iter(permutation.iter().map(|own| own.0))
-            ))?;
+            let destinations = permutation.iter().map(|endpoint| endpoint.0.into());
+            config.put(keys::PERMUTATION, Value::Numbers(destinations.collect()))?;
             network = Network::new(&config)?;
         }
         Ok(Permuted {

@@ -126,11 +126,7 @@ impl Prove {
             return Ok(Subject::mesh(design, network, limits));
         }
         let mut config = config.on_2x2_mesh();
-        config.set(&format!(
-            "{}={}",
-            keys::VIRTUAL_CHANNELS.name,
-            network.policy().vcs_per_class()
-        ))?;
+        config.put(keys::VIRTUAL_CHANNELS, u32::from(network.policy().vcs_per_class()))?;
         let mesh = Network::new(&config)?;
         Ok(Subject::mesh(&Verilog::generate(&mesh).with_blocks_of(design), &mesh, limits))
     }

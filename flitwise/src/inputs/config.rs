@@ -30,8 +30,9 @@ impl ConfigArgs {
 
 /// Reads the files that a config names.
 pub(crate) fn load_files(mut config: Config) -> Result<Config, Error> {
-    config
-        .load(|path| files::read_text(path, MAX_CONFIG_BYTES).map_err(|error| error.to_string()))?;
+    flitwise_formats::config::load(&mut config, |path| {
+        files::read_text(path, MAX_CONFIG_BYTES).map_err(|error| error.to_string())
+    })?;
     Ok(config)
 }
 

@@ -2,8 +2,8 @@
 
 use std::{io::BufRead, path::Path};
 
+use flitwise_formats::Table;
 use flitwise_host::{files, note};
-use flitwise_network::formats::Table;
 
 use crate::Error;
 

@@ -6,10 +6,11 @@ use std::{
     path::Path,
 };
 
+use flitwise_formats::toml_file::Table;
 use flitwise_network::{
     ConfigError,
     config::{
-        Table, choice_hint,
+        choice_hint,
         keys::{Accepts, Key},
     },
 };

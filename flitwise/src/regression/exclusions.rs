@@ -2,15 +2,10 @@
 
 use std::{collections::HashMap, ops::Range, path::Path};
 
-use flitwise_network::{
-    ConfigError,
-    config::{Source, Table},
-};
+use flitwise_formats::toml_file::Table;
+use flitwise_network::{ConfigError, config::Source};
 
-use super::{
-    MOST_CASES,
-    axis::{self, Written},
-};
+use super::{MOST_CASES, axis, axis::Written};
 
 /// A key, and the values that it is excluded with, each with its place in the file.
 type Condition = (String, HashMap<String, Range<usize>>);

@@ -134,11 +134,10 @@ impl<'a> Planner<'a> {
             // A user's buffer may not suit this config's part. The config then keeps the memory that
             // it has by itself, and says so, so that a saved failure does too.
             let network = Network::for_simulation(written)?;
-            let memory = network.settings().iter().find(|(key, _)| key.name == BUFFER_MEMORY.name);
             config = written.clone();
-            memory
-                .into_iter()
-                .try_for_each(|(key, word)| config.set(&format!("{}={word}", key.name)))?;
+            if let Some(memory) = network.settings().get(BUFFER_MEMORY) {
+                config.put(BUFFER_MEMORY, memory.clone())?;
+            }
             Ok::<_, Error>(network)
         })?;
         let settings = serde_json::json!(network.settings()).to_string();

@@ -1,7 +1,7 @@
 //! Cases that are drawn at random.
 
 use flitwise_model::traffic::{Pattern, mix};
-use flitwise_network::{ClockId, config};
+use flitwise_network::{ClockId, config::keys};
 
 use super::Planner;
 use crate::Error;
@@ -19,10 +19,10 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
             state = mix(state);
             state
         };
-        let mut config = config::draw(&mut random);
+        let mut config = flitwise_studies::random_config(&mut random);
         if planner.has_blocks() {
             // A block that was copied from a generated folder has this prefix.
-            config.set("name=noc")?;
+            config.put(keys::NAME, "noc")?;
         }
         let name = format!("random {number} {}", config.label());
         let (design, network) = planner.design(&config, &name)?;

@@ -3,16 +3,17 @@
 use std::{collections::HashSet, ops::Range, path::Path, sync::Arc, time::Duration};
 
 use flitwise_cosim::Check;
+use flitwise_formats::toml_file::Table;
 use flitwise_host::{IoContext, files, note};
 use flitwise_network::{
     Config, ConfigError, Network,
-    config::{Source, Table, choice_hint, keys::MAX_CONFIG_BYTES, plain_word},
+    config::{Source, choice_hint, keys::MAX_CONFIG_BYTES, plain_word},
 };
 use toml::de::DeTable;
 
 use super::{
-    MOST_CASES, Planner,
-    axis::{self, Choice, Effect, Variant, Written},
+    MOST_CASES, Planner, axis,
+    axis::{Choice, Effect, Variant, Written},
     exclusions::Exclusions,
     plan::Run,
 };

@@ -4,14 +4,14 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Project, TINY, repository};
+use crate::support::{Project, TINY, built_in_block, repository};
 
 const FAULT: [&str; 2] = ["skid_q      <= beat_o;", "skid_q <= beat_o | 4;"];
 
 /// A project whose `blocks/` is a copy of `rtl/`, with a harmless edit to the egress.
 fn with_all_blocks(description: &str) -> Project {
     let project = Project::new(description);
-    for folder in ["", "board"] {
+    for folder in flitwise_generator::BLOCK_FOLDERS.iter().chain(&["board"]) {
         let folder_path = repository().join("rtl").join(folder);
         for name in flitwise_host::files::list(&folder_path)
             .unwrap()
@@ -24,7 +24,7 @@ fn with_all_blocks(description: &str) -> Project {
             );
         }
     }
-    project.edit_block("egress", "endmodule", "// mine\nendmodule");
+    project.edit("blocks/router/flitwise_egress.v", "endmodule", "// mine\nendmodule");
     project
 }
 
@@ -58,7 +58,7 @@ fn unedited_copies_may_stay_and_the_report_lists_the_rest() {
 
 #[test]
 fn a_file_that_would_be_ignored_is_an_error_for_every_command() {
-    let unused = fs::read_to_string(repository().join("rtl/flitwise_pool_arbiter.v")).unwrap();
+    let unused = built_in_block("pool_arbiter");
     for (name, text) in [
         ("flitwise_pool_arbiter.v", &*unused.replace("endmodule", "oops endmodule")),
         ("broken.sv", "module broken; oops"),
@@ -165,7 +165,7 @@ fn verilog_behind_a_link_or_in_an_edited_folder_within_is_an_error() {
 #[test]
 fn a_package_may_be_included() {
     let project = Project::new(TINY);
-    let egress = fs::read_to_string(repository().join("rtl/flitwise_egress.v")).unwrap();
+    let egress = built_in_block("egress");
     let egress = egress.replace(FAULT[0], "skid_q <= beat_o | masks::STUCK;");
     project.write("blocks/flitwise_egress.sv", format!("`include \"masks.sv\"\n{egress}"));
     project.write("blocks/masks.sv", "package masks;\n  localparam int STUCK = 0;\nendpackage\n");
@@ -182,7 +182,7 @@ fn a_package_may_be_included() {
 #[test]
 fn system_verilog_and_its_packages_are_used_in_any_letter_case() {
     let project = Project::new(TINY);
-    let egress = fs::read_to_string(repository().join("rtl/flitwise_egress.v")).unwrap();
+    let egress = built_in_block("egress");
     project.write(
         "blocks/Flitwise_Egress.SV",
         egress.replace(FAULT[0], "skid_q <= beat_o | a_masks::STUCK;"),

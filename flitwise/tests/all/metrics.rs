@@ -1,6 +1,7 @@
 //! Bisection, symmetry and the failures that a graph survives, against known answers and brute force.
 
-use flitwise_network::{Network, RouterId, metrics::Metrics, topology::Topology};
+use flitwise_network::{Network, RouterId, topology::Topology};
+use flitwise_studies::metrics::Metrics;
 use proptest::prelude::*;
 
 use crate::{

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 
 use flitwise_model::traffic::mix;
-use flitwise_network::{
-    EndpointId, Network, StreamId,
-    permutation::{Pair, Passing},
-};
+use flitwise_network::{EndpointId, Network, StreamId};
+use flitwise_studies::permutation::{Pair, Passing};
 use insta::assert_snapshot;
 use serde_json::json;
 

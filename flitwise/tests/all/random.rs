@@ -3,7 +3,7 @@
 use std::{env, ops::RangeInclusive};
 
 use flitwise_model::traffic::mix;
-use flitwise_network::config::draw;
+use flitwise_studies::random_config;
 use proptest::{
     collection::vec,
     option,
@@ -71,7 +71,7 @@ pub fn graph(most: u32, one_way: bool) -> impl Strategy<Value = String> {
 /// The config that `regress --random` draws for a case of a seed, and so has in the cache.
 pub fn drawn(seed: u64, case: u64) -> flitwise_network::Config {
     let mut state = mix(mix(seed) ^ case);
-    draw(&mut || {
+    random_config(&mut || {
         state = mix(state);
         state
     })

@@ -129,10 +129,7 @@ impl Project {
     pub fn edit_block(&self, block: &str, old: &str, new: &str) {
         let name = format!("blocks/flitwise_{block}.v");
         if !self.path(&name).exists() {
-            self.write(
-                &name,
-                fs::read(repository().join(format!("rtl/flitwise_{block}.v"))).unwrap(),
-            );
+            self.write(&name, built_in_block(block));
         }
         self.edit(&name, old, new);
     }
@@ -307,4 +304,12 @@ pub fn wait_until(mut is_so: impl FnMut() -> bool) {
 #[track_caller]
 pub fn number(value: &Json) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+/// The text of one of the blocks in `rtl/`.
+pub fn built_in_block(block: &str) -> String {
+    let read = |folder| {
+        fs::read_to_string(repository().join(format!("rtl/{folder}/flitwise_{block}.v"))).ok()
+    };
+    flitwise_generator::BLOCK_FOLDERS.iter().find_map(read).unwrap()
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use flitwise_network::config::choice_hint;
 
+pub use self::built_in::BLOCK_FOLDERS;
 use self::built_in::BUILT_IN;
 use crate::{File, is_header, is_system_verilog, names, source};
 

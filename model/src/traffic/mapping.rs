@@ -2,11 +2,8 @@
 
 use std::io::BufRead;
 
-use flitwise_network::{
-    EndpointId, Network,
-    config::keys::MAX_ENDPOINTS,
-    formats::{Column, Table, TableError, whole_number},
-};
+use flitwise_formats::{Column, Table, TableError, whole_number};
+use flitwise_network::{EndpointId, Network, config::keys::MAX_ENDPOINTS};
 
 /// For each node of a *guest*, its endpoint of the *host*.
 #[derive(Clone, Debug)]

@@ -1,14 +1,9 @@
 //! Packets that are spelt out, and the CSV files of `--replay` and `--log`.
 
-use std::{
-    fmt::Debug,
-    io::{self, BufRead},
-};
+use std::{fmt::Debug, io, io::BufRead};
 
-use flitwise_network::{
-    EndpointId, Network, TrafficClass,
-    formats::{CLASS, Column, DESTINATION, SOURCE, Table, TableError},
-};
+use flitwise_formats::{CLASS, Column, DESTINATION, SOURCE, Table, TableError};
+use flitwise_network::{EndpointId, Network, TrafficClass};
 
 use super::{MAX_CYCLES, MAX_PACKET_FLITS, Mapping, Packet, mapping::placed};
 use crate::LogRow;

@@ -3,9 +3,9 @@
 use std::{ops::Range, sync::Arc};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use toml::{Spanned, de::DeTable};
 
 use super::fix::Conflict;
-use crate::formats::TableError;
 
 /// A TOML file, or one `--set` argument.
 #[derive(Clone, Debug)]
@@ -24,13 +24,26 @@ pub struct ConfigError {
     pub(crate) conflict: Option<Box<Conflict>>,
 }
 
-impl From<TableError> for ConfigError {
-    fn from(error: TableError) -> Self {
-        ConfigError { text: error.to_string(), conflict: None }
+impl ConfigError {
+    /// One whose text has its place already.
+    pub fn unplaced(text: impl ToString) -> Self {
+        ConfigError { text: text.to_string(), conflict: None }
     }
 }
 
 impl Source {
+    /// Where values come from that have no text to point into.
+    pub fn named(name: &str) -> Self {
+        Source { name: name.into(), text: "".into() }
+    }
+
+    /// Its top table.
+    pub fn table(&self) -> Result<DeTable<'_>, ConfigError> {
+        DeTable::parse(&self.text).map(Spanned::into_inner).map_err(|error| {
+            self.error(error.span(), &format!("not valid TOML: {}", error.message()), None)
+        })
+    }
+
     /// An error at `span`, or at the whole source.
     pub fn error(
         &self,

@@ -2,19 +2,19 @@
 
 use std::fmt;
 
-use super::{Config, ConfigError, keys::Key};
+use super::{Config, ConfigError, Value, keys::Key};
 
 /// A change to one key.
 #[derive(Clone, Debug)]
 pub(crate) struct Edit {
     pub key: &'static Key,
-    /// As TOML has it; none to leave the key out.
-    pub value: Option<String>,
+    /// None to leave the key out.
+    pub value: Option<Value>,
 }
 
 impl Edit {
-    pub fn set(key: &'static Key, value: impl ToString) -> Self {
-        Edit { key, value: Some(value.to_string()) }
+    pub fn set(key: &'static Key, value: impl Into<Value>) -> Self {
+        Edit { key, value: Some(value.into()) }
     }
 
     pub fn leave_out(key: &'static Key) -> Self {
@@ -25,7 +25,7 @@ impl Edit {
 impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.value {
-            Some(value) => write!(f, "set {} = {value}", self.key.name),
+            Some(value) => write!(f, "set {} = {}", self.key.name, value.literal()),
             None => write!(f, "leave {} out", self.key.name),
         }
     }
@@ -52,8 +52,8 @@ impl Config {
     pub(crate) fn edited(&self, Edit { key, value }: &Edit) -> Option<Config> {
         let mut config = self.clone();
         match value {
-            Some(value) => config.set(&format!("{}={value}", key.name)).ok()?,
-            None => _ = config.settings.remove(key.name),
+            Some(value) => config.put(key, value.clone()).ok()?,
+            None => config.remove(key),
         }
         (config.get(key) != self.get(key)).then_some(config)
     }

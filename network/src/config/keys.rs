@@ -1,7 +1,5 @@
 //! Every config key, declared once for the reader, `--set`, the error messages and `init`.
 
-use crate::mechanisms::{Arbiter, Contention, Detector, Switching};
-
 /// The most routers in a network.
 pub const MAX_ROUTERS: u32 = 16_384;
 /// The same with table, source or adaptive routing, and the most endpoints of `sender-fair` or of adaptive routing.
@@ -61,7 +59,7 @@ pub enum Accepts {
     },
     /// A list of lists of routers.
     Rows,
-    /// The path of a file, whose contents [take the key's place](super::Config::load).
+    /// The path of a file, whose contents take the key's place before the network is built.
     File,
     /// One of these words.
     Word(&'static [&'static str]),
@@ -82,6 +80,12 @@ pub struct Key {
     pub example: &'static str,
     /// What it means, in one line.
     pub help: &'static str,
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 impl Key {
@@ -229,13 +233,15 @@ keys! {
         "virtual networks, each with its own streams; default: 1, or 2 with buses";
     CLASS_ARBITER: "router.class_arbiter", Word(&["fair", "priority"]), "\"fair\"",
         "how classes share a link: fair, or with priority for the higher";
-    SWITCHING: "router.switching", Word(Switching::WORDS), "\"wormhole\"",
+    SWITCHING: "router.switching", Word(&["wormhole", "cut-through", "store-and-forward", "circuit"]), "\"wormhole\"",
         "wormhole, cut-through, store-and-forward or circuit";
-    CONTENTION: "router.contention", Word(Contention::WORDS), "\"block\"",
+    CONTENTION: "router.contention", Word(&["block", "drop", "deflect"]), "\"block\"",
         "what the loser of a conflict does: block, drop or deflect";
     MAX_PACKET_FLITS: "router.max_packet_flits", Number(1, 1024), "4",
         "where whole packets are held, longer messages are cut at this";
-    ARBITER: "router.arbiter", Word(Arbiter::WORDS), "\"round-robin\"",
+    ARBITER: "router.arbiter",
+        Word(&["round-robin", "fixed-priority", "time-slot", "least-recent", "first-come", "sender-fair"]),
+        "\"round-robin\"",
         "round-robin, fixed-priority, time-slot, least-recent, first-come or sender-fair";
     LINK_STAGES: "router.link_stages", Number(0, MAX_STAGES), "0", "extra registers on every link";
     COUNTER_BITS: "router.counter_bits", Number(0, 32), "0",
@@ -253,7 +259,7 @@ keys! {
         "false lets a packet take any free VC, and so overtake others";
     DEADLOCK: "routing.deadlock", Word(&["avoid", "recover", "allow"]), "\"avoid\"",
         "\"recover\" undoes deadlocks; \"allow\" lets simulate and cosim show one";
-    DETECTOR: "routing.detector", Word(Detector::WORDS), "\"timeout\"",
+    DETECTOR: "routing.detector", Word(&["timeout", "fuzzy", "fuzzy-outputs"]), "\"timeout\"",
         "with recovery: timeout, fuzzy or fuzzy-outputs";
     TIMEOUT: "routing.timeout", Number(1, 1024), "32",
         "with recovery: the cycles after which an output is stuck; a fuzzy detector's least";
@@ -267,7 +273,7 @@ keys! {
 }
 
 /// The keys that add to a plain network of streams.
-pub(crate) const SYSTEM: [&Key; 10] = [
+pub const SYSTEM: [&Key; 10] = [
     KEEP,
     USER_WIDTH,
     CLASSES,

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+/// The links so far, each as its two routers.
 #[derive(Default)]
-pub(super) struct Links {
+pub struct Links {
+    /// Those that run both ways.
     pub two_way: Vec<Vec<u32>>,
+    /// Those that run from the first router to the second.
     pub one_way: Vec<Vec<u32>>,
     channels: HashSet<[u32; 2]>,
 }

@@ -1,33 +1,23 @@
 //! Reads a config: each value is checked alone here, and against the others by [`crate::Network`].
 
-mod draw;
 mod error;
-mod files;
 mod fix;
 mod identifier;
 pub mod keys;
 mod links;
-mod long_table;
 mod record;
 mod resolver;
-mod schema;
-mod starter;
-mod table;
 mod value;
 
 use std::{collections::HashMap, ops::Range, path::PathBuf};
 
-pub use draw::draw;
 pub use error::{ConfigError, Source, choice_hint, nearest, plain_word};
 pub(crate) use fix::Edit;
 pub use identifier::spelling_fault;
-pub use long_table::{Item, LongTable};
+pub use links::Links;
 pub use record::Record;
 pub(crate) use resolver::Resolver;
 pub use resolver::Settings;
-pub use schema::schema;
-pub use starter::starter;
-pub use table::Table;
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -39,13 +29,14 @@ use self::{
     value::Reader,
 };
 
-const TABLES: [&str; 4] = ["topology", "router", "routing", "bus"];
+/// The tables of a config file.
+pub const TABLES: [&str; 4] = ["topology", "router", "routing", "bus"];
 
 #[derive(Clone, Debug)]
 struct Setting {
     value: Value,
     source: usize,
-    /// None where the value is all of a file.
+    /// None where the value was not read from the source's text.
     span: Option<Range<usize>>,
 }
 
@@ -63,7 +54,8 @@ pub struct Config {
 }
 
 impl Config {
-    fn empty(source: Source) -> Self {
+    /// One with no key. `source` is what error messages point at.
+    pub fn empty(source: Source) -> Self {
         Config {
             sources: vec![source],
             settings: HashMap::new(),
@@ -104,12 +96,7 @@ impl Config {
 
     /// Applies a `KEY=VALUE` of `--set`. A word needs no quotes.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
-        self.set_as("--set", assignment)
-    }
-
-    /// The same for one that comes from elsewhere. `origin` is what error messages call that.
-    pub fn set_as(&mut self, origin: &str, assignment: &str) -> Result<(), ConfigError> {
-        let source = Source { name: origin.into(), text: assignment.into() };
+        let source = Source { name: "--set".into(), text: assignment.into() };
         let Some((name, text)) = assignment.split_once('=') else {
             let hint = "for example `--set router.buffer_depth=8`";
             return Err(source.error(Some(0..assignment.len()), "expected KEY=VALUE", Some(hint)));
@@ -117,6 +104,48 @@ impl Config {
         let (span, offset) = (0..name.len(), assignment.len() - text.trim_start().len());
         let key = source.setting(name.trim(), span)?;
         self.apply(source, (name.trim(), key), &typed(key, text), offset)
+    }
+
+    /// Sets a key, as in `config.put(keys::BUFFER_DEPTH, 8)`.
+    pub fn put(&mut self, key: &'static Key, value: impl Into<Value>) -> Result<(), ConfigError> {
+        self.put_from(&Source::named(&self.sources[0].name), key, value.into())
+    }
+
+    /// The same for a value that errors are to trace to `origin`.
+    pub fn put_from(
+        &mut self,
+        origin: &Source,
+        key: &'static Key,
+        value: Value,
+    ) -> Result<(), ConfigError> {
+        value.check(key, origin)?;
+        self.settings.insert(key.name, Setting { value, source: self.sources.len(), span: None });
+        self.sources.push(origin.clone());
+        Ok(())
+    }
+
+    /// Leaves a key to its default.
+    pub fn remove(&mut self, key: &Key) {
+        self.settings.remove(key.name);
+    }
+
+    /// Where a key was set.
+    pub fn source_of(&self, key: &Key) -> Option<&Source> {
+        Some(&self.sources[self.settings.get(key.name)?.source])
+    }
+
+    /// Refuses a config with a file that has not been read into it.
+    pub(crate) fn check_loaded(&self) -> Result<(), ConfigError> {
+        let is_unread =
+            |key: &&&Key| matches!(key.accepts, Accepts::File) && self.get(key).is_some();
+        match keys::ALL.iter().find(is_unread) {
+            Some(key) => Err(self.error(
+                key,
+                "`flitwise_formats::config::load` must read this file first",
+                None,
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Applies a value that stands in another file, such as a suite. `key` is the
@@ -209,13 +238,15 @@ impl Config {
                 || keys::SYSTEM.iter().any(|key| key.name == name)
         };
         config.settings.retain(|name, _| !is_of_layout(name));
-        for assignment in ["topology.kind=mesh", "topology.size=[2,2]"] {
-            config.set(assignment).expect("the assignments are fixed");
+        for (key, value) in [(keys::KIND, "mesh".into()), (keys::SIZE, Value::Numbers(vec![2, 2]))]
+        {
+            config.settings.insert(key.name, Setting { value, source: 0, span: None });
         }
         config
     }
 
-    pub(crate) fn get(&self, key: &Key) -> Option<&Value> {
+    /// A key's value, if it is set.
+    pub fn get(&self, key: &Key) -> Option<&Value> {
         self.settings.get(key.name).map(|setting| &setting.value)
     }
 
@@ -243,7 +274,7 @@ impl Config {
     }
 
     /// An error at the value of `key`, or at the file when the key is not set.
-    pub(crate) fn error(&self, key: &Key, cause: &str, hint: Option<&str>) -> ConfigError {
+    pub fn error(&self, key: &Key, cause: &str, hint: Option<&str>) -> ConfigError {
         match self.settings.get(key.name) {
             Some(at) => self.sources[at.source].error(at.span.clone(), cause, hint),
             None => self.sources[0].error(None, cause, hint),

@@ -5,12 +5,17 @@ use std::{fmt, ops::Range};
 use serde::{Serialize, Serializer};
 use toml::{Spanned, de::DeValue};
 
-use super::{Config, ConfigError, Setting, Source, Value, choice_hint, keys::Key, value::Reader};
+use super::{
+    Config, ConfigError, Setting, Source, Value, choice_hint,
+    keys::{Accepts, Key},
+    value::Reader,
+};
 
 #[derive(Clone, Debug)]
 struct Place {
     source: Source,
-    span: Range<usize>,
+    /// None where it was not read from the source's text.
+    span: Option<Range<usize>>,
 }
 
 /// The keys that a user wrote in a table, each with the place where it was written.
@@ -44,13 +49,36 @@ pub(super) fn key(
 }
 
 impl Record {
+    /// A table of the list `list`, such as [`keys::LINKS`](super::keys::LINKS). Errors name `origin`.
+    pub fn new(
+        list: &Key,
+        origin: &Source,
+        fields: impl IntoIterator<Item = (&'static Key, Value)>,
+    ) -> Result<Self, ConfigError> {
+        let keys = if let Accepts::Tables(keys) = list.accepts { keys } else { &[] };
+        let place = Place { source: origin.clone(), span: None };
+        let mut record = Record { keys, fields: Vec::new(), place };
+        for (key, value) in fields {
+            if !keys.contains(&key) {
+                return Err(origin.error(
+                    None,
+                    &format!("`{}` is no key of `{}`", key.name, list.name),
+                    None,
+                ));
+            }
+            value.check(key, origin)?;
+            record.insert(key, value, record.place.clone());
+        }
+        Ok(record)
+    }
+
     /// Reads an item of the list that `list` reads.
     pub(super) fn read(
         list: &Reader,
         keys: &'static [&'static Key],
         item: &Spanned<DeValue>,
     ) -> Result<Self, ConfigError> {
-        let place = Place { source: list.source.clone(), span: list.span(item) };
+        let place = Place { source: list.source.clone(), span: Some(list.span(item)) };
         let mut record = Record { keys, fields: Vec::new(), place };
         for (name, value) in item.get_ref().as_table().ok_or_else(|| list.no_tables(item))? {
             let key = key(keys, list.source, name.get_ref(), list.span(name))?;
@@ -65,11 +93,19 @@ impl Record {
         key: &'static Key,
         value: &Spanned<DeValue>,
     ) -> Result<(), ConfigError> {
-        let place = Place { source: reader.source.clone(), span: reader.span(value) };
-        self.fields.retain(|field| field.0.name != key.name);
-        self.fields.push((key, reader.read(value)?, place));
-        self.fields.sort_by_key(|field| self.keys.iter().position(|key| key.name == field.0.name));
+        let place = Place { source: reader.source.clone(), span: Some(reader.span(value)) };
+        self.insert(key, reader.read(value)?, place);
         Ok(())
+    }
+
+    fn insert(&mut self, key: &'static Key, value: Value, place: Place) {
+        self.fields.retain(|field| field.0 != key);
+        self.fields.push((key, value, place));
+        self.fields.sort_by_key(|field| self.keys.iter().position(|&key| key == field.0));
+    }
+
+    pub(super) fn is_of(&self, keys: &[&Key]) -> bool {
+        self.keys == keys
     }
 
     fn field(&self, key: &Key) -> Option<&(&'static Key, Value, Place)> {
@@ -97,7 +133,7 @@ impl Record {
     /// An error at the value of `key`, or at the table when the key is not set.
     pub(crate) fn error(&self, key: &Key, cause: &str, hint: Option<&str>) -> ConfigError {
         let place = self.field(key).map_or(&self.place, |field| &field.2);
-        place.source.error(Some(place.span.clone()), cause, hint)
+        place.source.error(place.span.clone(), cause, hint)
     }
 
     pub(crate) fn missing(&self, key: &Key) -> ConfigError {
@@ -108,7 +144,7 @@ impl Record {
     /// A config with its keys, which must be a config's.
     pub(crate) fn config(&self) -> Config {
         let setting = |(key, value, place): &(&'static Key, Value, Place)| {
-            (key.name, Setting { value: value.clone(), source: 0, span: Some(place.span.clone()) })
+            (key.name, Setting { value: value.clone(), source: 0, span: place.span.clone() })
         };
         Config {
             settings: self.fields.iter().map(setting).collect(),
@@ -116,8 +152,13 @@ impl Record {
         }
     }
 
+    /// The keys that are set.
+    pub fn fields(&self) -> impl Iterator<Item = (&'static Key, &Value)> {
+        self.fields.iter().map(|(key, value, _)| (*key, value))
+    }
+
     fn entries(&self) -> impl Iterator<Item = (&'static str, &Value)> {
-        self.fields.iter().map(|(key, value, _)| (key.parts().1, value))
+        self.fields().map(|(key, value)| (key.parts().1, value))
     }
 }
 

@@ -6,7 +6,6 @@ use super::{
     Config, ConfigError, Value,
     keys::{self, Key},
 };
-use crate::topology::KINDS;
 
 /// Settings as resolved, defaults included. They serialise as a map from dotted keys.
 #[derive(Clone, Debug, Default)]
@@ -15,9 +14,12 @@ pub struct Settings(Vec<(&'static Key, Value)>);
 impl Settings {
     /// Each key with its value, in the order of a config file.
     pub fn iter(&self) -> impl Iterator<Item = (&'static Key, &Value)> {
-        keys::ALL.iter().filter_map(|key| {
-            self.0.iter().find(|(known, _)| known.name == key.name).map(|(_, value)| (*key, value))
-        })
+        keys::ALL.iter().filter_map(|&key| Some((key, self.get(key)?)))
+    }
+
+    /// The value of one.
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        self.0.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
     }
 
     /// As the text of a config.
@@ -42,6 +44,8 @@ impl Serialize for Settings {
 pub(crate) struct Resolver<'a> {
     pub config: &'a Config,
     pub settings: Settings,
+    /// Examples that suit this config better than the keys' own do.
+    pub examples: &'static [(&'static Key, &'static str)],
 }
 
 macro_rules! getter {
@@ -63,6 +67,10 @@ macro_rules! getter {
 }
 
 impl<'a> Resolver<'a> {
+    pub fn new(config: &'a Config) -> Self {
+        Resolver { config, settings: Settings::default(), examples: &[] }
+    }
+
     getter!(flag, Flag, bool);
     getter!(number, Number, u32);
     getter!(numbers, Numbers, Vec<u32>);
@@ -129,8 +137,7 @@ impl<'a> Resolver<'a> {
 
     pub fn missing(&self, key: &Key) -> ConfigError {
         let (table, leaf) = key.parts();
-        let kind = KINDS.iter().filter(|kind| Some(kind.name) == self.config.chosen(keys::KIND));
-        let size = kind.flat_map(|kind| kind.sizes).find(|size| size.0.name == key.name);
+        let size = self.examples.iter().find(|example| example.0 == key);
         let mut hint =
             format!("add `{leaf} = {}` under [{table}]", size.map_or(key.example, |size| size.1));
         let cause = if self.config.settings.is_empty() {

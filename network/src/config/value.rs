@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, fmt, ops::Range};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toml::{Spanned, de::DeValue};
 
 use super::{
@@ -13,10 +13,9 @@ use super::{
     links::Links,
     record::Record,
 };
-use crate::topology::KINDS;
 
 /// The checked value of a key.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
     /// `true` or `false`.
@@ -32,6 +31,7 @@ pub enum Value {
     /// A list of names.
     Names(Vec<String>),
     /// A list of tables.
+    #[serde(skip_deserializing)]
     Tables(Vec<Record>),
 }
 
@@ -42,11 +42,75 @@ impl Value {
     }
 
     /// As TOML has it.
-    pub(super) fn literal(&self) -> String {
+    pub fn literal(&self) -> String {
         match self {
             Value::Text(text) => format!("\"{text}\""),
             other => other.to_string(),
         }
+    }
+
+    /// Refuses a value that a key does not take. One from a file is checked as it is read.
+    pub(super) fn check(&self, key: &Key, origin: &Source) -> Result<(), ConfigError> {
+        if self.suits(key.accepts) {
+            return Ok(());
+        }
+        let hint = format!("for example `{} = {}`", key.parts().1, key.example);
+        Err(origin.error(
+            None,
+            &format!("`{}` cannot be {}", key.name, self.literal()),
+            Some(&hint),
+        ))
+    }
+
+    fn suits(&self, accepts: Accepts) -> bool {
+        let are_routers = |routers: &Vec<u32>| routers.iter().all(|&router| router < MAX_ROUTERS);
+        let is_name = |name: &String| identifier::spelling_fault(name).is_none();
+        match (accepts, self) {
+            (Accepts::Flag, Value::Flag(_)) | (Accepts::File | Accepts::Kind, Value::Text(_)) => {
+                true
+            }
+            (Accepts::Number(min, max), Value::Number(number)) => (min..=max).contains(number),
+            (Accepts::Numbers(min, max), Value::Numbers(numbers)) => {
+                !numbers.is_empty() && numbers.iter().all(|number| (min..=max).contains(number))
+            }
+            (Accepts::Routers, Value::Numbers(routers)) => are_routers(routers),
+            (Accepts::Rows, Value::Rows(rows)) => rows.iter().all(are_routers),
+            (Accepts::Links { one_way }, Value::Rows(pairs)) => {
+                let mut links = Links::default();
+                let is_new = |pair: &Vec<u32>| matches!(pair[..], [from, to] if links.add([from, to], one_way).is_ok());
+                pairs.iter().all(are_routers) && pairs.iter().all(is_new)
+            }
+            (Accepts::Identifier, Value::Text(name)) => identifier::fault(name).is_none(),
+            (Accepts::Name, Value::Text(name)) => is_name(name),
+            (Accepts::Names, Value::Names(names)) => {
+                let mut seen = HashSet::new();
+                names.iter().all(|name| is_name(name) && seen.insert(name.to_uppercase()))
+            }
+            (Accepts::Endpoints, Value::Names(words)) => !words.is_empty(),
+            (Accepts::Word(words), Value::Text(word)) => words.contains(&word.as_str()),
+            (Accepts::Tables(keys), Value::Tables(records)) => {
+                !records.is_empty() && records.iter().all(|record| record.is_of(keys))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Value::Flag(flag)
+    }
+}
+
+impl From<u32> for Value {
+    fn from(number: u32) -> Self {
+        Value::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::Text(text.into())
     }
 }
 
@@ -126,9 +190,7 @@ impl Reader<'_> {
                 Err(self.wrong_type(value, "must be a list of one or more endpoints"))
             }
             (Accepts::Word(words), DeValue::String(word)) => self.word(value, word, words),
-            (Accepts::Kind, DeValue::String(word)) => {
-                self.word(value, word, &KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>())
-            }
+            (Accepts::Kind, DeValue::String(word)) => Ok(Value::Text(plain_word(word))),
             _ => Err(self.wrong_type(value, "must be text in quotes")),
         }
     }

@@ -24,7 +24,7 @@ macro_rules! words {
         }
 
         impl $name {
-            pub(crate) const WORDS: &[&str] = &[$($word),*];
+            const WORDS: &[&str] = &[$($word),*];
 
             /// As a config has it.
             pub fn word(self) -> &'static str {

@@ -46,7 +46,7 @@ impl Mechanisms {
         #[rustfmt::skip]
         let refusals: &[Refusal] = &[
             (!recovers && stray.is_some(), stray.unwrap_or(keys::DETECTOR),
-                "no deadlock needs detecting where it is avoided", &[Edit::set(keys::DEADLOCK, "\"recover\"")]),
+                "no deadlock needs detecting where it is avoided", &[Edit::set(keys::DEADLOCK, "recover")]),
             (recovers && self.in_order, keys::IN_ORDER,
                 "recovery routes on any VC and any shortest path, so it cannot keep order", &[]),
             (recovers && algorithm.is_some_and(|word| word != "adaptive"), keys::ALGORITHM,

@@ -4,10 +4,11 @@ use super::{Error, Network, full_rate_depth, hints::with_hint};
 use crate::{
     ClockId, Config, ConfigError, Endpoint, Form, PayloadField, Port, Vc,
     config::{
-        Edit, Resolver, Settings, Value,
-        keys::{self, FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_DEPTH, MAX_TABLE_ROUTERS, MAX_VCS},
+        Edit, Resolver, Value, keys,
+        keys::{FULL_RATE_DEPTH, MAX_BUFFER_BITS, MAX_DEPTH, MAX_TABLE_ROUTERS, MAX_VCS},
     },
-    endpoints::{self, Endpoints},
+    endpoints,
+    endpoints::Endpoints,
     mechanisms::{Arbiter, Mechanisms, Weights},
     multicast::Multicast,
     paths::Paths,
@@ -38,10 +39,15 @@ impl Network {
             .map_err(|error| with_hint(error, config, Purpose::Simulation))
     }
 
+    /// As [`Network::new`], for a search that tries many configs and has no use for the reasons.
+    pub fn if_valid(config: &Config) -> Option<Self> {
+        Self::build(config, Purpose::Hardware).ok()
+    }
+
     /// Either, with no hint for a refusal.
     pub(crate) fn build(config: &Config, purpose: Purpose) -> Result<Self, Error> {
         config.check_loaded()?;
-        let mut resolver = Resolver { config, settings: Settings::default() };
+        let mut resolver = Resolver::new(config);
         let graph = Kind::read(&mut resolver)?;
         let name = resolver.text(keys::NAME, Some("noc".into()))?;
         let data_width = resolver.number(keys::DATA_WIDTH, Some(32))?;

@@ -22,8 +22,9 @@ pub(super) fn with_hint(error: Error, config: &Config, purpose: Purpose) -> Erro
             config.error(conflict.key, &conflict.cause, hint.as_deref()).into()
         }
         Error::Deadlock(mut deadlock) => {
-            let more_vcs = search(None, &[Edit::set(keys::VIRTUAL_CHANNELS, deadlock.vcs_needed)]);
-            let table = Edit::set(keys::ALGORITHM, "\"table\"");
+            let more_vcs =
+                search(None, &[Edit::set(keys::VIRTUAL_CHANNELS, u32::from(deadlock.vcs_needed))]);
+            let table = Edit::set(keys::ALGORITHM, "table");
             let detour = config.edited(&table).filter(|_| deadlock.can_detour);
             let detour = detour.filter(|config| Network::build(config, purpose).is_ok());
             if let Some([Edit { key, value: Some(value) }]) = more_vcs.as_deref() {
@@ -61,7 +62,7 @@ impl Search {
                 Ok(_) => return Some(latest(made)),
                 Err(Error::Config(error)) => error.conflict?.edits,
                 Err(Error::Deadlock(own)) => {
-                    vec![Edit::set(keys::VIRTUAL_CHANNELS, own.vcs_needed)]
+                    vec![Edit::set(keys::VIRTUAL_CHANNELS, u32::from(own.vcs_needed))]
                 }
             };
             (made.len() < MOST_EDITS).then(|| self.first(&config, &next, &made))?

@@ -7,7 +7,6 @@ mod idle_keys;
 mod promises;
 mod streams;
 
-pub(crate) use build::Purpose;
 pub use hops::{Hop, Passage};
 
 use crate::{

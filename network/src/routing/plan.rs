@@ -1,6 +1,6 @@
 //! Chooses the algorithm, and the routes that the config's VCs can carry.
 
-use super::{Routing, adaptive, deflection, dimension_order, table, tags};
+use super::{Routing, adaptive, deflection, dimension_order, table};
 use crate::{
     ConfigError, Direction,
     config::{
@@ -180,7 +180,7 @@ impl<'a> Planner<'a> {
                 Ok(traced(adaptive::by_heading(topology, &self.axes, algorithm, has_two), needed))
             }
             (Algorithm::DestinationTag, Some(staged)) => {
-                Ok(traced(tags::routing(topology, staged, self.permutation.as_deref()), 1))
+                Ok(traced(Routing::by_tags(topology, staged, self.permutation.as_deref()), 1))
             }
             (Algorithm::DimensionOrder, _) => {
                 let (plain, cyclic) = self.without_datelines(talks);

@@ -38,7 +38,7 @@ impl Topology {
     }
 
     /// For each router, the endpoints that can send there, and those that can receive there.
-    pub(crate) fn populations(&self) -> [Vec<u32>; 2] {
+    pub fn populations(&self) -> [Vec<u32>; 2] {
         let mut counts = [vec![0; self.routers()], vec![0; self.routers()]];
         for at in &self.attachments {
             counts[0][at.entry.router.index()] += u32::from(at.can_send);

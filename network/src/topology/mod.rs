@@ -1,6 +1,7 @@
 //! A directed graph of routers, with endpoints attached.
 
 mod attach;
+mod colouring;
 mod failures;
 mod figures;
 mod graph;
@@ -8,6 +9,7 @@ mod grid;
 mod grid_distance;
 mod kinds;
 mod staged;
+mod tags;
 
 use std::sync::OnceLock;
 
@@ -19,10 +21,11 @@ pub use graph::{Channel, Layout};
 pub use grid::{Axis, Grid, Wrap};
 pub use kinds::{KINDS, Kind};
 pub use staged::Staged;
+pub(crate) use tags::{Tags, ranks};
 
 use crate::{
     ChannelId, Config, ConfigError, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass,
-    config::{Resolver, Settings, keys::Key},
+    config::{Resolver, keys::Key},
     counted,
     search::Search,
 };
@@ -56,7 +59,7 @@ impl Topology {
     /// The graph of a config alone, which need not have routes.
     pub fn of(config: &Config) -> Result<Self, ConfigError> {
         config.check_loaded()?;
-        let mut resolver = Resolver { config, settings: Settings::default() };
+        let mut resolver = Resolver::new(config);
         Topology::new(Kind::read(&mut resolver)?, 1, &mut resolver)
     }
 
@@ -120,7 +123,7 @@ impl Topology {
     }
 
     /// The same, unless a part of it has failed.
-    pub(crate) fn whole_grid(&self) -> Option<&Grid> {
+    pub fn whole_grid(&self) -> Option<&Grid> {
         self.grid().filter(|_| self.is_whole())
     }
 
@@ -148,7 +151,7 @@ impl Topology {
     }
 
     /// The bundle of a direction. A channel's two directions are in one, and have the same wires.
-    pub(crate) fn bundle(&self, direction: Direction) -> usize {
+    pub fn bundle(&self, direction: Direction) -> usize {
         self.graph.ways[direction.index()].bundle.into()
     }
 

@@ -12,7 +12,7 @@ use crate::{
         Resolver,
         keys::{self, Key, MAX_ENDPOINTS, MAX_PORTS, MAX_ROUTERS},
     },
-    routing::Tags,
+    topology::Tags,
 };
 
 /// How a kind's switches are set by a packet's destination.
@@ -54,6 +54,11 @@ pub struct Staged {
 }
 
 impl Staged {
+    /// Whether the network looks the same from each of its inputs.
+    pub fn has_like_inputs(&self) -> bool {
+        self.steering.has_like_inputs()
+    }
+
     /// Whether `routing.permutation` can give it routes that suit a permutation.
     pub fn can_rearrange(&self) -> bool {
         self.steering.can_rearrange()

@@ -6,6 +6,7 @@ use std::{
 };
 
 use flitwise_cosim::Stimulus;
+use flitwise_formats::GraphFile;
 use flitwise_host::{Progress, ReportFile, files, note};
 use flitwise_model::{
     Estimate,
@@ -14,7 +15,6 @@ use flitwise_model::{
 use flitwise_network::{
     Network,
     config::{Source, plain_word},
-    formats::GraphFile,
 };
 use flitwise_report::TrafficSettings;
 

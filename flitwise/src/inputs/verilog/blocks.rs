@@ -6,8 +6,10 @@ use std::{
 };
 
 use flitwise_fpga::{Family, is_board_block};
-use flitwise_generator::{Blocks, Companions, Edit, File, Verilog, is_source, names, source};
-use flitwise_host::{files, note};
+use flitwise_generator::{
+    BLOCK_FOLDERS, Blocks, Companions, Edit, File, Verilog, is_source, names, source,
+};
+use flitwise_host::note;
 use flitwise_network::{Config, Network, config::keys};
 use flitwise_report::Saved;
 
@@ -28,13 +30,16 @@ pub struct BlockArgs {
 impl BlockArgs {
     /// Has `auto` suit `family`, unless that would choose other blocks in place of the user's.
     pub fn settle(&self, mut config: Config, family: Option<&Family>) -> Result<Config, Error> {
-        let names = self.blocks.as_deref().map(files::list).transpose()?.unwrap_or_default();
-        let stems =
-            names.iter().filter(|name| is_source(name)).filter_map(|name| name.rsplit_once('.'));
+        let names = self.blocks.as_deref().map(verilog_files).transpose()?.unwrap_or_default();
+        let stems = names
+            .iter()
+            .map(|(_, name)| name)
+            .filter(|name| is_source(name))
+            .filter_map(|name| name.rsplit_once('.'));
         let has = |block: &str| stems.clone().any(|(stem, _)| stem.to_lowercase().ends_with(block));
         let has_buffer = ["input_buffer", "lane_address", "memory"].into_iter().any(has);
         if has_buffer && config.chosen(keys::BUFFER_MEMORY).is_none() {
-            config.set("router.buffer_memory=lut-ram")?;
+            config.put(keys::BUFFER_MEMORY, "lut-ram")?;
         }
         let is_free =
             !has_buffer && !has("crossbar_column") && (!has("ingress") || has("register_ingress"));
@@ -59,15 +64,33 @@ fn refuse(cause: String) -> Error {
     Error::Argument(format!("--blocks: {cause}"))
 }
 
-fn read_verilog(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<Vec<File>, Error> {
-    let names = visible(folder)?.filter(|name| is_verilog(name));
-    let mut files = names.map(|name| read(folder, name, inputs)).collect::<Result<Vec<_>, _>>()?;
+/// The folder itself, and those in it that a copy of `rtl/` has.
+fn block_folders(top: &Path) -> Vec<PathBuf> {
+    let within = BLOCK_FOLDERS.iter().map(|name| top.join(name)).filter(|path| path.is_dir());
+    [top.to_owned()].into_iter().chain(within).collect()
+}
+
+/// The Verilog files in those, each as its folder and its name.
+fn verilog_files(top: &Path) -> Result<Vec<(PathBuf, String)>, Error> {
+    let mut files = Vec::new();
+    for folder in block_folders(top) {
+        let names = visible(&folder)?.filter(|name| is_verilog(name));
+        files.extend(names.map(|name| (folder.clone(), name)));
+    }
+    Ok(files)
+}
+
+fn read_verilog(top: &Path, inputs: &mut Vec<PathBuf>) -> Result<Vec<File>, Error> {
+    let files = verilog_files(top)?.into_iter().map(|(folder, name)| read(&folder, name, inputs));
+    let mut files = files.collect::<Result<Vec<_>, _>>()?;
     files.retain(|file| !is_board_block(file));
     Ok(files)
 }
 
 fn refuse_deeper_files(folder: &Path) -> Result<(), Error> {
-    for path in strays(folder)?.iter().filter(|path| path.parent() != Some(folder)) {
+    let folders = block_folders(folder);
+    let is_deeper = |path: &&PathBuf| !folders.iter().any(|known| path.parent() == Some(known));
+    for path in strays(folder)?.iter().filter(is_deeper) {
         if !is_board_block(&read(Path::new(""), path.to_string_lossy().into(), &mut Vec::new())?) {
             return Err(refuse(format!(
                 "`{}` is in a folder within, which is not read\nhelp: move it up, or away",

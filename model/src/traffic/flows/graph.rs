@@ -1,9 +1,7 @@
 //! Flows from a task graph in DOT or GraphML, or from VTR's list of them.
 
-use flitwise_network::{
-    EndpointId, Network, TrafficClass,
-    formats::{GraphFile, Notes, TableError},
-};
+use flitwise_formats::{GraphFile, Notes, TableError};
+use flitwise_network::{EndpointId, Network, TrafficClass};
 use regex_lite::Regex;
 
 use super::{Flows, Gathered, RATE, Unit, wrong_rate};

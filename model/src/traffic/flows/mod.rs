@@ -3,7 +3,8 @@
 mod graph;
 mod table;
 
-use flitwise_network::{EndpointId, Network, StreamId, TrafficClass, formats::Column};
+use flitwise_formats::Column;
+use flitwise_network::{EndpointId, Network, StreamId, TrafficClass};
 
 use super::{Mapping, mapping};
 

@@ -2,10 +2,10 @@
 
 use std::{collections::HashSet, io::BufRead};
 
-use flitwise_network::{
-    EndpointId, Network, TrafficClass,
-    formats::{CLASS, Column, DESTINATION, Row, SOURCE, Table, TableError, number, whole_number},
+use flitwise_formats::{
+    CLASS, Column, DESTINATION, Row, SOURCE, Table, TableError, number, whole_number,
 };
+use flitwise_network::{EndpointId, Network, TrafficClass};
 
 use super::{Flows, Gathered, RATE, Unit, wrong_rate};
 use crate::traffic::{Mapping, trace::class_column};

@@ -7,7 +7,7 @@ use super::{
     demand::{Demand, Sets},
     fill, trees,
 };
-use crate::{ChannelId, RouterId, config::keys::MAX_VCS, proof, random::Random};
+use crate::{ChannelId, RouterId, config::keys::MAX_VCS, random::Random, search::cycle};
 
 /// The words of sets that one try at saving a class may visit, and its moves for each channel.
 const WORK: usize = 400_000_000;
@@ -94,7 +94,7 @@ fn has_forced_cycle(demand: &Demand) -> bool {
     };
     let successors = Vec::from_iter(all.map(forced));
     let (nodes, after) = (successors.len(), |node: usize| successors[node].iter().copied());
-    proof::cycle(0..nodes, after, &mut vec![false; nodes]).is_some()
+    cycle(0..nodes, after, &mut vec![false; nodes]).is_some()
 }
 
 /// Adds classes until no route is missing.

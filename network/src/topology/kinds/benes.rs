@@ -3,8 +3,10 @@
 use super::{Kind, omega::baseline};
 use crate::{
     config::keys,
-    routing::Tags,
-    topology::staged::{Builder, Steering, read_bits, rotated},
+    topology::{
+        Tags,
+        staged::{Builder, Steering, read_bits, rotated},
+    },
 };
 
 pub const BENES: Kind = Kind::indirect("benes", &[(keys::TERMINALS, "8")], |config| {

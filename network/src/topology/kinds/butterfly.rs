@@ -5,9 +5,8 @@ use crate::{
     ConfigError,
     config::{Resolver, keys},
     random::Random,
-    routing::Tags,
     topology::{
-        Graph,
+        Graph, Tags,
         staged::{Builder, OnePath, Stage, Steering, lines, read_bits},
     },
 };

@@ -3,8 +3,10 @@
 use super::Kind;
 use crate::{
     config::keys::{self, MAX_ENDPOINTS},
-    routing::Tags,
-    topology::staged::{Builder, Stage, Steering},
+    topology::{
+        Tags,
+        staged::{Builder, Stage, Steering},
+    },
 };
 
 pub const CLOS: Kind = Kind::indirect(

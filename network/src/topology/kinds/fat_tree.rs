@@ -3,8 +3,11 @@
 use super::Kind;
 use crate::{
     config::keys,
-    routing::{Operand, Tags},
-    topology::staged::{Builder, Stage, Steering, lines},
+    rules::Operand,
+    topology::{
+        Tags,
+        staged::{Builder, Stage, Steering, lines},
+    },
 };
 
 pub const FAT_TREE: Kind =

@@ -3,8 +3,11 @@
 use super::Kind;
 use crate::{
     config::keys,
-    routing::{Operand, Tags},
-    topology::staged::{Builder, Stage, Steering, read_bits},
+    rules::Operand,
+    topology::{
+        Tags,
+        staged::{Builder, Stage, Steering, read_bits},
+    },
 };
 
 pub const GAMMA: Kind = Kind::indirect("gamma", &[(keys::TERMINALS, "8")], |config| {

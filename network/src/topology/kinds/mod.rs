@@ -23,11 +23,11 @@ mod tree;
 
 use std::fmt;
 
-use super::Graph;
+use super::{Channel, Graph};
 use crate::{
     ConfigError,
     config::{
-        Resolver,
+        Config, Resolver, choice_hint,
         keys::{self, Key},
     },
 };
@@ -113,7 +113,7 @@ impl Kind {
     }
 
     /// Whether a key is only for other kinds.
-    pub(crate) fn refuses(&self, key: &Key) -> bool {
+    pub fn refuses(&self, key: &Key) -> bool {
         let has_key = |kind: &Kind| {
             let shared = OF_DIRECT.into_iter().filter(|_| kind.is_direct);
             kind.keys().chain(shared).any(|own| own.name == key.name)
@@ -121,10 +121,24 @@ impl Kind {
         !has_key(self) && KINDS.iter().any(has_key)
     }
 
+    /// The routers and the channels that a config's kind makes, before any fails.
+    pub fn graph_of(config: &Config) -> Result<(usize, Vec<Channel>), ConfigError> {
+        let (_, graph) = Kind::read(&mut Resolver::new(config))?;
+        Ok((graph.routers, graph.channels))
+    }
+
     /// The kind that a config names, and its graph.
     pub(crate) fn read(resolver: &mut Resolver) -> Result<(&'static Kind, Graph), ConfigError> {
         let name = resolver.text(keys::KIND, None)?;
-        let kind = KINDS.iter().find(|kind| kind.name == name).expect("the reader checks kinds");
+        let Some(kind) = KINDS.iter().find(|kind| kind.name == name) else {
+            let hint = choice_hint(&name, &Vec::from_iter(KINDS.iter().map(|kind| kind.name)));
+            return Err(resolver.config.error(
+                keys::KIND,
+                "`topology.kind` has an unknown value",
+                Some(&hint),
+            ));
+        };
+        resolver.examples = kind.sizes;
         let is_stray = |key: &Key| resolver.config.get(key).is_some() && kind.refuses(key);
         if let Some(key) = keys::ALL.iter().find(|key| is_stray(key)) {
             let own: Vec<_> = kind.keys().map(|key| key.parts().1).collect();

@@ -4,8 +4,8 @@ use super::Kind;
 use crate::{
     ConfigError, Direction, RouterId,
     config::{
-        Resolver, Settings, Value,
-        keys::{self, MAX_PORTS, MAX_ROUTERS},
+        Resolver, Value, keys,
+        keys::{MAX_PORTS, MAX_ROUTERS},
     },
     topology::{
         Channel, Graph, Grid, Layout, Wrap,
@@ -31,8 +31,7 @@ fn read(config: &mut Resolver) -> Result<Graph, ConfigError> {
             let cause = "a factor must be a direct network, and no product itself";
             return Err(record.error(keys::KIND, cause, None));
         }
-        let (_, factor) =
-            Kind::read(&mut Resolver { config: &record.config(), settings: Settings::default() })?;
+        let (_, factor) = Kind::read(&mut Resolver::new(&record.config()))?;
         routers = config.within(
             keys::FACTORS,
             Some(routers * factor.routers as u32),
