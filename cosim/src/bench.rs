@@ -1,13 +1,12 @@
 //! A network for a test to send packets through.
 
 use flitwise_generator::Verilog;
-use flitwise_model::{Beat, Ending, Engine, Inputs, Model, Outputs, Watch, drive, traffic::Stall};
+use flitwise_model::{
+    Beat, Ending, Engine, Inputs, Model, Outputs, Payloads, Watch, WordPlace, drive, traffic::Stall,
+};
 use flitwise_network::{EndpointId, Network, TrafficClass};
 
-use crate::{
-    CheckedRtl, Compiled, Error, Extras, Fault, Sent, Setup, Stimulus, Toolchain, bits,
-    payloads::{self, Piece},
-};
+use crate::{CheckedRtl, Compiled, Error, Extras, Fault, Sent, Setup, Stimulus, Toolchain, bits};
 
 /// Why a [`Bench`] cannot go on.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +40,22 @@ pub struct Arrival {
 enum Side<'a> {
     Model(Box<Model<'a>>),
     Rtl(Box<CheckedRtl<'a>>),
+}
+
+impl Side<'_> {
+    fn payloads(&self) -> &Payloads {
+        match self {
+            Side::Model(model) => &model.payloads,
+            Side::Rtl(rtl) => rtl.payloads(),
+        }
+    }
+
+    fn carry(&mut self, stimulus: &Stimulus) {
+        match self {
+            Side::Model(model) => model.payloads.give(stimulus.payloads()),
+            Side::Rtl(rtl) => rtl.carry(stimulus),
+        }
+    }
 }
 
 /// The model or the checked RTL, with the packets that it is to send.
@@ -131,12 +146,13 @@ impl<'a> Bench<'a> {
                 data.len()
             ));
         }
-        let sideband = |piece: &Piece| {
-            let is_keep = self.network.payload()[piece.field].name == "tkeep";
-            piece.is_sent.then_some(if is_keep { bits::mask(piece.width) as u32 } else { 0 })
+        let sideband = |place: &WordPlace| {
+            let is_keep = self.network.payload()[place.field].name == "tkeep";
+            if is_keep { bits::mask(place.width) as u32 } else { 0 }
         };
-        let sidebands =
-            Vec::from_iter(payloads::pieces(self.network)[words..].iter().filter_map(sideband));
+        let sidebands = Vec::from_iter(
+            self.watched.side.payloads().sent_places()[words..].iter().map(sideband),
+        );
         let whole =
             |beat: &[u32]| Some([&bits::fit(beat.into(), width)?[..], &sidebands].concat().into());
         let Some(data) = data.chunks(words).map(whole).collect() else {
@@ -171,9 +187,7 @@ impl<'a> Bench<'a> {
             return Err(BenchError::Argument("an earlier run failed; make a new bench".into()));
         }
         let stimulus = std::mem::take(&mut self.queued);
-        if let Side::Rtl(rtl) = &mut self.watched.side {
-            rtl.carry(&stimulus);
-        }
+        self.watched.side.carry(&stimulus);
         let run = drive(&mut self.watched, self.network, &stimulus.traffic(), Watch::default());
         self.has_failed = run.ending != Ending::Drained;
         self.watched.start += run.cycles;
@@ -181,9 +195,10 @@ impl<'a> Bench<'a> {
         tails.sort_by_key(|(_, tail)| (tail.cycle, tail.destination));
         // The RTL's pins were found equal to each beat, or the run would have failed.
         let words = self.network.data_width().div_ceil(bits::MAX_BITS) as usize;
-        let arrival = |(number, tail): (u64, Arrival)| {
-            let beats = stimulus.packets[number as usize].data.iter();
-            Arrival { data: beats.flat_map(|beat| &beat[..words]).copied().collect(), ..tail }
+        let payloads = self.watched.side.payloads();
+        let arrival = |(tail, arrival): (Beat, Arrival)| {
+            let beats = (0..=tail.index).map(|index| payloads.of(Beat { index, ..tail }));
+            Arrival { data: beats.flat_map(|beat| beat.take(words)).collect(), ..arrival }
         };
         match run.ending {
             Ending::Drained => Ok(tails.into_iter().map(arrival).collect()),
@@ -207,7 +222,7 @@ impl<'a> Bench<'a> {
 struct Watched<'a> {
     side: Side<'a>,
     start: u64,
-    tails: Vec<(u64, Arrival)>,
+    tails: Vec<(Beat, Arrival)>,
 }
 
 impl Engine for Watched<'_> {
@@ -222,11 +237,11 @@ impl Engine for Watched<'_> {
             Side::Rtl(rtl) => rtl.step(&inputs, outputs)?,
         }
         let is_whole =
-            |(beat, is_taken): &&(Beat, bool)| beat.last && !beat.is_abort() && *is_taken;
+            |(beat, is_taken): &&(Beat, bool)| beat.ends_message() && !beat.is_abort() && *is_taken;
         for (beat, _) in outputs.presented.iter().filter(is_whole) {
             let (source, destination) = (beat.source.0, beat.destination.0);
             self.tails.push((
-                beat.packet,
+                *beat,
                 Arrival {
                     cycle: inputs.cycle,
                     source,

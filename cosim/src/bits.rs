@@ -56,7 +56,7 @@ pub fn read_wide(bytes: &[u8], offset: u32, width: u32) -> impl Iterator<Item = 
     pieces(width).map(move |(start, bits)| read(bytes, offset + start, bits))
 }
 
-/// Pieces as one hexadecimal number.
+/// Words as one hexadecimal number.
 pub fn hex(pieces: impl Iterator<Item = u32>) -> String {
     let pieces: Vec<_> = pieces.map(|piece| format!("{piece:08x}")).collect();
     format!("0x{}", pieces.into_iter().rev().collect::<Vec<_>>().join("_"))

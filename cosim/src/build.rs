@@ -54,7 +54,7 @@ const VERILATOR_FLAGS: &[&str] = &[
     "unique",
     "--x-assign",
     "fast",
-    // With the settings in `sharing`, these make all routers of a shape run the same code. So
+    // With the settings in `sharing`, these make all routers of a variant run the same code. So
     // does having no Verilog function in the blocks, since each call gets its own temporaries.
     "-fno-dfg",
     "-fno-table",
@@ -211,14 +211,14 @@ impl Toolchain {
 /// Left alone, Verilator copies a router's code for each instance. Public inputs keep it from
 /// folding in what differs between them, and are the link probes too.
 fn sharing(network: &Network) -> String {
-    let routers = (0..network.shapes().len()).map(|shape| {
-        // Verilator matches these against mangled names, so the user's part is left to a wildcard.
-        let module =
-            format!("*{}", &names::router_module(network, shape)[network.name().len() + 1..]);
-        format!(
-            "no_inline -module \"{module}\"\npublic_flat_rd -module \"{module}\" -var \"*_i\"\n"
-        )
-    });
+    let routers =
+        names::router_modules(network.name(), network.plane()).into_iter().map(|module| {
+            // Verilator matches these against mangled names, so the user's part is left to a wildcard.
+            let module = format!("*{}", &module[network.name().len() + 1..]);
+            format!(
+                "no_inline -module \"{module}\"\npublic_flat_rd -module \"{module}\" -var \"*_i\"\n"
+            )
+        });
     "`verilator_config\n".to_owned() + &routers.collect::<String>()
 }
 
@@ -282,9 +282,9 @@ impl Builder<'_> {
         let traces_fst =
             format!("-DVM_TRACE_FST={}", u8::from(self.extras.wave == Some(WaveFormat::Fst)));
         let covers = format!("-DVM_COVERAGE={}", u8::from(self.extras.coverage));
-        let own = [&traces, &traces_fst, &covers, "-Icpp", "-c", source, "-o", output];
+        let options = [&traces, &traces_fst, &covers, "-Icpp", "-c", source, "-o", output];
         let mut arguments: Vec<OsString> = flags.iter().map(Into::into).collect();
-        arguments.extend(COMPILER_FLAGS.iter().chain(&own).map(Into::into));
+        arguments.extend(COMPILER_FLAGS.iter().chain(&options).map(Into::into));
         arguments.extend(["-I".into(), include.join("vltstd").into(), "-I".into(), include.into()]);
         self.tools.compiler.run(folder, &log, arguments).map(drop)
     }

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use flitwise_model::{
-    Beat, Clocks, Engine, Inputs, Model, Outputs, Wires, coverage::Sampler, crossing_cycles,
+    Beat, Domains, Engine, Inputs, Model, Outputs, Payloads, Wires, coverage::Sampler,
+    crossing_cycles,
 };
-use flitwise_network::{ClockId, Network};
+use flitwise_network::{DomainId, Network};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Compiled, Error, Fault, Stimulus, Violation, lockstep::Lockstep, ports::Rtl,
-    scoreboard::Scoreboard, stimulus::Pieces, verilated::Verilated,
+    scoreboard::Scoreboard, verilated::Verilated,
 };
 
 /// How much of the RTL is compared with the model. The scoreboard always runs.
@@ -95,11 +96,15 @@ impl<'a> CheckedRtl<'a> {
 
     /// Has the packets of a stimulus carry its payloads, in place of computed ones.
     pub fn carry(&mut self, stimulus: &Stimulus) {
-        self.rtl.payloads.choose(stimulus);
+        let payloads = stimulus.payloads();
+        if let Some(lockstep) = &mut self.lockstep {
+            lockstep.model.payloads.give(payloads.clone());
+        }
+        self.rtl.payloads.give(payloads);
     }
 
-    pub(crate) fn payload(&self, beat: Beat) -> Pieces {
-        self.rtl.payloads.of(beat).take(self.rtl.payloads.sent).collect()
+    pub(crate) fn payloads(&self) -> &Payloads {
+        &self.rtl.payloads
     }
 
     /// Closes the waveform, and says whether all of it was written.
@@ -139,9 +144,9 @@ impl<'a> CheckedRtl<'a> {
     }
 
     /// Every clock, and every bus with its wires low.
-    fn all_idle(&self) -> (Clocks, Vec<Wires>) {
+    fn all_idle(&self) -> (Domains, Vec<Wires>) {
         (
-            ClockId::all(self.network.clocks()).collect(),
+            DomainId::all(self.network.domains()).collect(),
             vec![Wires::IDLE; self.rtl.pins.buses.len()],
         )
     }
@@ -158,10 +163,10 @@ impl Engine for CheckedRtl<'_> {
         self.settle(inputs.cycle)?;
         let mut observed = outputs;
         if let Some(lockstep) = &mut self.lockstep {
-            if let Some(sampler) =
-                self.sampler.as_mut().filter(|_| inputs.ticks.has(ClockId::NETWORK))
+            if let Some(sampler) = &mut self.sampler
+                && inputs.ticks.has(DomainId::NETWORK)
             {
-                sampler.sample(&lockstep.model, inputs.is_reset());
+                sampler.sample(&lockstep.model, inputs);
             }
             lockstep.step(&mut self.rtl, inputs, observed).map_err(Fault::Mismatch)?;
             observed = &mut self.unused_outputs;

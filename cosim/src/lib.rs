@@ -8,7 +8,6 @@ mod fault;
 mod instances;
 pub mod lines;
 mod lockstep;
-mod payloads;
 mod pins;
 mod ports;
 mod scoreboard;
@@ -22,7 +21,7 @@ pub use build::{Build, Extras, Toolchain, WaveFormat};
 pub use checked::{Check, CheckedRtl, Setup};
 pub use fault::{Fault, Mismatch, PacketTrail, Violation};
 pub use shrink::shrink;
-pub use stimulus::{Pieces, Sent, Stimulus};
+pub use stimulus::{Sent, Stimulus};
 pub use verilated::{Compiled, Shim};
 
 /// Why a co-simulation cannot start.

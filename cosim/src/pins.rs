@@ -1,7 +1,7 @@
 //! The ports of a Verilated network that are no stream's: clocks, resets, buses and counters.
 
-use flitwise_model::{Clocks, Inputs, Outputs, Wires, traffic::mix};
-use flitwise_network::{ClockId, EndpointId, Network, Pin, bus};
+use flitwise_model::{Domains, Inputs, Outputs, Wires, traffic::mix};
+use flitwise_network::{DomainId, EndpointId, Network, Pin, interface::bus};
 
 use crate::{
     Error, bits,
@@ -43,7 +43,7 @@ struct Domain {
 
 pub struct Bus {
     pub endpoint: EndpointId,
-    pub clock: ClockId,
+    pub domain: DomainId,
     pub ports: Vec<(bus::Signal, Whole)>,
 }
 
@@ -58,19 +58,20 @@ impl Pins {
     pub fn new(design: &mut Verilated, network: &Network) -> Result<Self, Error> {
         let mut find = |pin| Whole::find(design, pin);
         let mut pins = Pins { domains: Vec::new(), buses: Vec::new(), counters: None };
-        for id in ClockId::all(network.clocks()) {
-            let [clock, reset] = network.clock_pins(id).map(&mut find);
+        for id in DomainId::all(network.domains()) {
+            let (clock, reset) =
+                (find(network.clock_pin(network.domain(id).clock))?, find(network.reset_pin(id))?);
             let held = network.held_pin(id).map(&mut find).transpose()?;
-            pins.domains.push(Domain { clock: clock?, reset: reset?, held });
+            pins.domains.push(Domain { clock, reset, held });
         }
         for (endpoint, _) in network.bridges() {
             let ports = network
                 .bus_pins(endpoint)
                 .into_iter()
                 .map(|(signal, pin)| Ok((signal, find(pin)?)));
-            let (clock, ports) =
-                (network.endpoint(endpoint).clock, ports.collect::<Result<_, Error>>()?);
-            pins.buses.push(Bus { endpoint, clock, ports });
+            let (domain, ports) =
+                (network.endpoint(endpoint).domain, ports.collect::<Result<_, Error>>()?);
+            pins.buses.push(Bus { endpoint, domain, ports });
         }
         if let Some([select, value]) = network.counter_pins() {
             pins.counters = Some([find(select)?, find(value)?]);
@@ -80,8 +81,8 @@ impl Pins {
 
     /// Sets some clocks high, and the others low.
     #[inline]
-    pub fn raise(&self, design: &mut Verilated, high: Clocks) {
-        for (id, domain) in ClockId::all(self.domains.len()).zip(&self.domains) {
+    pub fn raise(&self, design: &mut Verilated, high: Domains) {
+        for (id, domain) in DomainId::all(self.domains.len()).zip(&self.domains) {
             domain.clock.set(design, high.has(id).into());
         }
     }
@@ -91,16 +92,16 @@ impl Pins {
     #[inline]
     pub fn apply(&self, design: &mut Verilated, inputs: &Inputs) -> bool {
         let mut is_resetting = !inputs.resets.is_empty();
-        for (id, domain) in ClockId::all(self.domains.len()).zip(&self.domains) {
+        for (id, domain) in DomainId::all(self.domains.len()).zip(&self.domains) {
             if inputs.ticks.has(id) {
                 is_resetting |= domain.reset.get(design) != 0;
                 domain.reset.set(design, inputs.resets.has(id).into());
             }
         }
         for (bus, wires) in
-            self.buses.iter().zip(inputs.buses).filter(|own| inputs.ticks.has(own.0.clock))
+            self.buses.iter().zip(inputs.buses).filter(|(bus, _)| inputs.ticks.has(bus.domain))
         {
-            for (signal, port) in bus.ports.iter().filter(|own| own.1.pin.is_input) {
+            for (signal, port) in bus.ports.iter().filter(|(_, port)| port.pin.is_input) {
                 let noise =
                     || mix(inputs.cycle << 24 | u64::from(bus.endpoint.0) << 8 | *signal as u64);
                 port.set(design, wires.driven(*signal).unwrap_or_else(noise));
@@ -112,23 +113,23 @@ impl Pins {
     /// Adds what the buses and the domains show to `outputs`.
     #[inline]
     pub fn read(&self, design: &Verilated, inputs: &Inputs, outputs: &mut Outputs) {
-        for (id, domain) in ClockId::all(self.domains.len()).zip(&self.domains) {
+        for (id, domain) in DomainId::all(self.domains.len()).zip(&self.domains) {
             let is_held =
                 domain.held.as_ref().map_or(inputs.is_reset(), |held| held.get(design) != 0);
             outputs.held.add_if(id, is_held && inputs.ticks.has(id));
         }
         outputs.buses.extend(self.buses.iter().map(|bus| {
             let mut wires = Wires::default();
-            let shown = bus.ports.iter().filter(|own| !own.1.pin.is_input);
+            let shown = bus.ports.iter().filter(|(_, port)| !port.pin.is_input);
             shown.for_each(|(signal, port)| wires.set(*signal, port.get(design)));
             wires
         }));
     }
 
-    /// Each `held_` port, with its clock.
-    pub fn held(&self) -> impl Iterator<Item = (ClockId, &Whole)> {
-        ClockId::all(self.domains.len())
+    /// Each `held_` port, with its domain.
+    pub fn held(&self) -> impl Iterator<Item = (DomainId, &Whole)> {
+        DomainId::all(self.domains.len())
             .zip(&self.domains)
-            .filter_map(|(id, own)| Some((id, own.held.as_ref()?)))
+            .filter_map(|(id, domain)| Some((id, domain.held.as_ref()?)))
     }
 }

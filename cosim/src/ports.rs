@@ -1,11 +1,10 @@
 //! The AXI4-Stream ports of a Verilated network.
 
-use flitwise_model::{Beat, Clocks, Inputs, traffic::mix};
-use flitwise_network::{ClockId, Network, StreamId};
+use flitwise_model::{Beat, Domains, Inputs, Payloads, traffic::mix};
+use flitwise_network::{DomainId, Network, StreamId};
 
 use crate::{
     Error, bits,
-    payloads::Payloads,
     pins::Pins,
     verilated::{Signal, Verilated},
 };
@@ -36,11 +35,11 @@ pub struct Rtl<'a> {
     /// The ports of the payload's fields. A sender's lack the last if that is `abort`.
     s_payload: Vec<Sliced>,
     m_payload: Vec<Sliced>,
-    /// The clock of each stream; none if there are no such ports.
-    clocks: Vec<ClockId>,
+    /// The domain of each stream; none if there are no such ports.
+    domains: Vec<DomainId>,
     /// The streams whose clocks rise at this instant, and those clocks.
     awake: Vec<StreamId>,
-    ticks: Clocks,
+    ticks: Domains,
     /// What each sender's pins show, and the last instant at which it was offered.
     shown: Vec<(Option<Beat>, u64)>,
     /// The senders whose pins show a beat.
@@ -87,16 +86,12 @@ impl<'a> Rtl<'a> {
             m_last: port("m_axis_tlast", 1)?,
             m_id: port("m_axis_tid", id)?,
             bad_dest: port("bad_dest", 1)?,
-            too_long: network
-                .mechanisms()
-                .splits_pieces()
-                .then(|| port("too_long", 1))
-                .transpose()?,
+            too_long: network.splits_messages().then(|| port("too_long", 1)).transpose()?,
             s_payload,
             m_payload,
-            clocks: StreamId::all(streams).map(|stream| network.clock_of(stream)).collect(),
+            domains: StreamId::all(streams).map(|stream| network.domain_of(stream)).collect(),
             awake: Vec::new(),
-            ticks: Clocks::default(),
+            ticks: Domains::default(),
             shown: vec![(None, 0); streams],
             showing: Vec::new(),
             instant: 0,
@@ -118,8 +113,8 @@ impl<'a> Rtl<'a> {
     }
 
     #[inline]
-    pub fn clock_of(&self, at: StreamId) -> ClockId {
-        self.clocks[at.index()]
+    pub fn domain_of(&self, at: StreamId) -> DomainId {
+        self.domains[at.index()]
     }
 
     /// A stream's slice of a port of up to 32 bits.
@@ -136,19 +131,19 @@ impl<'a> Rtl<'a> {
     /// The same for many streams.
     #[inline]
     pub fn flags(&self, port: Sliced) -> impl Fn(StreamId) -> bool {
-        let bytes = if self.clocks.is_empty() { &[] } else { self.design.bytes(port.signal) };
+        let bytes = if self.domains.is_empty() { &[] } else { self.design.bytes(port.signal) };
         move |at| bytes[at.index() / 8] >> (at.0 % 8) & 1 != 0
     }
 
-    /// The payload that a receiver is presented with, piece by piece.
+    /// The payload that a receiver is presented with, word by word.
     #[inline]
     pub fn payload(&self, at: StreamId) -> impl Iterator<Item = u32> + Clone {
-        self.payloads.pieces.iter().map(move |piece| {
-            let Sliced { signal, width, .. } = self.m_payload[piece.field];
+        self.payloads.places().iter().map(move |place| {
+            let Sliced { signal, width, .. } = self.m_payload[place.field];
             bits::read(
                 self.design.bytes(signal),
-                u32::from(at.0) * width + piece.start,
-                piece.width,
+                u32::from(at.0) * width + place.start,
+                place.width,
             )
         })
     }
@@ -176,19 +171,21 @@ impl<'a> Rtl<'a> {
     /// An output that this instant's inputs have changed, and must not: any `m_axis_tvalid`, or
     /// the `s_axis_tready` of a stream whose own inputs stayed as they were.
     pub fn combinational_output(&self) -> Option<(StreamId, Sliced)> {
-        if !self.is_running || self.clocks.is_empty() {
+        if !self.is_running || self.domains.is_empty() {
             return None;
         }
         let ports = [(self.m_valid, true), (self.s_ready, false)];
         let compared = ports.into_iter().zip(&self.before_inputs);
         let mut changed =
             compared.filter(|((port, _), before)| self.design.bytes(port.signal) != *before);
-        changed.find_map(|((port, ignores_own), before)| {
+        changed.find_map(|((port, ignores_its_inputs), before)| {
             let is_changed =
                 |at: StreamId| (bits::read(before, at.0.into(), 1) != 0) != self.is_high(port, at);
-            let mut all = StreamId::all(self.clocks.len());
+            let mut all = StreamId::all(self.domains.len());
             Some((
-                all.find(|&at| is_changed(at) && (ignores_own || !self.is_stirred[at.index()]))?,
+                all.find(|&at| {
+                    is_changed(at) && (ignores_its_inputs || !self.is_stirred[at.index()])
+                })?,
                 port,
             ))
         })
@@ -197,17 +194,17 @@ impl<'a> Rtl<'a> {
     /// Puts an instant's inputs on the pins, with all clocks low. What the network must ignore is
     /// noise: all of an idle stream, and `tdest` after a packet's first beat.
     pub fn apply(&mut self, inputs: &Inputs) {
-        self.pins.raise(&mut self.design, Clocks::default());
+        self.pins.raise(&mut self.design, Domains::default());
         self.is_running = !self.pins.apply(&mut self.design, inputs);
-        if self.clocks.is_empty() {
+        if self.domains.is_empty() {
             return;
         }
         for (port, before) in [self.m_valid, self.s_ready].iter().zip(&mut self.before_inputs) {
             self.design.bytes(port.signal).clone_into(before);
         }
         if std::mem::replace(&mut self.ticks, inputs.ticks) != inputs.ticks {
-            let all = StreamId::all(self.clocks.len());
-            self.awake = all.filter(|&at| inputs.ticks.has(self.clock_of(at))).collect();
+            let all = StreamId::all(self.domains.len());
+            self.awake = all.filter(|&at| inputs.ticks.has(self.domain_of(at))).collect();
             self.is_stirred.fill(false);
         }
         let ready = self.design.bytes_mut(self.m_ready.signal);
@@ -223,14 +220,16 @@ impl<'a> Rtl<'a> {
             let at = offer.sender(self.network);
             let (shown, offered_at) = &mut self.shown[at.index()];
             *offered_at = self.instant;
-            if *shown != Some(*offer) && inputs.ticks.has(self.clocks[at.index()]) {
-                self.showing.extend(shown.is_none().then_some(at));
+            if *shown != Some(*offer) && inputs.ticks.has(self.domains[at.index()]) {
+                if shown.is_none() {
+                    self.showing.push(at);
+                }
                 self.show(at, Some(*offer), noise(at));
             }
         }
         for place in (0..self.showing.len()).rev() {
             let at = self.showing[place];
-            if self.shown[at.index()].1 != self.instant && inputs.ticks.has(self.clock_of(at)) {
+            if self.shown[at.index()].1 != self.instant && inputs.ticks.has(self.domain_of(at)) {
                 self.showing.swap_remove(place);
                 self.show(at, None, noise(at));
             }
@@ -249,14 +248,12 @@ impl<'a> Rtl<'a> {
             at,
             if beat.index == 0 { beat.destination.0.into() } else { noise as u32 },
         );
-        for (piece, value) in
-            self.payloads.pieces[..self.payloads.sent].iter().zip(self.payloads.of(beat))
-        {
-            let Sliced { signal, width, .. } = self.s_payload[piece.field];
+        for (place, value) in self.payloads.sent_places().iter().zip(self.payloads.of(beat)) {
+            let Sliced { signal, width, .. } = self.s_payload[place.field];
             bits::write(
                 self.design.bytes_mut(signal),
-                u32::from(at.0) * width + piece.start,
-                piece.width,
+                u32::from(at.0) * width + place.start,
+                place.width,
                 value,
             );
         }

@@ -21,7 +21,7 @@ pub(crate) struct Checked {
     /// With coverage, the functional points.
     pub points: Vec<(Point, bool)>,
     pub statistics: Statistics,
-    pub film: Vec<Frame>,
+    pub flit_trace: Vec<Frame>,
     /// Whether the waveform, if there is one, was written whole.
     pub wave: std::io::Result<()>,
 }
@@ -32,7 +32,7 @@ impl Trial<'_> {
         let setup = Setup { check: self.check, seed: traffic.settings.seed, ..files };
         let mut rtl = CheckedRtl::open(self.code, self.network, setup)?;
         traffic.stimulus.iter().for_each(|stimulus| rtl.carry(stimulus));
-        let Run { ending, cycles, statistics, film } = traffic.run(&mut rtl, self.network)?;
+        let Run { ending, cycles, statistics, flit_trace } = traffic.run(&mut rtl, self.network)?;
         let (fault, deadlock) = match ending {
             Ending::Drained => (None, None),
             Ending::Fault(fault) => (Some(fault), None),
@@ -67,6 +67,6 @@ impl Trial<'_> {
             deadlock,
         };
         let points = rtl.sampler().into_iter().flat_map(|sampler| sampler.points()).collect();
-        Ok(Checked { outcome, points, statistics, film, wave: rtl.end_wave() })
+        Ok(Checked { outcome, points, statistics, flit_trace, wave: rtl.end_wave() })
     }
 }

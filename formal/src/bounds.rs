@@ -2,7 +2,7 @@
 
 use flitwise_network::{
     Network, Port,
-    shape::{Pool, Shape},
+    plane::{CandidateVcs, RouterVariant},
 };
 use serde::Serialize;
 
@@ -28,27 +28,30 @@ pub(crate) struct Wait {
 impl Limits {
     /// The most that a ready lane waits for its input's turn: a packet of each other lane.
     pub(crate) fn input_wait(&self, network: &Network) -> u64 {
-        u64::from(network.vcs() - 1) * self.packet_flits
+        u64::from(network.plane().vcs - 1) * self.packet_flits
     }
 
-    pub(crate) fn wait(&self, network: &Network, output: Port, pool: &Pool) -> Wait {
+    pub(crate) fn wait(&self, network: &Network, output: Port, candidates: &CandidateVcs) -> Wait {
         let input = self.input_wait(network);
-        let other_vcs = u64::from(network.policy().vcs(output) - 1);
+        let other_vcs = u64::from(network.plane().policy.vcs(output) - 1);
         let turns = other_vcs * self.packet_flits * (input + 1) + input;
         // An endpoint can take its credit back, and then the wait for the turn starts again.
         let credit = if output.direction().is_some() { 1 } else { turns + 1 };
         let flit = self.gap + self.credit_delay * credit + turns + 1;
         // The lane that a plain arbiter points at owns the VC, and so has no round to wait for.
-        let packets = pool.turns.len() as u64 - u64::from(pool.vcs.len() == 1);
-        // In a larger pool, a head may move to another VC, and wait there once more.
-        let own_waits = 1 + u64::from(pool.vcs.len() > 1);
+        let packets = candidates.turns.len() as u64 - u64::from(candidates.vcs.len() == 1);
+        // Among several, a head may move to another VC, and wait there once more.
+        let own_waits = 1 + u64::from(candidates.vcs.len() > 1);
         Wait { turns, credit, flit, bound: (packets * self.packet_flits + own_waits) * flit - 1 }
     }
 
-    /// The longest wait at any output of a shape.
-    pub(crate) fn bound(&self, network: &Network, shape: &Shape) -> u64 {
-        let waits = shape.outputs.iter().flat_map(|output| {
-            output.pools.iter().map(|pool| self.wait(network, output.port, pool).bound)
+    /// The longest wait at any output of a variant.
+    pub(crate) fn bound(&self, network: &Network, variant: &RouterVariant) -> u64 {
+        let waits = variant.outputs.iter().flat_map(|output| {
+            output
+                .candidates
+                .iter()
+                .map(|candidates| self.wait(network, output.port, candidates).bound)
         });
         waits.max().unwrap_or(0)
     }

@@ -2,8 +2,9 @@
 
 use flitwise_generator::names;
 use flitwise_network::{
-    LinkField, LinkFieldKind, Network, Port,
-    shape::{Input, Output, Shape},
+    Network, Port,
+    link::{LinkField, LinkFieldKind},
+    plane::{Input, Output, RouterVariant},
 };
 
 /// A port of an instance, which must equal some of the router's ports and wires.
@@ -65,12 +66,12 @@ fn instance<'a>(
 fn of_input(network: &Network, input: &Input) -> Vec<Join> {
     let name = network.topology().input_name(input.port);
     let Port::Link(direction) = input.port else {
-        let allowed = if network.is_restricted() { " && @_allowed_i" } else { "" };
+        let allowed = if network.plane().is_restricted() { " && @_allowed_i" } else { "" };
         let known = format!("@_tdest_i < {}{allowed}", network.endpoints());
-        let own = [("axi_stream", "known_i", &*known)];
-        return LANES.iter().chain(INGRESS).chain(&own).map(instance(&name, "ingress")).collect();
+        let known = [("axi_stream", "known_i", &*known)];
+        return LANES.iter().chain(INGRESS).chain(&known).map(instance(&name, "ingress")).collect();
     };
-    let fields = network.link_fields(direction);
+    let fields = &network.plane().link_type(direction).fields;
     let list = |is_wanted: &dyn Fn(LinkFieldKind) -> bool, wire: fn(&LinkField) -> String| {
         Vec::from_iter(fields.iter().rev().filter(|field| is_wanted(field.kind)).map(wire))
             .join(", ")
@@ -81,29 +82,29 @@ fn of_input(network: &Network, input: &Input) -> Vec<Join> {
         _ => false,
     };
     let slice = |field: &LinkField| format!("@_link_i[{}+:{}]", field.offset, field.width);
-    let own = [
+    let flits = [
         ("valid_i", list(&|kind| kind == LinkFieldKind::Valid, slice)),
         ("last_i", list(&|kind| kind == LinkFieldKind::Last, slice)),
         ("flit_i", list(&is_stored, slice)),
         ("flit_o", list(&is_stored, |field| format!("front_@_{}", field.name))),
     ];
-    let own = own.each_ref().map(|(port, outer)| ("in_order", *port, &**outer));
-    LANES.iter().chain(BUFFER).chain(&own).map(instance(&name, "buffer")).collect()
+    let flits = flits.each_ref().map(|(port, outer)| ("in_order", *port, &**outer));
+    LANES.iter().chain(BUFFER).chain(&flits).map(instance(&name, "buffer")).collect()
 }
 
 fn of_output(network: &Network, output: &Output) -> Vec<Join> {
     let (name, vcs) =
-        (network.topology().output_name(output.port), network.policy().vcs(output.port));
+        (network.topology().output_name(output.port), network.plane().policy.vcs(output.port));
     let (block, rows) =
         if output.port.direction().is_some() { ("driver", DRIVER) } else { ("egress", EGRESS) };
-    let arbiters = output.pools.iter().map(|pool| {
-        let stem = format!("allocator.{}", names::pool(&name, vcs, pool.vcs.start));
+    let arbiters = output.candidates.iter().map(|candidates| {
+        let stem = format!("allocator.{}", names::candidates(&name, vcs, candidates.vcs.start));
         instance(&stem, "arbiter")(&("unmixed", "rst", "rst"))
     });
     SENDER.iter().chain(rows).map(instance(&name, block)).chain(arbiters).collect()
 }
 
-pub(crate) fn joins(network: &Network, shape: &Shape) -> Vec<Join> {
-    let inputs = shape.inputs.iter().flat_map(|input| of_input(network, input));
-    inputs.chain(shape.outputs.iter().flat_map(|output| of_output(network, output))).collect()
+pub(crate) fn joins(network: &Network, variant: &RouterVariant) -> Vec<Join> {
+    let inputs = variant.inputs.iter().flat_map(|input| of_input(network, input));
+    inputs.chain(variant.outputs.iter().flat_map(|output| of_output(network, output))).collect()
 }

@@ -5,6 +5,7 @@ mod bounds;
 mod joins;
 mod property;
 mod router;
+mod sizes;
 mod solver;
 mod sources;
 mod subject;

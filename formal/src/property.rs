@@ -39,8 +39,8 @@ impl Property {
 
     /// Whether a statement, given by its path, is one of this property's.
     pub(crate) fn has(&self, statement: &str) -> bool {
-        let own = statement.strip_suffix(".holds").and_then(|path| path.rsplit('.').next());
-        own.is_some_and(|name| name.starts_with(&self.stem()))
+        let name = statement.strip_suffix(".holds").and_then(|path| path.rsplit('.').next());
+        name.is_some_and(|name| name.starts_with(&self.stem()))
     }
 }
 

@@ -1,10 +1,13 @@
-//! The properties that join the blocks of one shape of router.
+//! The properties that join the blocks of one variant of router.
 
 use askama::Template;
-use flitwise_generator::{names, tied};
+use flitwise_generator::{Expr, names, tied};
 use flitwise_network::{
-    BufferMemory, LinkField, LinkFieldKind, Network,
-    shape::{self, Shape},
+    Network,
+    link::{LinkField, LinkFieldKind},
+    plane,
+    plane::RouterVariant,
+    router::BufferMemory,
 };
 
 use crate::{
@@ -17,6 +20,8 @@ struct Input {
     name: String,
     is_link: bool,
     lanes: u8,
+    /// The depth of its buffers, where a queue holds them.
+    queue_depth: Option<u32>,
     /// For each lane, the requests that some arbiter hears.
     request_bits: Vec<Vec<usize>>,
 }
@@ -26,10 +31,10 @@ struct Turn {
     lane: u8,
     request_bit: usize,
     /// What passes the crossbar, highest bits first.
-    fronts: Vec<String>,
+    fronts: Vec<Expr>,
 }
 
-struct Pool {
+struct Candidates {
     name: String,
     first: u8,
     vcs: usize,
@@ -43,13 +48,12 @@ struct Output {
     vcs: u8,
     /// Of what passes the crossbar.
     width: u32,
-    pools: Vec<Pool>,
+    candidates: Vec<Candidates>,
 }
 
 #[derive(Template)]
 #[template(path = "router.vh")]
 pub(crate) struct Router {
-    has_queues: bool,
     input_wait: u64,
     constants: Vec<String>,
     joins: Vec<Join>,
@@ -58,43 +62,46 @@ pub(crate) struct Router {
 }
 
 impl Router {
-    pub fn new(network: &Network, shape: &Shape, limits: &Limits) -> Self {
-        let (topology, policy) = (network.topology(), network.policy());
-        let input = |input: &shape::Input| Input {
+    pub fn new(network: &Network, variant: &RouterVariant, limits: &Limits) -> Self {
+        let (topology, policy) = (network.topology(), &network.plane().policy);
+        let input = |input: &plane::Input| Input {
             name: topology.input_name(input.port),
             is_link: input.port.direction().is_some(),
             lanes: policy.vcs(input.port),
+            queue_depth: input
+                .buffer
+                .filter(|buffer| buffer.memory != BufferMemory::LutRam)
+                .map(|buffer| buffer.depth),
             request_bits: vec![Vec::new(); policy.vcs(input.port).into()],
         };
-        let mut inputs: Vec<_> = shape.inputs.iter().map(input).collect();
-        let mut turn = |turn: &shape::Turn, fields: &[LinkField]| {
-            let request_bit = turn.request_bit(shape.inputs[turn.input].requests.len());
-            inputs[turn.input].request_bits[turn.lane.index()].push(request_bit);
-            let fronts = fields
-                .iter()
-                .rev()
-                .map(|own| names::front(network, &shape.inputs[turn.input], own));
+        let mut inputs: Vec<_> = variant.inputs.iter().map(input).collect();
+        let mut turn = |turn: &plane::Turn, fields: &[LinkField]| {
+            let request_bit = turn.request_bit(variant.inputs[turn.input].requests.len());
+            inputs[turn.input].request_bits[turn.vc.index()].push(request_bit);
+            let fronts = fields.iter().rev().map(|field| {
+                names::crossbar_input(network.plane(), &variant.inputs[turn.input], field)
+            });
             Turn {
                 input: inputs[turn.input].name.clone(),
-                lane: turn.lane.0,
+                lane: turn.vc.0,
                 request_bit,
                 fronts: fronts.collect(),
             }
         };
-        let output = |output: &shape::Output| {
+        let output = |output: &plane::Output| {
             let (name, vcs) = (topology.output_name(output.port), policy.vcs(output.port));
-            let mut fields = network.output_fields(output.port);
+            let mut fields = network.plane().output_fields(output.port);
             fields
                 .retain(|field| !matches!(field.kind, LinkFieldKind::Last | LinkFieldKind::Valid));
-            let pool = |pool: &shape::Pool| Pool {
-                name: names::pool(&name, vcs, pool.vcs.start),
-                first: pool.vcs.start,
-                vcs: pool.vcs.len(),
-                turns: pool.turns.iter().map(|own| turn(own, &fields)).collect(),
-                wait: limits.wait(network, output.port, pool),
+            let candidates = |candidates: &plane::CandidateVcs| Candidates {
+                name: names::candidates(&name, vcs, candidates.vcs.start),
+                first: candidates.vcs.start,
+                vcs: candidates.vcs.len(),
+                turns: candidates.turns.iter().map(|way| turn(way, &fields)).collect(),
+                wait: limits.wait(network, output.port, candidates),
             };
             Output {
-                pools: output.pools.iter().map(pool).collect(),
+                candidates: output.candidates.iter().map(candidates).collect(),
                 is_link: output.port.direction().is_some(),
                 width: fields.iter().map(|field| field.width).sum(),
                 name,
@@ -102,11 +109,13 @@ impl Router {
             }
         };
         Router {
-            has_queues: network.form().buffer_memory != BufferMemory::LutRam,
-            constants: tied(network, shape).into_iter().map(|own| own.name).collect(),
-            joins: joins(network, shape),
+            constants: tied(network.plane(), variant)
+                .into_iter()
+                .map(|signal| signal.name)
+                .collect(),
+            joins: joins(network, variant),
             input_wait: limits.input_wait(network),
-            outputs: shape.outputs.iter().map(output).collect(),
+            outputs: variant.outputs.iter().map(output).collect(),
             inputs,
         }
     }

@@ -55,10 +55,10 @@ impl Prover {
         let sources = subject.design.files.iter().chain(&subject.modules).chain(&subject.includes);
         let (tools, script) =
             (self.tools.each_ref().map(Found::identity), self.script(subject, true));
-        let own = [&subject.name, &script, include_str!("solver.rs")];
+        let method = [&subject.name, &script, include_str!("solver.rs")];
         let ingredients = (sources.clone().flat_map(|file| [&*file.name, &file.text]))
             .chain(tools.iter().map(String::as_str))
-            .chain(own.into_iter().chain(self.only.map(|only| only.name)));
+            .chain(method.into_iter().chain(self.only.map(|only| only.name)));
         let entry = cache::entry("proof", &Vec::from_iter(ingredients), |folder| {
             std::fs::create_dir(folder.join(FOLDER)).doing("write", folder)?;
             sources
@@ -170,7 +170,8 @@ impl Attempt<'_> {
         let mut findings = self.all("search", covers, Some(depth), obstacle)?;
         for finding in &mut findings {
             let property = Property::ALL.iter().find(|property| property.name == finding.name);
-            if let Some(path) = failed.iter().find(|path| property.is_some_and(|own| own.has(path)))
+            if let Some(path) =
+                failed.iter().find(|path| property.is_some_and(|property| property.has(path)))
             {
                 let path = path.trim_end_matches(".holds");
                 finding.status = Status::Failed;

@@ -11,7 +11,6 @@ macro_rules! embed {
 /// In the order in which they are read.
 const MODULES: &[(&str, &str)] =
     embed!["": "macros.vh", "statements.v", "buffer.v", "grants.v", "service.v"];
-const TOPS: &[(&str, &str)] = embed!["": "queued_buffer.v", "mesh.v"];
 const INCLUDES: &[(&str, &str)] = embed!["blocks/":
     "arbiter.vh", "block_ram_queue.vh", "buffer.vh", "column.vh", "credit_counter.vh", "egress.vh",
     "front_buffer.vh", "ingress.vh", "input_buffer.vh", "link_driver.vh", "memory.vh",
@@ -32,9 +31,8 @@ pub(crate) fn common() -> [Vec<File>; 2] {
     [MODULES, INCLUDES].map(|files| files.iter().map(|(name, text)| file(name, *text)).collect())
 }
 
-pub(crate) fn top(name: &str) -> File {
-    let (name, text) = TOPS.iter().find(|top| top.0 == name).expect("the names are fixed");
-    file(name, *text)
+pub(crate) fn mesh() -> File {
+    file("mesh.v", include_str!("../../testbenches/formal/mesh.v"))
 }
 
 /// The file with the properties of a block, if it has any.

@@ -1,12 +1,9 @@
 //! What one proof is about: a block, a router or the mesh, with its properties in place.
 
-use std::collections::BTreeSet;
-
-use askama::Template;
 use flitwise_generator::{File, Verilog, names};
-use flitwise_network::{BufferMemory, Network};
+use flitwise_network::Network;
 
-use crate::{Error, Limits, router::Router, sources};
+use crate::{Error, Limits, router::Router, sizes, sources};
 
 /// The blocks that routers and allocators are made of. Smaller ones are proved inside them.
 const BLOCKS: [&str; 12] = [
@@ -24,14 +21,6 @@ const BLOCKS: [&str; 12] = [
     "egress",
 ];
 
-#[derive(Template)]
-#[template(path = "block.v")]
-struct Block<'a> {
-    module: &'a str,
-    has_reset: bool,
-    sizes: BTreeSet<String>,
-}
-
 /// A block, a router or the mesh, with its properties.
 pub struct Subject {
     /// What reports call it.
@@ -46,36 +35,29 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// One for each shape of router, and one for each block, in all the sizes that they use.
+    /// One for each variant of router, and one for each block, in all the sizes that they use.
     pub fn parts(design: &Verilog, network: &Network, limits: &Limits) -> Result<Vec<Self>, Error> {
-        let prefix = network.name();
+        let (prefix, plane, modules) =
+            (network.name(), network.plane(), Verilog::generate(network).modules);
         let mut subjects = Vec::new();
         for block in BLOCKS {
             let module = format!("{prefix}_{block}");
-            let sizes = sizes(design, network, &module);
-            if sizes.is_empty() {
-                continue;
-            }
+            let Some(top) = sizes::top(&modules, &module) else { continue };
             let mut subject = Subject::new(design, network, limits, "formal_block", Some(block));
-            let mut top = Block { module: &module, has_reset: !block.ends_with("_column"), sizes };
-            if block == "front_buffer" {
-                top.module = "formal_queued_buffer";
-                subject.modules.push(sources::top("queued_buffer.v"));
-            }
-            subject.modules.push(sources::file("block.v", top.to_string()));
-            subjects.push(subject.named(format!("block {block}"), &module));
+            subject.modules.push(sources::file("block.v", top.text));
+            subjects.push(subject.named(format!("block {block}"), top.blocks));
         }
-        for (number, shape) in network.shapes().iter().enumerate() {
-            let module = names::router_module(network, number);
+        for (variant, module) in plane.variants.iter().zip(names::router_modules(prefix, plane)) {
             let mut subject = Subject::new(design, network, limits, &module, None);
-            let router = Router::new(network, shape, limits).to_string();
+            let router = Router::new(network, variant, limits).to_string();
             subject.includes.push(sources::file("router.vh", router));
             let file = subject.design.files.iter_mut().find(|file| file.module() == module);
             file.and_then(|file| include(file, "router.vh", true))
                 .ok_or_else(|| Error::NoModule(module.clone()))?;
-            subject.bound = (!network.has_priority()).then(|| limits.bound(network, shape));
-            subjects
-                .push(subject.named(format!("router {} ({module})", shape.routers[0]), &module));
+            subject.bound = (!network.plane().has_priority).then(|| limits.bound(network, variant));
+            subjects.push(
+                subject.named(format!("router {} ({module})", variant.routers[0]), [&*module]),
+            );
         }
         Ok(subjects)
     }
@@ -83,7 +65,7 @@ impl Subject {
     /// A network that is a 2x2 mesh with an endpoint on each router.
     pub fn mesh(design: &Verilog, network: &Network, limits: &Limits) -> Self {
         let mut subject = Subject::new(design, network, limits, "formal_mesh", None);
-        subject.modules.push(sources::top("mesh.v"));
+        subject.modules.push(sources::mesh());
         subject.design.files = design.files.clone();
         Subject { name: "2x2 mesh".into(), is_inductive: false, ..subject }
     }
@@ -108,13 +90,11 @@ impl Subject {
         Subject { name: String::new(), design, modules, includes, is_inductive: true, bound: None }
     }
 
-    /// Names it, and leaves out the files that `module` has no use for, so that an edit of one of
+    /// Names it, and leaves out the files that some `modules` have no use for, so that an edit of one of
     /// those keeps its proof in the cache.
-    fn named(self, name: String, module: &str) -> Self {
-        let is_queue =
-            |file: &&File| module.ends_with("front_buffer") && file.module().ends_with("_queue");
-        let queues: Vec<_> = self.design.files.iter().filter(is_queue).map(File::module).collect();
-        let files = self.design.used_by([module].into_iter().chain(queues));
+    fn named<'m>(self, name: String, modules: impl IntoIterator<Item = &'m str>) -> Self {
+        let modules = Vec::from_iter(modules);
+        let files = self.design.used_by(modules);
         Subject { name, design: Verilog { files, ..self.design }, ..self }
     }
 }
@@ -128,41 +108,21 @@ fn include(file: &mut File, properties: &str, is_alone: bool) -> Option<()> {
     Some(())
 }
 
-/// The parameter lists with which routers and allocators instantiate a block.
-fn sizes(design: &Verilog, network: &Network, module: &str) -> BTreeSet<String> {
-    let (routers, start) = (format!("{}_router_", network.name()), format!("{module} #("));
-    let parents = design.files.iter().filter(|file| file.name.starts_with(&routers));
-    let list = |rest: &str| {
-        let mut depth = 1;
-        let is_inside = |c: &char| {
-            depth += i32::from(*c == '(') - i32::from(*c == ')');
-            depth > 0
-        };
-        rest.chars().take_while(is_inside).collect::<String>().trim().to_owned()
-    };
-    parents.flat_map(|file| file.text.split(&start).skip(1)).map(list).collect()
-}
-
 fn defines(network: &Network, limits: &Limits) -> String {
     let prefix = network.name();
-    let longest = network.shapes().iter().map(|shape| limits.bound(network, shape)).max();
-    let queue = match network.form().buffer_memory {
-        BufferMemory::BlockRam => "block_ram_queue",
-        _ => "register_queue",
-    };
+    let longest =
+        network.plane().variants.iter().map(|variant| limits.bound(network, variant)).max();
     let defines = [
         ("NETWORK", prefix.into()),
-        ("FRONT_BUFFER", format!("{prefix}_front_buffer")),
-        ("QUEUE", format!("{prefix}_{queue}")),
-        ("DATA_WIDTH", network.payload_width().to_string()),
-        ("VCS", network.vcs().to_string()),
-        ("DEPTH", network.buffer_depth().to_string()),
+        ("DATA_WIDTH", network.plane().flit.data_width().to_string()),
+        ("VCS", network.plane().vcs.to_string()),
         ("PACKET_FLITS", limits.packet_flits.to_string()),
         ("GAP", limits.gap.to_string()),
         ("CREDIT_DELAY", limits.credit_delay.to_string()),
         ("TIME_BITS", ((longest.unwrap_or(0) + limits.packet_flits).ilog2() + 2).to_string()),
     ];
-    let all =
-        defines.into_iter().chain(network.has_priority().then(|| ("PRIORITY", String::new())));
+    let all = defines
+        .into_iter()
+        .chain(network.plane().has_priority.then(|| ("PRIORITY", String::new())));
     all.map(|(name, value)| format!("`define {name} {value}\n")).collect()
 }

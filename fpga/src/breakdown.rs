@@ -26,12 +26,18 @@ const KINDS: &[(&str, &[&str])] = &[
     ("allocators", &["_allocator"]),
     ("crossbars", &["_crossbar_column", "_mux_column", "_ring_stop"]),
     ("credit counters", &["_link_driver", "_room"]),
-    ("endpoint stages", &["_ingress", "_egress", "_cutter", "_prober", "_resender", "_ring_exit"]),
+    (
+        "endpoint stages",
+        &["_ingress", "_egress", "_packetiser", "_prober", "_resender", "_ring_exit"],
+    ),
     ("forks", &["_fork", "_branches"]),
     ("central units", &["_recovery_token", "_drain"]),
-    ("link stages", &["_link_stages"]),
+    ("link stages", &["_link_stages", "_ring_stages"]),
     ("link counters", &["_link_counter"]),
-    ("clock crossings", &["_async_fifo", "_reset_crossing", "_packet_guard", "_stream_register"]),
+    (
+        "clock crossings",
+        &["_async_fifo", "_reset_crossing", "_own_reset", "_guard", "_stream_register"],
+    ),
     ("bus bridges", &["_bridge", "_initiator", "_target", "_address_map"]),
 ];
 /// Every network has the kinds before this one. The others are listed where there are any.

@@ -29,14 +29,22 @@ module <$ name $>_self_test (
   wire [E*W-1:0] s_data, m_data;
   wire [E*D-1:0] s_dest;
   wire [E*A-1:0] m_id;
-<%- let splits = network.mechanisms().splits_pieces() %>
+<%- let splits = network.splits_messages() %>
 <%- if splits %>
   wire [  E-1:0] too_long;
 <%- endif %>
+<%- let has_sidebands = network.payload().len() > 1 %>
+<%- for field in network.payload() if has_sidebands %>
+  wire [E*<$ field.width $>-1:0] s_<$ field.name $>, m_<$ field.name $>;
+<%- for e in 0..network.streams() %>
+  assign s_<$ field.name $>[<$ e $>*<$ field.width $>+:<$ field.width $>] = s_data[<$ e $>*W+<$ field.offset $>+:<$ field.width $>];
+  assign m_data[<$ e $>*W+<$ field.offset $>+:<$ field.width $>] = m_<$ field.name $>[<$ e $>*<$ field.width $>+:<$ field.width $>];
+<%- endfor %>
+<%- endfor %>
 
   // Mapped apart from the test, which would otherwise set how deep its logic may be.
   (* keep_hierarchy *)
-  <$ flitwise_generator::names::fabric(network) $> network (
+  <$ name $> network (
       .clk          (clk),
       .rst          (network_rst_q),
 <%- if let Some([select, _]) = network.counter_pins() %>
@@ -46,12 +54,16 @@ module <$ name $>_self_test (
       .s_axis_tvalid(s_valid),
       .s_axis_tready(s_ready),
       .s_axis_tlast (s_last),
-      .s_axis_tdata (s_data),
+<%- for field in network.payload() %>
+      .s_axis_<$ field.name $> (s_<% if has_sidebands %><$ field.name $><% else %>data<% endif %>),
+<%- endfor %>
       .s_axis_tdest (s_dest),
       .m_axis_tvalid(m_valid),
       .m_axis_tready(m_ready),
       .m_axis_tlast (m_last),
-      .m_axis_tdata (m_data),
+<%- for field in network.payload() %>
+      .m_axis_<$ field.name $> (m_<% if has_sidebands %><$ field.name $><% else %>data<% endif %>),
+<%- endfor %>
       .m_axis_tid   (m_id),
 <%- if splits %>
       .too_long     (too_long),

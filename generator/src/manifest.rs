@@ -14,8 +14,6 @@ use serde_json::{Map, Value, json};
 
 use crate::hash;
 
-/// The list of synthesizable files, one a line.
-pub const FILE_LIST: &str = "files.f";
 /// The file that holds the [`Manifest`].
 pub const MANIFEST: &str = "manifest.json";
 

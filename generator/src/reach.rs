@@ -3,36 +3,36 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
-use flitwise_network::{EndpointId, Network, Reach, StreamId};
+use flitwise_network::{EndpointId, Plane, Reach, StreamId};
 
-use crate::{filters, literal};
+use crate::verilog::{Expr, filters, wire};
 
 /// The constants of some streams.
 #[derive(Template)]
-#[template(path = "reaches.v")]
+#[template(path = "verilog/reaches.v")]
 pub struct Reaches<'a> {
-    network: &'a Network,
+    plane: &'a Plane,
     used: BTreeMap<u32, &'a Reach>,
 }
 
 impl<'a> Reaches<'a> {
-    pub fn new(network: &'a Network) -> Self {
-        Reaches { network, used: BTreeMap::new() }
+    pub fn new(plane: &'a Plane) -> Self {
+        Reaches { plane, used: BTreeMap::new() }
     }
 
-    /// The name of a stream's constant, which is declared from now on.
-    pub fn of(&mut self, stream: StreamId) -> String {
-        let number = self.network.reach_number(stream);
-        self.used.insert(number, self.network.accepted(stream));
-        format!("REACH_{number}")
+    /// A stream's constant, which is declared from now on.
+    pub fn of(&mut self, stream: StreamId) -> Expr {
+        let number = self.plane.talks.reach_number(stream);
+        self.used.insert(number, self.plane.talks.accepted(stream));
+        wire!("REACH", number)
     }
 
     fn width(&self) -> usize {
-        1 << self.network.dest_width()
+        1 << self.plane.flit.dest_width
     }
 
-    fn in_hex(&self, reach: &Reach) -> String {
+    fn in_hex(&self, reach: &Reach) -> Expr {
         let bits = EndpointId::all(self.width()).map(|to| (reach.has(to).into(), 1));
-        literal::hex(bits, self.width() as u32)
+        Expr::hex(bits, self.width() as u32)
     }
 }

@@ -1,28 +1,34 @@
 //! The cycle-accurate golden model of `docs/timing.md`, and the traffic, driver and statistics
 //! that every simulation shares. Nothing here does I/O or knows any Verilog.
+//!
+//! [`Model`] is the fabric of `router/` and `link/`, with the stages of `interface/` round it.
 
 pub mod coverage;
-mod deflection;
 mod driver;
-mod edge;
 mod engine;
 mod estimate;
 mod events;
 mod fabric;
-mod film;
-mod list;
+mod interface;
+mod link;
 mod model;
+mod payloads;
+mod round_robin;
+mod router;
+mod signals;
 mod statistics;
-mod streams;
 pub mod traffic;
 mod wires;
+mod work_list;
 
-pub use driver::{BusViolation, Ending, Run, Stuck, Watch, crossing_cycles, drive};
-pub use engine::{Beat, Clocks, Engine, Inputs, Outputs, UNAWARE_EDGES};
+pub use driver::{BusViolation, Ending, Frame, Run, Stuck, Watch, crossing_cycles, drive};
+pub use engine::Engine;
 pub use estimate::{Estimate, LatencyParts};
 pub use events::Events;
-pub use fabric::{LinkAnswer, LinkCount, LinkCredit, LinkFlit, Wait};
-pub use film::{Frame, Place};
+pub use link::{LinkAck, LinkCount, LinkCredit, LinkFlit, Place};
 pub use model::Model;
+pub use payloads::{Payloads, WordPlace, Words};
+pub use router::Wait;
+pub use signals::{Beat, Domains, Inputs, Outputs, UNAWARE_EDGES};
 pub use statistics::{Latencies, LogRow, Statistics};
 pub use wires::Wires;

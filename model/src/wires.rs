@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use flitwise_network::bus::Signal;
+use flitwise_network::interface::bus::Signal;
 
 /// What one side drives onto a bus. A wire that is not set may be anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -60,13 +60,22 @@ id!(
     StreamId(u16)
 );
 id!(
-    /// A clock with its reset. The network's own is the first.
+    /// A clock. The network's own is the first.
     ClockId(u8)
+);
+id!(
+    /// A reset, with the clock that it is synchronous to. The network's own is the first.
+    DomainId(u8)
 );
 
 impl ClockId {
-    /// `clk` and `rst`.
+    /// `clk`.
     pub const NETWORK: ClockId = ClockId(0);
+}
+
+impl DomainId {
+    /// `rst`, on `clk`.
+    pub const NETWORK: DomainId = DomainId(0);
 }
 
 /// An input or an output of a router.

@@ -1,43 +1,34 @@
-//! From a config to a checked [`Network`]: the graph, its routing rules, the proof that they
-//! cannot deadlock, and the shape of each router. Nothing here does I/O.
+//! From a config to a checked [`Network`]: a [`Plane`] of routers and links that is proved free of
+//! deadlock, and the interfaces that join the endpoints to it. Nothing here does I/O.
+//!
+//! The modules build on each other in this order: [`config`], [`topology`], [`router`], [`link`],
+//! [`interface`], [`routing`], [`proof`], [`plane`].
 
-pub mod bus;
 pub mod config;
-mod endpoints;
-mod escape;
-mod form;
+mod error;
 mod ids;
-mod link;
-pub mod mechanisms;
-mod multicast;
+pub mod interface;
+pub mod link;
 mod network;
-pub mod paths;
-mod pins;
+pub mod plane;
 pub mod proof;
 pub mod random;
-mod revision;
+pub mod router;
 pub mod routing;
 mod rules;
 pub mod search;
-pub mod shape;
-mod stages;
 mod talks;
 pub mod topology;
 
 pub use config::{Config, ConfigError};
-pub use endpoints::Endpoint;
-pub use form::{BufferMemory, Form};
+pub use error::Error;
 pub use ids::{
-    ChannelId, ClockId, Direction, EndpointId, Port, RouterId, StreamId, TrafficClass, Vc,
+    ChannelId, ClockId, Direction, DomainId, EndpointId, Port, RouterId, StreamId, TrafficClass, Vc,
 };
-pub use link::{LinkField, LinkFieldKind};
-pub use multicast::Group;
-pub use network::{Error, Hop, Network, Passage};
-pub use pins::{PayloadField, Pin};
+pub use network::{Network, Pin, Revision};
+pub use plane::Plane;
 pub use random::mix;
-pub use revision::Revision;
-pub use stages::credit_loop;
-pub use talks::Reach;
+pub use talks::{Group, Reach, Talks};
 
 /// The bits that number `count` things; never less than one.
 pub fn index_width(count: usize) -> u32 {

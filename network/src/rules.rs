@@ -60,33 +60,33 @@ impl Guard {
 
 /// The class of VCs that a flit leaves on. Classes break cycles; VCs within one are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
+pub enum VcClass {
     /// This class.
     Fixed(u8),
     /// The class that it came in on.
     Kept,
 }
 
-impl Class {
+impl VcClass {
     /// The class that a flit leaves on, given the one that it came in on.
     pub fn after(self, arrived: u8) -> u8 {
         match self {
-            Class::Fixed(class) => class,
-            Class::Kept => arrived,
+            VcClass::Fixed(class) => class,
+            VcClass::Kept => arrived,
         }
     }
 }
 
 /// A way out of a router.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Exit {
+pub struct Route {
     /// The output port. An endpoint's stands for those of all its traffic classes.
     pub port: Port,
     /// The class of VCs on it.
-    pub class: Class,
+    pub class: VcClass,
 }
 
-/// Sends the flits that pass all its guards, and no earlier rule's, to an exit.
+/// Sends the flits that pass all its guards, and no earlier rule's, to an route.
 #[derive(Clone, Debug)]
 pub struct Rule {
     /// Its name in the Verilog.
@@ -94,7 +94,7 @@ pub struct Rule {
     /// Its conditions.
     pub guards: Vec<Guard>,
     /// Where the flit goes.
-    pub exit: Exit,
+    pub route: Route,
 }
 
 impl Rule {
@@ -113,7 +113,7 @@ pub(crate) fn delivery_rules(field: usize, ranks: usize) -> Vec<Rule> {
     let rule = |rank: u8| Rule {
         name: format!("go_local{rank}"),
         guards: vec![Guard::equal(field, Operand::Literal(rank.into()))],
-        exit: Exit { port: Port::Local(rank, TrafficClass(0)), class: Class::Fixed(0) },
+        route: Route { port: Port::Local(rank, TrafficClass(0)), class: VcClass::Fixed(0) },
     };
     (0..ranks as u8).map(rule).collect()
 }

@@ -1,6 +1,6 @@
 //! Who talks to whom.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::{EndpointId, RouterId, StreamId, topology::Topology};
 
@@ -28,7 +28,7 @@ impl Reach {
 
     /// The `place`-th lowest number that is not among them.
     pub fn outside(&self, place: usize) -> EndpointId {
-        let is_below = |&(rank, own): &(usize, &EndpointId)| own.index() - rank <= place;
+        let is_below = |&(rank, member): &(usize, &EndpointId)| member.index() - rank <= place;
         EndpointId((place + self.0.iter().enumerate().take_while(is_below).count()) as u16)
     }
 
@@ -45,13 +45,29 @@ impl Reach {
     }
 }
 
-/// The reach of every stream. Streams with the same one share it.
+/// Endpoints that each get a copy of a packet.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Its name in the config.
+    pub name: String,
+    /// Its `tdest`.
+    pub number: EndpointId,
+    /// Its members.
+    pub members: Reach,
+}
+
+/// Where each stream can send to.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Talks {
-    pub reaches: Vec<Reach>,
+pub struct Talks {
+    endpoints: usize,
+    /// The different reaches. Streams with the same one share it.
+    pub(crate) reaches: Vec<Reach>,
     numbers: HashMap<Reach, u32>,
     /// For each stream, its place in `reaches`.
-    pub of_stream: Vec<u32>,
+    pub(crate) of_stream: Vec<u32>,
+    groups: Vec<Group>,
+    /// For each reach, itself and the groups that lie within it. It is empty without groups.
+    accepted: Vec<Reach>,
 }
 
 /// The streams that enter at one router and have one reach. They all take the same routes.
@@ -64,7 +80,28 @@ pub(crate) struct Senders<'a> {
 }
 
 impl Talks {
-    pub fn senders(&self, topology: &Topology) -> Vec<Senders<'_>> {
+    pub(crate) fn new(endpoints: usize) -> Self {
+        Talks { endpoints, ..Talks::default() }
+    }
+
+    /// The same streams, each of which can send to every endpoint.
+    pub(crate) fn to_all(&self) -> Self {
+        let mut all = Talks::new(self.endpoints);
+        all.of_stream =
+            vec![all.number(Reach::new(EndpointId::all(self.endpoints))); self.of_stream.len()];
+        all
+    }
+
+    pub(crate) fn set_groups(&mut self, groups: Vec<Group>) {
+        let with_groups = |reach: &Reach| {
+            let inside = groups.iter().filter(|group| reach.covers(&group.members));
+            Reach::new(reach.endpoints().iter().copied().chain(inside.map(|group| group.number)))
+        };
+        self.accepted = self.reaches.iter().map(with_groups).collect();
+        self.groups = groups;
+    }
+
+    pub(crate) fn senders(&self, topology: &Topology) -> Vec<Senders<'_>> {
         let mut counts = BTreeMap::new();
         for (at, &number) in topology.attachments.iter().cycle().zip(&self.of_stream) {
             *counts.entry((at.entry.router, number)).or_default() += 1;
@@ -79,15 +116,79 @@ impl Talks {
     }
 
     /// The place of a reach, which is added if it is new.
-    pub fn number(&mut self, reach: Reach) -> u32 {
+    pub(crate) fn number(&mut self, reach: Reach) -> u32 {
         *self.numbers.entry(reach).or_insert_with_key(|reach| {
             self.reaches.push(reach.clone());
             self.reaches.len() as u32 - 1
         })
     }
 
+    /// The endpoints that a stream can send to.
     #[inline]
     pub fn reach(&self, stream: StreamId) -> &Reach {
-        &self.reaches[self.of_stream[stream.index()] as usize]
+        &self.reaches[self.reach_number(stream) as usize]
+    }
+
+    /// A number that all streams of the same reach have.
+    #[inline]
+    pub fn reach_number(&self, stream: StreamId) -> u32 {
+        self.of_stream[stream.index()]
+    }
+
+    /// Each `tdest` that a stream can send to: endpoints, and groups of those alone.
+    #[inline]
+    pub fn accepted(&self, stream: StreamId) -> &Reach {
+        self.accepted.get(self.reach_number(stream) as usize).unwrap_or_else(|| self.reach(stream))
+    }
+
+    /// The multicast groups, in the order of their numbers.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    /// The group of a `tdest`, if it is one.
+    #[inline]
+    pub fn group(&self, tdest: EndpointId) -> Option<&Group> {
+        self.groups.get(tdest.index().checked_sub(self.endpoints)?)
+    }
+
+    /// Who gets a packet for a `tdest`.
+    #[inline]
+    pub fn members<'a>(&'a self, tdest: &'a EndpointId) -> &'a [EndpointId] {
+        self.group(*tdest).map_or(std::slice::from_ref(tdest), |group| group.members.endpoints())
+    }
+
+    /// The numbers of the groups that a stream can send to.
+    pub fn groups_of(&self, stream: StreamId) -> &[EndpointId] {
+        &self.accepted(stream).endpoints()[self.reach(stream).endpoints().len()..]
+    }
+
+    /// Whether every stream can send to every endpoint.
+    pub fn is_all_to_all(&self) -> bool {
+        self.sizes().all(|size| size == self.endpoints)
+    }
+
+    /// Whether some stream can send to some endpoints, but not to all.
+    pub(crate) fn has_partial_reach(&self) -> bool {
+        self.sizes().any(|size| (1..self.endpoints).contains(&size))
+    }
+
+    fn sizes(&self) -> impl Iterator<Item = usize> {
+        self.of_stream.iter().map(|&reach| self.reaches[reach as usize].endpoints().len())
+    }
+
+    /// For each stream, whether any packet can arrive by it.
+    pub fn receivers(&self) -> Vec<bool> {
+        let mut receives = vec![false; self.of_stream.len()];
+        for (senders, receivers) in
+            self.of_stream.chunks(self.endpoints).zip(receives.chunks_mut(self.endpoints))
+        {
+            for &reach in HashSet::<&u32>::from_iter(senders) {
+                for endpoint in self.reaches[reach as usize].endpoints() {
+                    receivers[endpoint.index()] = true;
+                }
+            }
+        }
+        receives
     }
 }

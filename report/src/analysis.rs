@@ -89,8 +89,12 @@ pub struct Analysis {
     pub lengths: Lengths,
     /// VCs on each link.
     pub virtual_channels: u8,
-    /// Flits in each VC.
+    /// Flits in each VC of the deepest link, and of the shallowest.
     pub buffer_depth: u32,
+    #[allow(missing_docs, reason = "it is said above")]
+    pub least_buffer_depth: u32,
+    /// How heads get their VCs; none where routers deflect.
+    pub allocator: Option<&'static str>,
     /// The different router modules.
     pub router_shapes: usize,
     /// Routers that no packet visits, and that are not built.
@@ -121,7 +125,8 @@ impl Analysis {
         };
         vec![
             ("routers", figures.routers.to_string()),
-            ("router shapes", self.router_shapes.to_string()),
+            ("router variants", self.router_shapes.to_string()),
+            ("allocator", self.allocator.unwrap_or("none").into()),
             ("endpoints", figures.endpoints.to_string()),
             ("channels", figures.channels.to_string()),
             ("links", metrics.links.to_string()),

@@ -75,17 +75,18 @@ impl Detection {
 impl Extras {
     /// Those that a run has.
     pub fn new(statistics: &Statistics, network: &Network, link_counters: Vec<LinkCount>) -> Self {
-        let (own, events) = (network.mechanisms(), |has: bool| statistics.events.filter(|_| has));
+        let (family, events) =
+            (network.plane().family, |has: bool| statistics.events.filter(|_| has));
         let any = |count: u64| (count > 0).then_some(count);
         Extras {
             packets_aborted: any(statistics.packets_aborted),
             requests_answered: any(statistics.requests_answered),
             mean_round_trip: statistics.mean_round_trip(),
-            cuts: events(own.packet_limit.is_some()).map(|counts| counts.cuts),
-            copies: events(own.has_groups).map(|counts| counts.copies),
-            drops: events(own.drops()).map(|counts| counts.drops),
-            deflections: events(own.deflects()).map(|counts| counts.deflections),
-            recovery: events(own.recovery.is_some()).map(Detection::new),
+            cuts: events(family.max_flits().is_some()).map(|counts| counts.cuts),
+            copies: events(family.multicasts()).map(|counts| counts.copies),
+            drops: events(family.drops()).map(|counts| counts.drops),
+            deflections: events(family.deflects()).map(|counts| counts.deflections),
+            recovery: events(family.recovery().is_some()).map(Detection::new),
             link_counters,
         }
     }

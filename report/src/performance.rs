@@ -124,7 +124,7 @@ impl Measured {
             accepted_load: statistics.sender_loads[endpoint.index()],
             mean_latency: statistics.sender_latency(endpoint.index()),
         };
-        let links = network.built_channels().filter_map(|channel| {
+        let links = network.plane().built_channels().filter_map(|channel| {
             let ends = network.topology().channels[channel.index()];
             let utilization = *statistics.link_loads.get(channel.index())?;
             let port = network.topology().port_name(channel);

@@ -9,9 +9,8 @@
  * @property {Point[]} routers
  * @property {number[]} failed The routers that have.
  * @property {[router: number, rank: number][][]} endpoints Where each enters, and where it leaves.
- * @property {[from: number, to: number, port: string, stages: number][]} links
+ * @property {[from: number, to: number, port: string, stages: number, depth: number][]} links
  * @property {number} vcs
- * @property {number} depth
  * @property {number[][]} uses Of each link, in each run.
  * @property {[number: string, source: number, destination: number][]} packets
  * @property {[cycle: number, flits: Flit[]][]} frames
@@ -126,7 +125,7 @@ function placeOfFlit(scene, [, index, place, at, vc = 0, ahead = 0]) {
   }
   const points = curve(scene, at, BESIDE + vc * Math.min(2 * FLIT, 0.24 / scene.vcs));
   const length = Math.hypot(points[2][0] - points[0][0], points[2][1] - points[0][1]);
-  const queued = (FLIT + ahead * Math.min(2.1 * FLIT, (0.5 * length) / scene.depth)) / length;
+  const queued = (FLIT + ahead * Math.min(2.1 * FLIT, (0.5 * length) / Math.max(1, scene.links[at][4]))) / length;
   return along(points, place === "b" ? 1 - queued : (0.35 * (scene.links[at][3] + 1 - ahead)) / (scene.links[at][3] + 1));
 }
 

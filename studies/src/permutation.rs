@@ -68,7 +68,10 @@ impl Passing {
             .map(|&[from, to]| network.sender(from, to))
             .collect::<Result<Vec<_>, _>>()?;
         let routes = Vec::from_iter(
-            senders.iter().zip(pairs).map(|(&from, pair)| network.channels_of(from, pair[1])),
+            senders
+                .iter()
+                .zip(pairs)
+                .map(|(&from, pair)| network.plane().channels_of(from, pair[1])),
         );
         let mut users = vec![Vec::new(); topology.channels.len()];
         for (route, &pair) in routes.iter().zip(pairs) {
@@ -148,8 +151,8 @@ fn split(routes: &[Vec<ChannelId>], channels: usize, least: usize) -> Vec<Vec<us
 fn switches(network: &Network, senders: &[StreamId], pairs: &[Pair]) -> Vec<Vec<Switch>> {
     let (topology, mut turns) = (network.topology(), BTreeMap::<_, Vec<_>>::new());
     for (&sender, pair) in senders.iter().zip(pairs) {
-        let mut input = network.port_of(sender).1;
-        for (router, hop) in network.path(sender, pair[1]) {
+        let mut input = network.topology().port_of(sender).1;
+        for (router, hop) in network.plane().path(sender, pair[1]) {
             turns.entry(router).or_default().push((input, hop.port));
             input = topology.behind(router, hop.port).map_or(input, |far| far.2);
         }

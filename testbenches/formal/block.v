@@ -7,7 +7,7 @@ module formal_block (
 
   formal_power_on power_on (rst);
 <% for parameters in sizes %>
-  <$ module $> #(<$ parameters $>) size_<$ loop.index0 $> (.clk<% if has_reset %>, .rst<% endif %>);
+  <$ module $> #(<$ parameters|join(", ") $>) size_<$ loop.index0 $> (.clk<% if has_reset %>, .rst<% endif %>);
 <%- endfor %>
 
 endmodule

@@ -9,6 +9,7 @@ module formal_buffer #(
 ) (
     input  wire                  clk,
     input  wire                  rst,
+    input  wire [    `COUNT-1:0] depth_i,  // a constant
     input  wire [       VCS-1:0] valid_i,
     input  wire                  last_i,
     input  wire [     EXITS-1:0] exit_i,
@@ -58,15 +59,15 @@ module formal_buffer #(
       follows_q <= !rst && (follows_q ? !(is_front && pop_i[v]) : valid_i[v] && picks);
     end
 
-    `LEGAL($initstate || !valid_i[v] || owed_q < `DEPTH)
+    `LEGAL($initstate || !valid_i[v] || owed_q < depth_i)
     `GIVEN(no_overflow_pop, !pop_i[v] || request != 0)
-    `HOLDS(no_overflow_full, count_q <= `DEPTH)
+    `HOLDS(no_overflow_full, count_q <= depth_i)
     `HOLDS(no_overflow_empty, count_q != 0 || request == 0)
     `HOLDS(credits_conserved, credit_i[v] == popped_q && owed_q == count_q + popped_q)
     `HOLDS(one_hot_request, $onehot0(request))
     `HOLDS(in_order_control, !is_front || (request == 1 << exit_q && front_last_i[v] == last_q))
     `HOLDS(in_order_data, !is_front || !turn_i[v] || front_i == flit_q)
-    `OCCURS(followed_flit_leaves, is_front && pop_i[v] && (popped_q || `DEPTH == 1))
+    `OCCURS(followed_flit_leaves, is_front && pop_i[v] && (popped_q || depth_i == 1))
 `ifdef LEMMAS
     `LEMMA(!follows_q || (ahead_q < count_q && exit_q < EXITS))
 `endif

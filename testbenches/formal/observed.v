@@ -19,7 +19,7 @@ module formal_observed (
     output wire [<$ link.width $>-1:0] seen_<$ link.name $>
 <%- endfor %>
 );
-  localparam VCS = <$ vcs $>, DEPTH = <$ depth $>, DATA = <$ data_width $>, ID = <$ id_width $>;
+  localparam VCS = <$ vcs $>, DATA = <$ data_width $>, ID = <$ id_width $>;
 
   reg  is_on_q = 1'b0;
   wire rst = reset || !is_on_q;
@@ -44,7 +44,7 @@ module formal_observed (
   assign link_<$ n $>[<$ link.width $>-VCS-1:0] = wish_<$ n $>[<$ link.width $>-VCS-1:0];
   assign seen_<$ n $> = is_on_q ? credit_<$ n $> : 0;
   <%- for tags in link.tags %>
-  formal_legal_lane #($bits(tag_<$ n $>), DEPTH) lane_<$ n $>_<$ loop.index0 $> (
+  formal_legal_lane #($bits(tag_<$ n $>), <$ link.depth $>) lane_<$ n $>_<$ loop.index0 $> (
       clk, rst, wanted_<$ n $> == 1 << <$ loop.index0 $> && (1'b0<% for tag in tags %> || tag_<$ n $> == <$ tag $><% endfor %>),
       tag_<$ n $>, wish_<$ n $>[<$ link.width $>-VCS-1], credit_<$ n $>[<$ loop.index0 $>], link_<$ n $>[<$ link.width $>-VCS+<$ loop.index0 $>]
   );
@@ -57,7 +57,7 @@ module formal_observed (
   wire [VCS-1:0] credit_<$ n $>;
 
   assign seen_<$ n $> = is_on_q && link_<$ n $>[<$ link.width $>-VCS+:VCS] != 0 ? link_<$ n $> : 0;
-  formal_legal_credits #(VCS, DEPTH) credits_<$ n $> (clk, rst, wish_<$ n $>, link_<$ n $>[<$ link.width $>-VCS+:VCS], credit_<$ n $>);
+  formal_legal_credits #(VCS, <$ link.depth $>) credits_<$ n $> (clk, rst, wish_<$ n $>, link_<$ n $>[<$ link.width $>-VCS+:VCS], credit_<$ n $>);
 <%- endfor %>
 
   <$ module $> router (.*);

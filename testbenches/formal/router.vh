@@ -33,7 +33,9 @@ formal_port #(<$ input.lanes $>, 1) f_from_<$ n $> (
 <%- endfor %>
 <%- if !input.is_link %>
 `HOLDS(in_order_<$ n $>_source, front_<$ n $>_source == <$ n $>_id_i)
-<%- else if has_queues %>
+<%- else if let Some(depth) = input.queue_depth %>
+  (* hierconn *) wire [`COUNT-1:0] \<$ n $>_buffer.f_depth ;
+  assign \<$ n $>_buffer.f_depth = <$ depth $>;
 
 `ifdef LEMMAS
 (* hierconn *) wire [<$ input.lanes $>*(2*`COUNT+1+$bits(queue_<$ n $>_word))-1:0] \<$ n $>_buffer.f_view , \<$ n $>_queue.f_view ;
@@ -47,7 +49,7 @@ assign \<$ n $>_queue.f_view = \<$ n $>_buffer.f_view ;
 // To <$ n $>
 wire [<$ output.vcs $>*`TIME_BITS-1:0] f_to_<$ n $>_flits, f_to_<$ n $>_until;
 (* hierconn *) wire [<$ output.vcs - 1 $>:0] \allocator.to_<$ n $>_turn ;
-<%- for pool in output.pools %>
+<%- for pool in output.candidates %>
 <%- let p = pool.name %>
 
 wire [<$ pool.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last;
@@ -74,19 +76,19 @@ formal_service #(<$ pool.turns.len() $>, <$ pool.vcs $>, <$ pool.wait.turns $>, 
 );
 <%- endfor %>
 
-wire f_to_<$ n $>_last = 1'b0<% for pool in output.pools %> || |(f_<$ pool.name $>_moves & f_<$ pool.name $>_last)<% endfor %>;
+wire f_to_<$ n $>_last = 1'b0<% for pool in output.candidates %> || |(f_<$ pool.name $>_moves & f_<$ pool.name $>_last)<% endfor %>;
 reg f_to_<$ n $>_sent_q;
 reg [<$ output.width $>:0] f_to_<$ n $>_flit_q;
 
 formal_port #(<$ output.vcs $>, <$ input_wait + 1 $>) f_to_<$ n $> (
     clk, rst, to_<$ n $>_send, f_to_<$ n $>_last, f_too_long[<$ inputs.len() + loop.index0 $>], \allocator.to_<$ n $>_turn ,
-    1'b0<% for pool in output.pools %> || f_<$ pool.name $>_holds<% endfor %>, `TIME_BITS'd0<% for pool in output.pools %> | f_<$ pool.name $>_holder<% endfor %>,
+    1'b0<% for pool in output.candidates %> || f_<$ pool.name $>_holds<% endfor %>, `TIME_BITS'd0<% for pool in output.candidates %> | f_<$ pool.name $>_holder<% endfor %>,
     f_to_<$ n $>_flits, f_to_<$ n $>_until
 );
 
 always @(posedge clk) begin
   f_to_<$ n $>_sent_q <= !rst && to_<$ n $>_send != 0;
-<%- for pool in output.pools %>
+<%- for pool in output.candidates %>
   <%- for turn in pool.turns %>
   if (f_<$ pool.name $>_moves[<$ loop.index0 $>]) f_to_<$ n $>_flit_q <= {f_to_<$ n $>_last<% for front in turn.fronts %>, <$ front $><% endfor %>};
   <%- endfor %>
@@ -94,8 +96,8 @@ always @(posedge clk) begin
 end
 
 // One cover for all pools, since there may be no destination that takes some VC.
-`OCCURS(<$ n $>_serves_a_flit, 1'b0<% for pool in output.pools %> || f_<$ pool.name $>_served<% endfor %>)
-`HOLDS(one_hot_<$ n $>_lanes, $onehot0({1'b0<% for pool in output.pools %>, f_<$ pool.name $>_moves<% endfor %>}))
+`OCCURS(<$ n $>_serves_a_flit, 1'b0<% for pool in output.candidates %> || f_<$ pool.name $>_served<% endfor %>)
+`HOLDS(one_hot_<$ n $>_lanes, $onehot0({1'b0<% for pool in output.candidates %>, f_<$ pool.name $>_moves<% endfor %>}))
 `HOLDS(in_order_<$ n $>_flit, !f_to_<$ n $>_sent_q || f_to_<$ n $>_flit_q ==
     <% if output.is_link %><$ n $>_link_o[<$ output.width $>:0]<% else %>{to_<$ n $>_closed, out_<$ n $>_flit}<% endif %>)
 <%- endfor %>

@@ -1,8 +1,9 @@
 //! Where two values differ, in words.
 
+use flitwise_model::{Payloads, WordPlace};
 use flitwise_network::Network;
 
-use crate::{bits, payloads};
+use crate::bits;
 
 /// A field and its two values.
 pub struct Difference {
@@ -23,7 +24,7 @@ impl Difference {
         if model == rtl { Ok(()) } else { Err(Self::new(field, model, rtl)) }
     }
 
-    /// For payloads in pieces. `prefix` is that of the ports' names; a link's have none, and no `t`.
+    /// For payloads in words. `prefix` is that of the ports' names; a link's have none, and no `t`.
     #[inline(always)]
     pub fn of_payload(
         names: (&Network, &str),
@@ -32,11 +33,11 @@ impl Difference {
     ) -> Result<(), Box<Self>> {
         let mut differences =
             model.clone().zip(rtl.clone()).map(|(model, rtl)| model ^ rtl).enumerate();
-        let Some((place, bits)) = differences.find(|own| own.1 != 0) else { return Ok(()) };
+        let Some((place, bits)) = differences.find(|&(_, bits)| bits != 0) else { return Ok(()) };
         Err(Self::in_payload(names, (place, bits), model.collect(), rtl.collect()))
     }
 
-    /// `place` is the first piece that differs, in `bits`.
+    /// `place` is the first word that differs, in `bits`.
     #[cold]
     fn in_payload(
         (network, prefix): (&Network, &str),
@@ -44,19 +45,15 @@ impl Difference {
         model: Vec<u32>,
         rtl: Vec<u32>,
     ) -> Box<Self> {
-        let pieces = payloads::pieces(network);
-        let (own, name) = (pieces[place], network.payload()[pieces[place].field].name);
+        let places = Payloads::new(network).places().to_vec();
+        let WordPlace { field, start, .. } = places[place];
+        let name = network.payload()[field].name;
         let name = if prefix.is_empty() { name.trim_start_matches('t') } else { name };
-        let show = |values: Vec<u32>| {
-            bits::hex(
-                pieces
-                    .iter()
-                    .zip(values)
-                    .filter(|piece| piece.0.field == own.field)
-                    .map(|piece| piece.1),
-            )
+        let show = |words: Vec<u32>| {
+            let of_field = places.iter().zip(words).filter(|(place, _)| place.field == field);
+            bits::hex(of_field.map(|(_, word)| word))
         };
-        let field = format!("{prefix}{name}, first at bit {}", own.start + bits.trailing_zeros());
+        let field = format!("{prefix}{name}, first at bit {}", start + bits.trailing_zeros());
         Self::new(&field, show(model), show(rtl))
     }
 }

@@ -4,7 +4,7 @@ mod difference;
 mod links;
 
 use flitwise_model::{Beat, Engine, Inputs, Model, Outputs};
-use flitwise_network::{ChannelId, ClockId, EndpointId, Network, RouterId, StreamId};
+use flitwise_network::{ChannelId, DomainId, EndpointId, Network, RouterId, StreamId};
 
 use self::{
     difference::{Difference, Hex},
@@ -31,7 +31,7 @@ impl<'a> Lockstep<'a> {
             model: Model::new(network),
             links: compares_links.then(|| Links::new(network, rtl)).transpose()?,
             flags: vec![[false; 4]; network.streams()],
-            counted: network.built_channels().collect(),
+            counted: network.plane().built_channels().collect(),
             counter: (0, 0),
         })
     }
@@ -47,7 +47,7 @@ impl<'a> Lockstep<'a> {
         inputs: &Inputs,
         outputs: &mut Outputs,
     ) -> Result<(), Box<Mismatch>> {
-        if inputs.ticks.has(ClockId::NETWORK) {
+        if inputs.ticks.has(DomainId::NETWORK) {
             if let Some(links) = &mut self.links {
                 links.compare(&self.model, rtl, inputs.cycle)?;
             }
@@ -55,7 +55,7 @@ impl<'a> Lockstep<'a> {
         }
         let Ok(()) = self.model.step(inputs, outputs);
         self.compare_streams(rtl, inputs, outputs)?;
-        self.compare_edge(rtl, inputs, outputs)
+        self.compare_other_ports(rtl, inputs, outputs)
     }
 
     #[inline(never)]
@@ -67,36 +67,36 @@ impl<'a> Lockstep<'a> {
     ) -> Result<(), Box<Mismatch>> {
         let network = self.network;
         for at in rtl.awake() {
-            let is_reset = !inputs.resets.is_empty() && inputs.resets.has(rtl.clock_of(at));
+            let is_reset = !inputs.resets.is_empty() && inputs.resets.has(rtl.domain_of(at));
             self.flags[at.index()] = [false, !is_reset & self.model.had_room(at), false, false];
         }
-        outputs
-            .presented
-            .iter()
-            .for_each(|own| self.flags[own.0.receiver(network).index()][0] = true);
+        for (beat, _) in &outputs.presented {
+            self.flags[beat.receiver(network).index()][0] = true;
+        }
         for (beat, &is_taken) in inputs.offers.iter().zip(&outputs.taken) {
             self.flags[beat.sender(network).index()][1] = is_taken;
         }
         outputs.bad_dest.iter().for_each(|at| self.flags[at.index()][2] = true);
         outputs.too_long.iter().for_each(|at| self.flags[at.index()][3] = true);
 
-        let presented = || outputs.presented.iter().map(|own| (own.0.receiver(network), own.0));
+        let presented =
+            || outputs.presented.iter().map(|&(beat, _)| (beat.receiver(network), beat));
         for (place, port) in
             [rtl.m_valid, rtl.s_ready, rtl.bad_dest].into_iter().chain(rtl.too_long).enumerate()
         {
             let (is_high, model) = (rtl.flags(port), |at: StreamId| self.flags[at.index()][place]);
             if let Some(at) = rtl.awake().find(|&at| model(at) != is_high(at)) {
-                let shown = || presented().find(|own| own.0 == at).map(|own| own.1);
+                let shown = || presented().find(|&(stream, _)| stream == at).map(|(_, beat)| beat);
                 let beat = if place == 0 { shown() } else { rtl.offered(at).copied() };
                 let found = Difference::new(port.name, u8::from(model(at)), u8::from(is_high(at)));
                 return Err(self.port_mismatch(inputs.cycle, *found, (at, place > 0), beat));
             }
         }
-        for (at, beat) in presented().filter(|own| inputs.ticks.has(rtl.clock_of(own.0))) {
+        for (at, beat) in presented().filter(|&(at, _)| inputs.ticks.has(rtl.domain_of(at))) {
             let compare = || {
                 Difference::of(
                     rtl.m_last.name,
-                    u8::from(beat.tlast(network)),
+                    u8::from(beat.last),
                     rtl.is_high(rtl.m_last, at).into(),
                 )?;
                 Difference::of(rtl.m_id.name, beat.source.0.into(), rtl.get(rtl.m_id, at))?;
@@ -110,7 +110,7 @@ impl<'a> Lockstep<'a> {
     }
 
     /// Compares the buses and the `held_` ports.
-    fn compare_edge(
+    fn compare_other_ports(
         &self,
         rtl: &Rtl,
         inputs: &Inputs,
@@ -122,11 +122,12 @@ impl<'a> Lockstep<'a> {
                 self.port_mismatch(inputs.cycle, *found, (StreamId(endpoint().0), true), None)
             })
         };
-        for (clock, port) in rtl.pins.held().filter(|own| inputs.ticks.has(own.0)) {
-            let is_on_clock = |own: &EndpointId| self.network.endpoint(*own).clock == clock;
+        for (domain, port) in rtl.pins.held().filter(|&(domain, _)| inputs.ticks.has(domain)) {
+            let is_in_domain =
+                |endpoint: &EndpointId| self.network.endpoint(*endpoint).domain == domain;
             let first =
-                || EndpointId::all(self.network.endpoints()).find(is_on_clock).unwrap_or_default();
-            compare(port, outputs.held.has(clock).into(), &first)?;
+                || EndpointId::all(self.network.endpoints()).find(is_in_domain).unwrap_or_default();
+            compare(port, outputs.held.has(domain).into(), &first)?;
         }
         for (bus, wires) in rtl.pins.buses.iter().zip(&outputs.buses) {
             for (signal, port) in &bus.ports {
@@ -171,8 +172,11 @@ impl<'a> Lockstep<'a> {
         (at, is_senders): (StreamId, bool),
         beat: Option<Beat>,
     ) -> Box<Mismatch> {
-        let (router, port) =
-            if is_senders { self.network.port_of(at) } else { self.network.exit_of(at) };
+        let (router, port) = if is_senders {
+            self.network.topology().port_of(at)
+        } else {
+            self.network.topology().exit_of(at)
+        };
         let (endpoint, _) = self.network.owner(at);
         let port = self.network.topology().output_name(port);
         mismatch(
@@ -197,9 +201,14 @@ fn mismatch(
         let sender = beat.sender(network);
         let mut path = vec![router];
         let has_fixed_route =
-            !(network.mechanisms().is_adaptive || network.mechanisms().deflects());
+            !(network.plane().family.is_adaptive() || network.plane().family.deflects());
         if has_fixed_route && network.reach(sender).has(destination) {
-            path = network.path(sender, destination).into_iter().map(|step| step.0).collect();
+            path = network
+                .plane()
+                .path(sender, destination)
+                .into_iter()
+                .map(|(router, _)| router)
+                .collect();
             path.truncate(path.iter().position(|&at| at == router).map_or(0, |place| place + 1));
         }
         PacketTrail { number: packet, flit: index, source, destination, path }

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use flitwise_model::Beat;
+use flitwise_network::{EndpointId, StreamId};
+use rustc_hash::FxHashMap;
 
 /// What a reset may have done to a packet.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +20,10 @@ pub enum Risk {
 pub enum End {
     Open,
     Whole,
-    /// It is a piece of a message that goes on in the next.
-    Cut,
+    /// Its message goes on in the next packet. The receiver sees `tlast` here unless it joins them.
+    Cut {
+        is_joined: bool,
+    },
     /// Its sender was reset, so an abort follows the beats that it has.
     Aborted,
 }
@@ -42,13 +46,22 @@ impl Sent {
 
     /// What may arrive as its beat `index`.
     pub fn beats(&self, index: u32) -> impl Iterator<Item = Beat> + Clone + use<> {
-        let last = self.end == End::Whole && index + 1 == self.flits;
-        let own = Beat { index: self.head.index + index, last, ..self.head };
-        let is_cut =
+        let (last, more) = match self.end {
+            End::Whole if index + 1 == self.flits => (true, false),
+            End::Cut { is_joined } if index + 1 == self.flits => (!is_joined, true),
+            _ => (false, false),
+        };
+        let beat = Beat { index: self.head.index + index, last, more, ..self.head };
+        let may_be_abort =
             self.end == End::Aborted && index == self.flits || self.risk == Risk::Cut && index > 0;
-        (index < self.flits).then_some(own).into_iter().chain(is_cut.then(|| own.aborted()))
+        [(index < self.flits).then_some(beat), may_be_abort.then(|| beat.aborted())]
+            .into_iter()
+            .flatten()
     }
 }
+
+/// By source and receiver.
+pub type UnderWay = FxHashMap<(EndpointId, StreamId), Packets>;
 
 /// Oldest first.
 #[derive(Default)]

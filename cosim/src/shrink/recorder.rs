@@ -1,10 +1,10 @@
 //! Writes down what a run's inputs do, whatever made them do it.
 
 use flitwise_model::{
-    Beat, Engine, Inputs, Outputs,
+    Beat, Engine, Inputs, Outputs, Words,
     traffic::{HeldReset, Stall},
 };
-use flitwise_network::{ClockId, Network, StreamId};
+use flitwise_network::{DomainId, Network, StreamId};
 
 use crate::{CheckedRtl, Fault, Sent, Stimulus};
 
@@ -36,10 +36,15 @@ impl<'a> Recorder<'a> {
         self.stimulus
     }
 
+    fn payload(&self, beat: Beat) -> Words {
+        let payloads = self.rtl.payloads();
+        payloads.of(beat).take(payloads.sent_places().len()).collect()
+    }
+
     /// Gives a packet that was cut short a last beat, so that the beat before it stays as it was.
     fn close(&mut self, at: StreamId) {
         if let Some((beat, place)) = self.latest[at.index()].take().filter(|(beat, _)| !beat.last) {
-            let tail = self.rtl.payload(Beat { index: beat.index + 1, ..beat });
+            let tail = self.payload(Beat { index: beat.index + 1, ..beat });
             self.stimulus.packets[place].data.push(tail);
         }
     }
@@ -68,16 +73,20 @@ impl<'a> Recorder<'a> {
                     self.stimulus.packets.len() - 1
                 }
             };
-            self.stimulus.packets[place].data.push(self.rtl.payload(beat));
+            let words = self.payload(beat);
+            self.stimulus.packets[place].data.push(words);
             self.latest[sender.index()] = Some((beat, place));
         }
         let (network, now) = (self.network, inputs.cycle..inputs.cycle + 1);
-        for stream in network.open_streams().filter(|&own| inputs.ticks.has(network.clock_of(own)))
+        for stream in
+            network.open_streams().filter(|&stream| inputs.ticks.has(network.domain_of(stream)))
         {
             let is_open = self.latest[stream.index()].is_some_and(|(beat, _)| !beat.last);
             let stalled = [is_open && !is_offering[stream.index()], !(inputs.is_ready)(stream)];
-            for (stalls, _) in
-                self.stalls[stream.index()].iter_mut().zip(stalled).filter(|side| side.1)
+            for (stalls, _) in self.stalls[stream.index()]
+                .iter_mut()
+                .zip(stalled)
+                .filter(|&(_, is_stalled)| is_stalled)
             {
                 match stalls.last_mut().filter(|stall| stall.cycles.end >= now.start) {
                     Some(stall) => stall.cycles.end = now.end,
@@ -85,18 +94,20 @@ impl<'a> Recorder<'a> {
                 }
             }
         }
-        self.stimulus.resets.extend(inputs.is_reset().then_some(inputs.cycle));
-        for clock in
-            ClockId::all(network.clocks()).skip(1).filter(|&clock| inputs.resets.has(clock))
+        if inputs.is_reset() {
+            self.stimulus.resets.push(inputs.cycle);
+        }
+        for domain in
+            DomainId::all(network.domains()).skip(1).filter(|&domain| inputs.resets.has(domain))
         {
             let all = &mut self.stimulus.held_resets;
             match all
                 .iter_mut()
-                .rfind(|held| held.clock == clock)
+                .rfind(|held| held.domain == domain)
                 .filter(|held| held.cycles.end >= now.start)
             {
                 Some(held) => held.cycles.end = now.end,
-                None => all.push(HeldReset { clock, cycles: now.clone() }),
+                None => all.push(HeldReset { domain, cycles: now.clone() }),
             }
         }
         self.stimulus.cycles = inputs.cycle + 1;

@@ -6,12 +6,16 @@ use std::{
 };
 
 use flitwise_formats::toml_file::{Item, LongTable};
-use flitwise_model::traffic::{HeldReset, MAX_CYCLES, MAX_PACKET_FLITS, Rate, Stall};
+use flitwise_model::{
+    Words,
+    traffic::{HeldReset, MAX_CYCLES, MAX_PACKET_FLITS, Rate, Stall},
+};
 use flitwise_network::{
-    ClockId, ConfigError, EndpointId, Network, PayloadField, StreamId, TrafficClass, config::Source,
+    ClockId, ConfigError, EndpointId, Network, StreamId, TrafficClass, config::Source,
+    link::PayloadField,
 };
 
-use super::{Pieces, Sent, Stimulus};
+use super::{Sent, Stimulus};
 use crate::bits;
 
 const FORMAT: u64 = 1;
@@ -54,13 +58,22 @@ fn clock(table: &LongTable, network: &Network) -> Result<ClockId, ConfigError> {
     network.clock_named(&text("clock", written)?).map_err(|cause| written.error(&cause, None))
 }
 
-fn read_beats(table: &LongTable, network: &Network) -> Result<Vec<Pieces>, ConfigError> {
+/// The key is `clock`, since most resets are named for theirs.
+fn read_held_reset(table: &LongTable, network: &Network) -> Result<HeldReset, ConfigError> {
+    let written = table.required("clock")?;
+    let domain = network
+        .domain_named(&text("clock", written)?)
+        .map_err(|cause| written.error(&cause, None))?;
+    Ok(HeldReset { domain, cycles: cycles(table)? })
+}
+
+fn read_beats(table: &LongTable, network: &Network) -> Result<Vec<Words>, ConfigError> {
     let length = table.required("data")?.items().count();
     if length > MAX_PACKET_FLITS as usize {
         let cause = format!("a packet is past the limit of {MAX_PACKET_FLITS} beats");
         return Err(table.required("data")?.error(&cause, None));
     }
-    let mut beats = vec![Pieces::new(); length];
+    let mut beats = vec![Words::new(); length];
     for (key, field) in fields(network) {
         let refuse = |value: &Item| {
             let cause = format!(
@@ -133,7 +146,7 @@ impl Stimulus {
             held_resets: file.read_tables(
                 "held_resets",
                 &["clock", "from", "cycles"],
-                |table| Ok(HeldReset { clock: clock(table, network)?, cycles: cycles(table)? }),
+                |table| read_held_reset(table, network),
             )?,
             rates: read_rates(&file, network)?,
             source_stalls: stalls("source_stalls")?,
@@ -163,10 +176,10 @@ impl Display for File<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let (Stimulus { seed, cycles, resets, .. }, network) = (self.stimulus, self.network);
         writeln!(f, "format = {FORMAT}\nseed = {seed}\ncycles = {cycles}\nreset_at = {resets:?}")?;
-        let stretch = |own: &std::ops::Range<u64>| {
-            format!("from = {}, cycles = {}", own.start, own.end - own.start)
+        let stretch = |cycles: &std::ops::Range<u64>| {
+            format!("from = {}, cycles = {}", cycles.start, cycles.end - cycles.start)
         };
-        let clock = |id| format!("clock = \"{}\"", network.clock_name(id));
+        let clock = |name: &str| format!("clock = \"{name}\"");
         let class = |before: &str, class| {
             if network.classes() > 1 { format!("{before}class = {class}") } else { String::new() }
         };
@@ -175,18 +188,26 @@ impl Display for File<'_> {
             write_tables(
                 f,
                 "clocks",
-                rates.map(|(id, rate)| format!("{}, rate = \"{rate}\"", clock(id))),
+                rates.map(|(id, rate)| {
+                    format!("{}, rate = \"{rate}\"", clock(network.clock_name(id)))
+                }),
             )?;
             let held = self.stimulus.held_resets.iter();
             write_tables(
                 f,
                 "held_resets",
-                held.map(|own| format!("{}, {}", clock(own.clock), stretch(&own.cycles))),
+                held.map(|held| {
+                    format!(
+                        "{}, {}",
+                        clock(&network.domain(held.domain).name),
+                        stretch(&held.cycles)
+                    )
+                }),
             )?;
         }
         let stall = |Stall { stream, cycles }: &Stall| {
-            let (endpoint, own) = network.owner(*stream);
-            format!("endpoint = {endpoint}{}, {}", class(", ", own), stretch(cycles))
+            let (endpoint, its_class) = network.owner(*stream);
+            format!("endpoint = {endpoint}{}, {}", class(", ", its_class), stretch(cycles))
         };
         write_tables(f, "source_stalls", self.stimulus.source_stalls.iter().map(stall))?;
         write_tables(f, "sink_stalls", self.stimulus.sink_stalls.iter().map(stall))?;
@@ -199,11 +220,11 @@ impl Display for File<'_> {
             writeln!(f, "destination = {}{}", sent.destination, class("\n", sent.class))?;
             let mut start = 0;
             for (key, field) in fields(network) {
-                let own = start..start + bits::pieces(field.width).count();
+                let words = start..start + bits::pieces(field.width).count();
                 let beats =
-                    sent.data.iter().map(|beat| bits::hex(beat[own.clone()].iter().copied()));
+                    sent.data.iter().map(|beat| bits::hex(beat[words.clone()].iter().copied()));
                 writeln!(f, "{key} = {:?}", Vec::from_iter(beats))?;
-                start = own.end;
+                start = words.end;
             }
         }
         Ok(())

@@ -2,12 +2,13 @@
 
 mod file;
 
-use flitwise_model::traffic::{HeldReset, Packet, Rate, Stall, Stalls, Traffic, trace::Listed};
-use flitwise_network::{EndpointId, TrafficClass};
+use std::sync::Arc;
 
-/// A beat's `tdata`, then its `tkeep` and `tuser`, each in pieces of 32 bits from the lowest. Most
-/// have so few that an allocation would take more room than they do.
-pub type Pieces = smallvec::SmallVec<[u32; 4]>;
+use flitwise_model::{
+    Words,
+    traffic::{HeldReset, Packet, Rate, Stall, Stalls, Traffic, trace::Listed},
+};
+use flitwise_network::{EndpointId, TrafficClass};
 
 /// A packet with its payload.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +21,8 @@ pub struct Sent {
     pub destination: EndpointId,
     /// Its traffic class.
     pub class: TrafficClass,
-    /// Its beats.
-    pub data: Vec<Pieces>,
+    /// Its beats: of each, `tdata`, then `tkeep` and `tuser`.
+    pub data: Vec<Words>,
 }
 
 /// All that a network's streams, clocks and resets do in a run.
@@ -48,6 +49,11 @@ pub struct Stimulus {
 impl Stimulus {
     /// The largest file.
     pub const MAX_BYTES: u64 = 1 << 28;
+
+    /// For each packet, the words of all its beats.
+    pub(crate) fn payloads(&self) -> Arc<[Vec<u32>]> {
+        self.packets.iter().map(|sent| sent.data.iter().flatten().copied().collect()).collect()
+    }
 
     /// The run without its payloads, as the driver takes it.
     pub fn traffic(&self) -> Traffic {

@@ -10,7 +10,7 @@ use std::{
 use askama::Template;
 use flitwise_generator::{Verilog, names};
 use flitwise_host::{Terms, tools::Found};
-use flitwise_network::{ChannelId, EndpointId, LinkFieldKind, Network, StreamId};
+use flitwise_network::{ChannelId, EndpointId, Network, StreamId, link::LinkFieldKind};
 
 use crate::mutants::{Mutants, NETLIST, yosys};
 
@@ -19,6 +19,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 struct Link {
     name: String,
     width: u32,
+    depth: u32,
     /// For each VC, the senders and headers that can come on it, as the link has them.
     tags: Vec<BTreeSet<u64>>,
 }
@@ -31,22 +32,21 @@ struct Observed {
     data_width: u32,
     id_width: u32,
     vcs: u8,
-    depth: u32,
     entering: Vec<Link>,
     leaving: Vec<Link>,
 }
 
 fn link(network: &Network, channel: ChannelId) -> Link {
     let ends = network.topology().channel(channel);
-    let mut tags = vec![BTreeSet::new(); network.vcs().into()];
+    let mut tags = vec![BTreeSet::new(); network.plane().vcs.into()];
     let endpoints = EndpointId::all(network.endpoints());
     for (source, destination) in
         endpoints.clone().flat_map(|from| endpoints.clone().map(move |to| (from, to)))
     {
-        let fields = network.link_fields(ends.input).into_iter().filter_map(|field| {
+        let fields = network.plane().link_type(ends.input).fields.iter().filter_map(|field| {
             let value = match field.kind {
                 LinkFieldKind::Source => source.0.into(),
-                LinkFieldKind::Header(number) => network.header(
+                LinkFieldKind::Header(number) => network.plane().header(
                     number,
                     (ends.to, flitwise_network::Port::Link(ends.input)),
                     destination,
@@ -56,7 +56,7 @@ fn link(network: &Network, channel: ChannelId) -> Link {
             Some(u64::from(value) << (field.offset - network.data_width()))
         });
         let (tag, mut path) =
-            (fields.sum(), network.path(StreamId(source.0), destination).into_iter());
+            (fields.sum(), network.plane().path(StreamId(source.0), destination).into_iter());
         let hop = path.find(|(router, hop)| {
             (*router, hop.port.direction()) == (ends.from, Some(ends.output))
         });
@@ -64,7 +64,12 @@ fn link(network: &Network, channel: ChannelId) -> Link {
             .flat_map(|(_, hop)| hop.vcs)
             .for_each(|vc| _ = tags[usize::from(vc)].insert(tag));
     }
-    Link { name: names::link(network, channel), width: network.link_width(ends.input), tags }
+    Link {
+        name: names::link(network.plane(), channel),
+        width: network.plane().link_type(ends.input).width(),
+        depth: network.plane().link(channel).depth(),
+        tags,
+    }
 }
 
 pub struct Prover {
@@ -84,6 +89,7 @@ impl Prover {
         let links =
             |end: fn(&flitwise_network::topology::Channel) -> flitwise_network::RouterId| {
                 let own = network
+                    .plane()
                     .built_channels()
                     .filter(|id| end(&network.topology().channels[id.index()]) == *router);
                 own.map(|channel| link(network, channel)).collect()
@@ -93,8 +99,7 @@ impl Prover {
             endpoints: network.topology().endpoints_at(*router).len(),
             data_width: network.data_width(),
             id_width: network.id_width(),
-            vcs: network.vcs(),
-            depth: network.buffer_depth(),
+            vcs: network.plane().vcs,
             entering: links(|channel| channel.to),
             leaving: links(|channel| channel.from),
         };

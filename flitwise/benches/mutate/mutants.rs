@@ -39,10 +39,11 @@ impl Mutants {
             (folder.join("rtl"), ConfigArgs { config: folder.join("noc.toml"), set: Vec::new() });
         Generate { config, output: rtl.clone(), ..Generate::default() }.run().expect("the Verilog");
         let (_, shape) = network
+            .plane()
             .built_routers()
             .find(|built| built.0 == router)
             .expect("a router that is built");
-        let module = names::router_module(&network, shape);
+        let module = names::router_modules(network.name(), network.plane()).swap_remove(shape);
         // The probes are found by the end of a router's name.
         let mutated = module.replace("_router_", "_mutated_router_");
         let read =

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use flitwise_model::traffic::Rate;
-use flitwise_network::{Network, proof::Safety};
+use flitwise_network::{Network, proof::Safety, router::Allocator};
 use flitwise_report::{Analysis, Comparison, Method, Proof, TrafficAnalysis, TrafficSettings};
 use flitwise_studies::metrics::Metrics;
 
@@ -25,7 +25,7 @@ fn assumptions(network: &Network) -> Vec<&'static str> {
         (has_buses, "each bus target answers a request without waiting for a later one"),
         (has_streams && has_buses, "no receiver of a stream waits for a bus"),
         (
-            network.clocks() > 1,
+            network.domains() > 1,
             "every clock runs, in reset too, and each endpoint leaves its first reset",
         ),
     ];
@@ -102,7 +102,7 @@ impl Analyze {
     /// Runs it on the first.
     pub fn run(&self) -> Result<Analysis, Error> {
         let network = noted(Network::new, &self.config.read()?)?;
-        let (method, nodes, dependencies) = match *network.safety() {
+        let (method, nodes, dependencies) = match network.plane().safety {
             Safety::Acyclic { nodes, dependencies } => (Method::Acyclic, nodes, dependencies),
             Safety::Escape { nodes, dependencies } => (Method::Escape, nodes, dependencies),
             Safety::Recovery => (Method::Recovery, 0, 0),
@@ -114,16 +114,22 @@ impl Analyze {
         let figures = network.topology().figures().clone();
         Ok(Analysis {
             network: network.summary(),
-            virtual_channels: network.virtual_channels(),
-            buffer_depth: network.buffer_depth(),
-            router_shapes: network.shapes().len(),
-            unused_routers: figures.routers - network.built_routers().count(),
+            virtual_channels: network.plane().virtual_channels(),
+            buffer_depth: *network.plane().depths().end(),
+            least_buffer_depth: *network.plane().depths().start(),
+            allocator: network.plane().family.allocator().map(Allocator::name),
+            router_shapes: network.plane().variants.len(),
+            unused_routers: figures.routers - network.plane().built_routers().count(),
             figures,
             metrics: Metrics::new(network.topology()),
-            algorithm: network.paths().map_or(network.algorithm().name(), |_| "source"),
-            vc_classes: network.routing().vcs_needed()
-                - u8::from(network.mechanisms().recovery.is_some()),
-            lengths: network.exact_lengths(),
+            algorithm: network
+                .plane()
+                .paths
+                .as_ref()
+                .map_or(network.plane().algorithm.name(), |_| "source"),
+            vc_classes: network.plane().routing.vcs_needed()
+                - u8::from(network.plane().family.recovery().is_some()),
+            lengths: network.plane().exact_lengths(),
             deadlock_free: method != Method::Recovery,
             proof: Proof { method, nodes, dependencies, assumptions: assumptions(&network) },
             gives_up: network.gives_up(),

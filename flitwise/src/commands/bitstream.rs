@@ -68,9 +68,8 @@ impl Bitstream {
         let config = self.verilog.settle(self.config.read()?, Some(board.part.family))?;
         let network = noted(Network::new, &config)?;
         inputs.extend(config.files.iter().cloned());
-        if network.has_edge() && self.top.is_none() {
-            let cause =
-                "the self-test has streams on one clock, and this network has a bus or more clocks";
+        if !network.has_only_plain_ports() && self.top.is_none() {
+            let cause = "the self-test has streams with one clock and one reset, and this network has a bus, or more clocks or resets";
             return Err(Error::Argument(format!(
                 "{cause}\nhelp: build your own design with --top and --source"
             )));

@@ -87,7 +87,7 @@ impl Cosim {
         let network = noted(Network::for_simulation, &config)?;
         let mut inputs = config.files.clone();
         let own = self.verilog.load(&mut inputs)?;
-        let (design, check) = (own.design(&network)?, own.possible_check(check));
+        let (design, check) = (own.design(&network)?, own.possible_check(check, &network));
         own.replaced(BlockUse::of(&design))?;
         let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
@@ -96,7 +96,7 @@ impl Cosim {
             &inputs,
             &[("--log", traffic.log.as_ref())],
         )?;
-        traffic.films = page.is_some();
+        traffic.traces_flits = page.is_some();
         self.shrink.as_deref().map(folder::check_new).transpose()?;
 
         let mapped =
@@ -116,12 +116,12 @@ impl Cosim {
         let replaced_blocks = own.replaced(used)?;
         let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
         let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };
-        let Checked { outcome, statistics, film, wave: written, .. } =
+        let Checked { outcome, statistics, flit_trace, wave: written, .. } =
             trial.run(&mut traffic, files)?;
         let mut unwritten = Unwritten::from(traffic.log_error.take());
         unwritten.keep(wave.map_or(Ok(()), |file| file.write(|_| written)));
         if let Some(page) = page {
-            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
+            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &flit_trace);
             unwritten.keep(page.write_text(&exhibit.page(outcome.failure())));
         }
 

@@ -45,11 +45,11 @@ impl Draw {
             let source = network.endpoint_called(source).map_err(Error::Argument)?;
             let (sender, to) = network.address(source, destination).map_err(Error::Argument)?;
             highlight = Highlight {
-                ends: [vec![source], network.members(&to).into()],
-                channels: network.tree_channels(sender, to),
+                ends: [vec![source], network.plane().talks.members(&to).into()],
+                channels: network.plane().tree_channels(sender, to),
             };
             let mut routers =
-                Vec::from_iter(network.tree(sender, to).into_iter().map(|step| step.0));
+                Vec::from_iter(network.plane().tree(sender, to).into_iter().map(|step| step.0));
             routers.dedup();
             path = Some(routers);
         }

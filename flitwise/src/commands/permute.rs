@@ -45,7 +45,7 @@ impl Permute {
             return Err(Error::Argument(cause));
         };
         let pairs = pairs(&self.pattern, &network)?;
-        let rearranged = (can_rearrange && network.algorithm() == Algorithm::DestinationTag)
+        let rearranged = (can_rearrange && network.plane().algorithm == Algorithm::DestinationTag)
             .then(|| completed(&pairs, network.endpoints()));
         if let Some(permutation) = &rearranged {
             let destinations = permutation.iter().map(|endpoint| endpoint.0.into());

@@ -7,7 +7,7 @@ use clap::{
 use flitwise_formal::{Limits, Property, Prover, Subject};
 use flitwise_generator::Verilog;
 use flitwise_host::Progress;
-use flitwise_network::{Config, Network, config::keys, routing::Algorithm};
+use flitwise_network::{Config, Network, config::keys, router::RouterFamily, routing::Algorithm};
 use flitwise_report::Proofs;
 use rayon::{ThreadPoolBuilder, prelude::*};
 
@@ -19,7 +19,7 @@ use crate::{
 const LIMITS: Limits = Limits { packet_flits: 4, gap: 2, credit_delay: 4 };
 const TIME_LIMIT: Duration = Duration::from_secs(900);
 
-/// Prove the blocks, one router of each shape, and a 2x2 mesh
+/// Prove the blocks, one router of each variant, and a 2x2 mesh
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Prove {
     /// The network.
@@ -63,7 +63,7 @@ impl Prove {
     pub fn run(&self) -> Result<Proofs, Error> {
         let config = self.verilog.settle(self.config.read()?, None)?;
         let network = noted(Network::new, &config)?;
-        if !network.mechanisms().is_plain() {
+        if network.plane().family != RouterFamily::PLAIN {
             let cause = "the properties are those of the wormhole router with round-robin arbiters, fixed routes and no groups";
             let help = "`analyze` proves this network's routes, and `cosim` checks its hardware";
             return Err(Error::Argument(format!("{cause}\nhelp: {help}")));
@@ -120,13 +120,13 @@ impl Prove {
         let is_plain = network.topology().has_default_endpoints() && config.is_plain();
         if is_square
             && is_plain
-            && network.algorithm() == Algorithm::DimensionOrder
-            && network.paths().is_none()
+            && network.plane().algorithm == Algorithm::DimensionOrder
+            && network.plane().paths.is_none()
         {
             return Ok(Subject::mesh(design, network, limits));
         }
         let mut config = config.on_2x2_mesh();
-        config.put(keys::VIRTUAL_CHANNELS, u32::from(network.policy().vcs_per_class()))?;
+        config.put(keys::VIRTUAL_CHANNELS, u32::from(network.plane().policy.vcs_per_class()))?;
         let mesh = Network::new(&config)?;
         Ok(Subject::mesh(&Verilog::generate(&mesh).with_blocks_of(design), &mesh, limits))
     }

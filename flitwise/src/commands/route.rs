@@ -29,12 +29,13 @@ impl Route {
         let source = network.endpoint_called(&self.source).map_err(Error::Argument)?;
         let (sender, destination) =
             network.address(source, &self.destination).map_err(Error::Argument)?;
-        let group = network.group(destination).map(|group| costs(&network, sender, group));
+        let group =
+            network.plane().talks.group(destination).map(|group| costs(&network, sender, group));
         let latency = match group {
             Some(_) => Model::last_arrival(&network, sender, &[destination], 1),
             None => Model::idle_latency(&network, sender, destination),
         };
-        let steps = network.tree(sender, destination);
+        let steps = network.plane().tree(sender, destination);
         let hops = Vec::from_iter(steps.into_iter().map(|(router, hop)| RouteHop {
             router,
             port: network.topology().output_name(hop.port),
@@ -56,9 +57,9 @@ impl Route {
 
 fn costs(network: &Network, sender: StreamId, group: &Group) -> GroupCosts {
     let (members, packet_flits) =
-        (group.members.endpoints(), network.mechanisms().packet_limit.unwrap_or(1));
+        (group.members.endpoints(), network.plane().family.max_flits().unwrap_or(1));
     let cost = |to: &[_]| Delivery {
-        channels: to.iter().map(|&to| network.tree_channels(sender, to).len()).sum(),
+        channels: to.iter().map(|&to| network.plane().tree_channels(sender, to).len()).sum(),
         last_copy: Model::last_arrival(network, sender, to, packet_flits),
     };
     GroupCosts {

@@ -34,13 +34,13 @@ impl Simulate {
         let others = [("--log", traffic.log.as_ref())];
         let [page] =
             ReportFile::for_flags([("--report", self.report.as_deref())], &inputs, &others)?;
-        traffic.films = page.is_some();
+        traffic.traces_flits = page.is_some();
         let mut model = Model::new(&network);
-        let (Run { cycles, statistics, film, .. }, deadlock) =
+        let (Run { cycles, statistics, flit_trace, .. }, deadlock) =
             traffic.run_model(&mut model, &network)?;
         let mut unwritten = Unwritten::from(traffic.log_error.take());
         if let Some(page) = page {
-            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &film);
+            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &flit_trace);
             unwritten
                 .keep(page.write_text(&exhibit.page(deadlock.as_ref().map(Lockup::to_string))));
         }

@@ -1,18 +1,19 @@
 //! The flags `--clock` and `--hold-reset`.
 
 use std::{
-    fmt::{self, Display, Formatter},
+    fmt,
+    fmt::{Display, Formatter},
     ops::Range,
     str::FromStr,
 };
 
 use flitwise_model::traffic::{HeldReset, MAX_CYCLES, Rate};
-use flitwise_network::{ClockId, Network};
+use flitwise_network::{ClockId, DomainId, Network};
 
 use super::span;
 use crate::Error;
 
-/// A value for one clock, as `NAME=VALUE`, or without a name for all of the endpoints' clocks.
+/// A value for one clock or reset, as `NAME=VALUE`, or without a name for all of the endpoints' own.
 #[derive(Clone, Debug)]
 pub struct ForClock<T> {
     name: Option<String>,
@@ -58,23 +59,12 @@ impl Display for Cycles {
 }
 
 impl<T: Display> ForClock<T> {
-    fn of(network: &Network, clock: ClockId, value: T) -> String {
-        ForClock { name: Some(network.clock_name(clock).into()), value }.to_string()
+    fn spelt(name: &str, value: T) -> String {
+        ForClock { name: Some(name.into()), value }.to_string()
     }
 
-    fn clocks(&self, network: &Network, flag: &str) -> Result<Vec<ClockId>, Error> {
-        let Some(name) = &self.name else {
-            if network.clocks() == 1 {
-                let cause = "no endpoint has its own clock; the network's is named `clk`";
-                return Err(Error::Argument(format!("{flag} {self}: {cause}")));
-            }
-            return Ok(ClockId::all(network.clocks()).skip(1).collect());
-        };
-        Ok(vec![
-            network
-                .clock_named(name)
-                .map_err(|cause| Error::Argument(format!("{flag} {self}: {cause}")))?,
-        ])
+    fn refusal(&self, flag: &str, cause: impl Display) -> Error {
+        Error::Argument(format!("{flag} {self}: {cause}"))
     }
 }
 
@@ -86,11 +76,17 @@ pub(super) fn rates(
 ) -> Result<Vec<Rate>, Error> {
     let mut rates = Vec::from_iter(ClockId::all(network.clocks()).skip(1).map(default));
     for flag in flags {
-        for clock in flag.clocks(network, "--clock")? {
-            let own = || {
-                Error::Argument(format!("--clock {flag}: the others are measured against `clk`"))
-            };
-            rates[clock.index().checked_sub(1).ok_or_else(own)?] = flag.value;
+        let refuse = |cause: &str| flag.refusal("--clock", cause);
+        match flag.name.as_deref().map(|name| network.clock_named(name)) {
+            None if rates.is_empty() => {
+                return Err(refuse("no endpoint has its own clock; the network's is named `clk`"));
+            }
+            None => rates.fill(flag.value),
+            Some(Err(cause)) => return Err(refuse(&cause)),
+            Some(Ok(ClockId::NETWORK)) => {
+                return Err(refuse("the others are measured against `clk`"));
+            }
+            Some(Ok(clock)) => rates[clock.index() - 1] = flag.value,
         }
     }
     Ok(rates)
@@ -102,8 +98,19 @@ pub(super) fn held_resets(
 ) -> Result<Vec<HeldReset>, Error> {
     let mut all = Vec::new();
     for flag in flags {
-        let clocks = flag.clocks(network, "--hold-reset")?.into_iter();
-        all.extend(clocks.map(|clock| HeldReset { clock, cycles: flag.value.0.clone() }));
+        let refuse = |cause: &str| flag.refusal("--hold-reset", cause);
+        let held = |domain| HeldReset { domain, cycles: flag.value.0.clone() };
+        match &flag.name {
+            None if network.domains() == 1 => {
+                return Err(refuse(
+                    "no endpoint has its own clock or reset; the network's is named `clk`",
+                ));
+            }
+            None => all.extend(DomainId::all(network.domains()).skip(1).map(held)),
+            Some(name) => {
+                all.push(held(network.domain_named(name).map_err(|cause| refuse(&cause))?))
+            }
+        }
     }
     Ok(all)
 }
@@ -115,9 +122,12 @@ pub(super) fn spelt(
     network: &Network,
 ) -> (Vec<String>, Vec<String>) {
     let rates = ClockId::all(network.clocks()).skip(1).zip(rates);
-    let held = held.iter().filter(|own| !own.cycles.is_empty());
+    let held = held.iter().filter(|held| !held.cycles.is_empty());
     (
-        rates.map(|(clock, rate)| ForClock::of(network, clock, rate)).collect(),
-        held.map(|own| ForClock::of(network, own.clock, Cycles(own.cycles.clone()))).collect(),
+        rates.map(|(clock, rate)| ForClock::spelt(network.clock_name(clock), rate)).collect(),
+        held.map(|held| {
+            ForClock::spelt(&network.domain(held.domain).name, Cycles(held.cycles.clone()))
+        })
+        .collect(),
     )
 }

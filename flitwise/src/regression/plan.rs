@@ -26,6 +26,12 @@ pub struct Design {
     settings: String,
 }
 
+impl Design {
+    pub fn network(&self) -> Result<Network, Error> {
+        Ok(Network::for_simulation(&Config::parse(&self.label, &self.config)?)?)
+    }
+}
+
 /// Traffic flags that suit a design.
 pub struct Run {
     flags: Vec<String>,
@@ -93,7 +99,7 @@ impl Plan {
 
     /// A design's network and Verilog. They are made again so that a long plan stays small.
     pub fn generate(&self, design: &Design) -> Result<(Network, Verilog), Error> {
-        let network = Network::for_simulation(&Config::parse(&design.label, &design.config)?)?;
+        let network = design.network()?;
         let verilog = self.verilog.design(&network)?;
         Ok((network, verilog))
     }

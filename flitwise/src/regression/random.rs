@@ -1,7 +1,7 @@
 //! Cases that are drawn at random.
 
 use flitwise_model::traffic::{Pattern, mix};
-use flitwise_network::{ClockId, config::keys};
+use flitwise_network::{ClockId, DomainId, config::keys};
 
 use super::Planner;
 use crate::Error;
@@ -47,9 +47,10 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
         flags.extend((0..random() % 4).map(|_| format!("--reset-at={}", random() % CYCLES)));
         flags
             .extend((random() % 5 == 0).then(|| format!("--reset-every={}", 100 + random() % 200)));
-        for clock in ClockId::all(network.clocks()).filter(|_| network.clocks() > 1) {
+        for domain in DomainId::all(network.domains()).filter(|_| network.domains() > 1) {
+            let clock = network.domain(domain).clock;
             // The first stretch has the resets end in any order after power-on.
-            let (name, later) = (network.clock_name(clock), random() % 6);
+            let (name, later) = (&network.domain(domain).name, random() % 6);
             for start in (0..=later).map(|number| number * CYCLES / 6) {
                 let last = start + random() % (1 << (random() % 8));
                 flags.push(format!("--hold-reset={name}={start}..{last}"));
@@ -57,7 +58,7 @@ pub fn draw(count: usize, seed: u64, planner: &mut Planner) -> Result<(), Error>
             let rate = ["1", "1@0.5", "2", "0.5@0.25", "0.13", "7.7@3"].get(random() as usize % 12);
             flags.extend(
                 rate.filter(|_| clock != ClockId::NETWORK)
-                    .map(|rate| format!("--clock={name}={rate}")),
+                    .map(|rate| format!("--clock={}={rate}", network.clock_name(clock))),
             );
         }
         flags.push(format!("--cycles={CYCLES}"));

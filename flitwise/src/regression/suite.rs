@@ -286,8 +286,7 @@ impl<'t> Reader<'_, '_, 't> {
         idle_keys.for_each(|text| note(format!("in some cases, {text}")));
         planned.map_err(|error| match error {
             Error::Network(flitwise_network::Error::Deadlock(deadlock)) => {
-                let unless =
-                    deadlock.mend.map(|mend| format!(" unless {}", mend.replace('=', " = ")));
+                let unless = deadlock.fix.map(|fix| format!(" unless {}", fix.replace('=', " = ")));
                 let cause = format!("`{label}` can deadlock{}", unless.unwrap_or_default());
                 group.source.error(base.span.clone(), &cause, Some(&unsuited(label))).into()
             }

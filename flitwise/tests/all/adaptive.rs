@@ -8,9 +8,9 @@ use crate::support::{Project, network, number};
 
 /// The outputs that a sender's packet may take at its first router, without the reserves.
 fn first_steps(network: &Network, from: StreamId, to: EndpointId) -> BTreeSet<RouterId> {
-    let (router, input) = network.port_of(from);
-    let hops = network.choices(router, input, Vc(0), to).into_iter();
-    let hops = hops.filter(|hop| !network.policy().is_reserve(hop.port, Vc(hop.vcs.start)));
+    let (router, input) = network.topology().port_of(from);
+    let hops = network.plane().choices(router, input, Vc(0), to).into_iter();
+    let hops = hops.filter(|hop| !network.plane().policy.is_escape(hop.port, Vc(hop.vcs.start)));
     hops.filter_map(|hop| Some(network.topology().behind(router, hop.port)?.1)).collect()
 }
 

@@ -28,7 +28,7 @@ pub fn distance(topology: &Topology, from: RouterId, to: RouterId) -> Option<usi
 pub fn lengths(network: &Network) -> [usize; 2] {
     let (topology, mut sums) = (network.topology(), [0; 2]);
     for (from, to) in pairs(network) {
-        let path = network.path(StreamId(from.0), to);
+        let path = network.plane().path(StreamId(from.0), to);
         let (last, hop) = path.last().unwrap();
         assert_eq!(topology.stream_at(*last, hop.port), Some(StreamId(to.0)));
         sums[0] += path.len() - 1;
@@ -42,7 +42,7 @@ pub fn lengths(network: &Network) -> [usize; 2] {
 pub fn has_cycle(network: &Network) -> bool {
     let mut edges = BTreeSet::new();
     for (from, to) in pairs(network) {
-        for step in network.path(StreamId(from.0), to).windows(2) {
+        for step in network.plane().path(StreamId(from.0), to).windows(2) {
             let [(a, held), (b, wanted)] = step else { unreachable!() };
             for (x, y) in held.vcs.clone().flat_map(|x| wanted.vcs.clone().map(move |y| (x, y))) {
                 edges.insert(((*a, held.port, x), (*b, wanted.port, y)));
@@ -62,20 +62,24 @@ pub fn has_cycle(network: &Network) -> bool {
 /// Every turn that a packet takes is built, and no other turn between two ports is.
 pub fn check_turns(network: &Network) {
     let mut built = BTreeSet::new();
-    for (router, shape) in network.built_routers().map(|(at, n)| (at, &network.shapes()[n])) {
-        for (output, pool) in
-            shape.outputs.iter().flat_map(|to| to.pools.iter().map(move |pool| (to.port, pool)))
+    for (router, shape) in
+        network.plane().built_routers().map(|(at, n)| (at, &network.plane().variants[n]))
+    {
+        for (output, pool) in shape
+            .outputs
+            .iter()
+            .flat_map(|to| to.candidates.iter().map(move |pool| (to.port, pool)))
         {
             let turns = pool.turns.iter();
             built.extend(turns.map(|turn| {
-                (router, shape.inputs[turn.input].port, output, turn.lane, pool.vcs.start)
+                (router, shape.inputs[turn.input].port, output, turn.vc, pool.vcs.start)
             }));
         }
     }
     let mut used = BTreeSet::new();
     for (from, to) in pairs(network) {
-        let (mut input, mut lanes) = (network.port_of(StreamId(from.0)).1, 0..1);
-        for (router, hop) in network.path(StreamId(from.0), to) {
+        let (mut input, mut lanes) = (network.topology().port_of(StreamId(from.0)).1, 0..1);
+        for (router, hop) in network.plane().path(StreamId(from.0), to) {
             used.extend(lanes.map(|lane| (router, input, hop.port, Vc(lane), hop.vcs.start)));
             (input, lanes) =
                 (network.topology().behind(router, hop.port).map_or(input, |far| far.2), hop.vcs);

@@ -53,14 +53,14 @@ fn only_what_some_pair_uses_is_built() {
     let (mut used, mut built) = (Vec::new(), Vec::new());
     for from in StreamId::all(5) {
         for &to in network.reach(from).endpoints() {
-            let mut input = network.port_of(from).1;
-            for (router, hop) in network.path(from, to) {
+            let mut input = network.topology().port_of(from).1;
+            for (router, hop) in network.plane().path(from, to) {
                 used.push((router, std::mem::replace(&mut input, hop.port), hop.port));
             }
         }
     }
-    for (router, shape) in network.built_routers() {
-        let shape = &network.shapes()[shape];
+    for (router, shape) in network.plane().built_routers() {
+        let shape = &network.plane().variants[shape];
         for output in &shape.outputs {
             built.extend(
                 output.inputs.iter().map(|&input| (router, shape.inputs[input].port, output.port)),

@@ -6,7 +6,7 @@ use flitwise_model::{
     Model, Watch, drive,
     traffic::{Packet, Traffic, mix, trace::Listed},
 };
-use flitwise_network::{ChannelId, EndpointId, Network, StreamId};
+use flitwise_network::{ChannelId, EndpointId, Network, StreamId, router::RouterFamily};
 
 use crate::{
     json::Json,
@@ -96,8 +96,8 @@ fn no_load_above_the_bound_is_carried_and_a_link_that_sets_it_is_the_busiest() {
                 "{flags}: {bound}"
             );
         }
-        let is_plain = network.mechanisms().is_plain()
-            && !network.has_shallow_buffers()
+        let is_plain = network.plane().family == RouterFamily::PLAIN
+            && network.plane().shallowest_link().is_none()
             && !network.has_buses();
         if is_plain && analysis["bottleneck"].mentions("the link") {
             let light = run(0.1 * bound, 400_000);
@@ -126,17 +126,19 @@ fn a_network_that_loses_rate_says_so() {
     for_random_configs(|project, network, _| {
         let is_given_up = project.report("analyze", "", 0)["gives_up"].mentions("full rate");
         let length = |&(from, to): &_| {
-            let channels = network.channels_of(from, to);
-            (channels.iter().map(|&link| network.stages(link)).max(), channels.len())
+            let channels = network.plane().channels_of(from, to);
+            (channels.iter().map(|&link| network.plane().link(link).stages).max(), channels.len())
         };
         let worst = pairs(network).max_by_key(length).unwrap();
-        let longest = network.mechanisms().packet_limit.unwrap_or(8).min(100);
+        let longest = network.plane().family.max_flits().unwrap_or(8).min(100);
         let rates = [1, longest, 2 * longest + 1].map(|flits| rate_alone(network, worst, flits));
         assert!(is_given_up || rates.iter().all(|&rate| rate > 0.999), "{rates:?}");
         // Only a group's copies, a bus's route or a longer run might show the rest.
-        let mechanisms = network.mechanisms();
+        let mechanisms = network.plane().family;
         if is_given_up
-            && !(mechanisms.has_groups || mechanisms.deflects() || network.has_shallow_buffers())
+            && !(mechanisms.multicasts()
+                || mechanisms.deflects()
+                || network.plane().shallowest_link().is_some())
         {
             assert!(rates.iter().any(|&rate| rate < 0.999), "{rates:?}");
         }
@@ -150,7 +152,11 @@ fn the_longest_route_and_the_data_sheet_are_of_what_is_built() {
     for_random_configs(|project, network, _| {
         let streams = StreamId::all(network.streams());
         let routes = streams.flat_map(|from| {
-            network.reach(from).endpoints().iter().map(move |&to| network.channels_of(from, to))
+            network
+                .reach(from)
+                .endpoints()
+                .iter()
+                .map(move |&to| network.plane().channels_of(from, to))
         });
         let routes = Vec::from_iter(routes);
         let longest = routes.iter().map(Vec::len).max().unwrap();
@@ -160,7 +166,10 @@ fn the_longest_route_and_the_data_sheet_are_of_what_is_built() {
         let sheet = project.read(&format!("rtl/{}.md", network.name()));
         let top = project.read(&format!("rtl/{}.v", flitwise_generator::names::fabric(network)));
         let is_wired = |link: &ChannelId| {
-            top.contains(&format!("(link_{})", flitwise_generator::names::link(network, *link)))
+            top.contains(&format!(
+                "(link_{})",
+                flitwise_generator::names::link(network.plane(), *link)
+            ))
         };
         let channels = ChannelId::all(network.topology().channels.len()).filter(is_wired).count();
         let instances =

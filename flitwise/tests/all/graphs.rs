@@ -41,7 +41,7 @@ fn up_down_total(network: &Network) -> usize {
 fn check(network: &Network) -> usize {
     let [routes, shortest] = brute_force::lengths(network);
     assert!(!brute_force::has_cycle(network));
-    assert!((network.lengths().stretch - routes as f64 / shortest as f64).abs() < 1e-9);
+    assert!((network.plane().lengths().stretch - routes as f64 / shortest as f64).abs() < 1e-9);
     assert_eq!(
         network.gives_up().iter().any(|own| own.starts_with("shortest routes")),
         routes > shortest
@@ -57,8 +57,8 @@ proptest! {
     fn routes_are_shortest_and_safe(description in prop_oneof![graph(24, false), graph(24, true)], more in 0..3u8, in_order: bool) {
         let plain = network(&description);
         check(&plain);
-        prop_assert!(plain.lengths().stretch == 1.0 && plain.vcs() <= 4);
-        check(&network(&format!("{description} virtual_channels={} in_order={in_order}", plain.vcs() + more)));
+        prop_assert!(plain.plane().lengths().stretch == 1.0 && plain.plane().vcs <= 4);
+        check(&network(&format!("{description} virtual_channels={} in_order={in_order}", plain.plane().vcs + more)));
     }
 
     #[test]
@@ -71,7 +71,7 @@ proptest! {
     fn one_way_links_get_safe_routes_or_a_mend_that_works(description in graph(16, true)) {
         match Network::new(&config(&format!("{description} virtual_channels=1"))) {
             Ok(network) => _ = check(&network),
-            Err(Error::Deadlock(deadlock)) => prop_assert_eq!(deadlock.mend.as_deref(), Some("router.virtual_channels=2")),
+            Err(Error::Deadlock(deadlock)) => prop_assert_eq!(deadlock.fix.as_deref(), Some("router.virtual_channels=2")),
             Err(error) => panic!("{error}"),
         }
         check(&network(&format!("{description} virtual_channels=2")));
@@ -93,7 +93,11 @@ fn graphs_that_have_shortest_routes_in_one_class_get_them() {
         numbers.sort_by_key(|&own| mix(own.into()));
         let links = Vec::from_iter(links.iter().map(|own| own.map(|end| numbers[end.index()])));
         let custom = network(&format!("custom links={}", list(&links)));
-        assert_eq!((custom.vcs(), custom.lengths().stretch), (1, 1.0), "{description}");
+        assert_eq!(
+            (custom.plane().vcs, custom.plane().lengths().stretch),
+            (1, 1.0),
+            "{description}"
+        );
     }
 }
 
@@ -125,8 +129,8 @@ fn a_thousand_routers_are_routed_and_proved() {
         tree.chain(more.map(|[a, b]| [a.min(b), a.max(b)]).filter(|[a, b]| a != b)),
     ));
     let network = network(&format!("custom links={}", list(&links)));
-    assert!(matches!(network.safety(), Safety::Acyclic { nodes: 4000.., .. }));
-    assert!(network.vcs() <= 4 && network.lengths().stretch == 1.0);
+    assert!(matches!(network.plane().safety, Safety::Acyclic { nodes: 4000.., .. }));
+    assert!(network.plane().vcs <= 4 && network.plane().lengths().stretch == 1.0);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use flitwise_network::{EndpointId, Network, RouterId, StreamId, topology::KINDS};
+use flitwise_network::{EndpointId, Network, RouterId, StreamId, routing::Hop, topology::KINDS};
 use insta::assert_snapshot;
 use serde_json::json;
 
@@ -127,11 +127,11 @@ fn indirect_networks_have_their_sizes_and_reach_every_output() {
         let figures = network.topology().figures();
         assert_eq!([figures.routers, figures.channels, figures.endpoints], sizes, "{description}");
         assert_eq!(
-            (network.lengths().longest_route + 1, network.vcs()),
+            (network.plane().lengths().longest_route + 1, network.plane().vcs),
             (routers, 1),
             "{description}"
         );
-        assert_eq!(network.built_channels().count(), figures.channels, "{description}");
+        assert_eq!(network.plane().built_channels().count(), figures.channels, "{description}");
         check_routes(&network);
     }
     let pairs = |description| brute_force::pairs(&network(description)).count();
@@ -145,9 +145,9 @@ fn indirect_networks_have_their_sizes_and_reach_every_output() {
 fn lines(description: &str, from: u16, to: u16) -> Vec<u16> {
     let network = network(description);
     let (topology, switches) = (network.topology(), network.endpoints() as u16 / 2);
-    let port =
-        |hop: flitwise_network::Hop| u16::from(topology.output_name(hop.port).ends_with('1'));
+    let port = |hop: Hop| u16::from(topology.output_name(hop.port).ends_with('1'));
     network
+        .plane()
         .path(StreamId(from), EndpointId(to))
         .into_iter()
         .map(|(router, hop)| router.0 % switches * 2 + port(hop))
@@ -206,6 +206,7 @@ fn pairs_are_spread_evenly_over_their_paths() {
             (network.topology(), vec![0; network.topology().channels.len()]);
         for (from, to) in brute_force::pairs(&network) {
             network
+                .plane()
                 .channels_of(StreamId(from.0), to)
                 .iter()
                 .for_each(|own| loads[own.index()] += 1);

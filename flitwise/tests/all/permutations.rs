@@ -41,7 +41,7 @@ fn share_no_channel(network: &Network, pairs: &[Pair]) -> bool {
     let mut taken = BTreeSet::new();
     pairs
         .iter()
-        .flat_map(|[from, to]| network.channels_of(StreamId(from.0), *to))
+        .flat_map(|[from, to]| network.plane().channels_of(StreamId(from.0), *to))
         .all(|own| taken.insert(own))
 }
 

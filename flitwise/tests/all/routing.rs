@@ -34,7 +34,8 @@ fn routes_are_the_textbook_ones() {
 #[test]
 fn ties_round_a_ring_are_split_evenly() {
     let ring = network("ring nodes=8");
-    let first_port = |from: u16| ring.path(StreamId(from), EndpointId((from + 4) % 8))[0].1.port;
+    let first_port =
+        |from: u16| ring.plane().path(StreamId(from), EndpointId((from + 4) % 8))[0].1.port;
     assert_eq!((0..8).filter(|&from| first_port(from) == first_port(0)).count(), 4);
 }
 
@@ -46,18 +47,19 @@ fn like_routers_share_a_shape() {
         ("torus size=[9,8]", 1),
         ("hypercube dimensions=7", 1),
     ] {
-        assert_eq!(network(description).shapes().len(), shapes, "{description}");
+        assert_eq!(network(description).plane().variants.len(), shapes, "{description}");
     }
 }
 
 #[test]
 fn turns_and_fields_that_never_occur_are_pruned() {
     let mesh = network(MESH_4X4);
-    let interior = mesh.shapes().iter().find(|shape| shape.routers.contains(&RouterId(5))).unwrap();
+    let interior =
+        mesh.plane().variants.iter().find(|shape| shape.routers.contains(&RouterId(5))).unwrap();
     let crossbar = interior.outputs.iter().map(|output| output.inputs.len());
     assert_eq!(Vec::from_iter(crossbar), [2, 2, 4, 4, 5]);
     let north = interior.outputs[2].port.direction().unwrap();
-    let fields = mesh.link_fields(north).into_iter().map(|field| field.name);
+    let fields = mesh.plane().link_type(north).fields.iter().map(|field| field.name.clone());
     assert_eq!(Vec::from_iter(fields), ["data", "source", "dest_y", "last", "valid"]);
 }
 
@@ -67,7 +69,7 @@ fn the_largest_networks_are_proved() {
         ["torus size=[128,128]", "ring nodes=16384 one_way=true", "hypercube dimensions=14"]
     {
         assert!(matches!(
-            network(description).safety(),
+            network(description).plane().safety,
             Safety::Acyclic { dependencies: 16384.., .. }
         ));
     }
@@ -83,7 +85,7 @@ proptest! {
         let coordinate = |at: RouterId, d: usize| u32::from(at.0) / sides[..d].iter().product::<u32>() % sides[d];
         let mut distances = Vec::new();
         for (from, to) in pairs(&network) {
-            let path = network.path(StreamId(from.0), to);
+            let path = network.plane().path(StreamId(from.0), to);
             let (last, exit) = path.last().unwrap();
             prop_assert_eq!(path[0].0, router(from));
             let Port::Local(rank, _) = exit.port else { panic!("a path ends at an endpoint") };
@@ -105,7 +107,7 @@ proptest! {
         let watched = Network::for_simulation(&config(&format!("{one_vc} deadlock='allow'"))).unwrap();
         let can_deadlock = brute_force::has_cycle(&watched);
         prop_assert_eq!(matches!(Network::new(&config(&one_vc)), Err(Error::Deadlock(_))), can_deadlock);
-        prop_assert_eq!(network(&description).vcs(), 1 + u8::from(can_deadlock));
+        prop_assert_eq!(network(&description).plane().vcs, 1 + u8::from(can_deadlock));
         let mended = network(&format!("{description} virtual_channels={vcs} in_order={in_order}"));
         prop_assert!(!brute_force::has_cycle(&mended));
     }

@@ -181,7 +181,7 @@ impl Expectation {
                     let step = beat.packet as usize + beat.index as usize;
                     let payload = (0..width).map(|place| noise.bit(step, place));
                     let id = (0..id_width).map(|place| beat.source.0 >> place & 1 != 0);
-                    let bits = payload.chain(id).chain([beat.tlast(network)]);
+                    let bits = payload.chain(id).chain([beat.last]);
                     places.iter_mut().zip(bits).for_each(|(place, bit)| *place ^= bit);
                     (flits, cycles) = (flits + 1, cycle as u64 + 1);
                 }

@@ -37,7 +37,9 @@ impl Plan {
             let first_destination = (draw(length) % (1 << network.dest_width())) as u32;
             Sender { seed: (0..length).map(bit).collect(), first_destination }
         };
-        let link_bits = index_width(network.buffer_depth() as usize * usize::from(network.vcs()));
+        let link_bits = index_width(
+            *network.plane().depths().end() as usize * usize::from(network.plane().vcs),
+        );
         Plan {
             senders: (0..network.streams() as u64).map(sender).collect(),
             // Every pair is visited four times or more, and deep buffers are filled and go round.

@@ -1,7 +1,7 @@
 //! Each endpoint with the ports that it has in the wrapper.
 
 use flitwise_network::{
-    ClockId, EndpointId, Network, Pin, RouterId, StreamId, TrafficClass, bus::Bridge,
+    DomainId, EndpointId, Network, Pin, RouterId, StreamId, TrafficClass, interface::bus::Bridge,
 };
 
 /// One stream of an endpoint, in one direction.
@@ -21,7 +21,7 @@ pub struct Endpoint<'a> {
     pub router: RouterId,
     /// Its name in the config, or else its number.
     pub name: String,
-    pub clock: ClockId,
+    pub domain: DomainId,
     pub bridge: Option<&'a Bridge>,
     /// The streams that can carry a packet.
     pub streams: Vec<Stream>,
@@ -30,11 +30,11 @@ pub struct Endpoint<'a> {
 impl<'a> Endpoint<'a> {
     pub fn all(network: &'a Network) -> Vec<Self> {
         let digits = (network.endpoints() - 1).to_string().len().max(2);
-        let (receivers, pins) = (network.receivers(), network.stream_pins());
+        let (receivers, pins) = (network.plane().talks.receivers(), network.stream_pins());
         let endpoint = |id: EndpointId| {
-            let own = network.endpoint(id);
-            let name = own.name.clone().unwrap_or_else(|| format!("{:0digits$}", id.0));
-            let stem = if own.name.is_some() { format!("_{name}") } else { name.clone() };
+            let described = network.endpoint(id);
+            let name = described.name.clone().unwrap_or_else(|| format!("{:0digits$}", id.0));
+            let stem = if described.name.is_some() { format!("_{name}") } else { name.clone() };
             let stream = |(class, is_input): (TrafficClass, bool)| {
                 let slice = network.stream(id, class);
                 let is_used = if is_input {
@@ -46,13 +46,13 @@ impl<'a> Endpoint<'a> {
                 let suffix =
                     if network.classes() > 1 { format!("_c{class}") } else { String::new() };
                 let stem = format!("{side}{stem}{suffix}");
-                let own_pin = |pin: &Pin| {
+                let named_pin = |pin: &Pin| {
                     let signal = pin.name.strip_prefix(&format!("{side}_")).unwrap_or(&pin.name);
                     (pin.name.clone(), Pin { name: format!("{stem}_{signal}"), ..*pin })
                 };
                 let on_side = pins.iter().filter(|pin| pin.name.starts_with("m_") != is_input);
-                let pins = on_side.map(own_pin).collect();
-                (is_used && own.bridge.is_none()).then_some(Stream {
+                let pins = on_side.map(named_pin).collect();
+                (is_used && described.bridge.is_none()).then_some(Stream {
                     slice,
                     class,
                     is_input,
@@ -68,8 +68,8 @@ impl<'a> Endpoint<'a> {
                 router: network.topology().attachments[id.index()].entry.router,
                 streams: streams.collect(),
                 name,
-                clock: own.clock,
-                bridge: own.bridge.as_ref(),
+                domain: described.domain,
+                bridge: described.bridge.as_ref(),
             }
         };
         EndpointId::all(network.endpoints()).map(endpoint).collect()

@@ -6,14 +6,16 @@ mod testbench;
 mod wrapper;
 
 use askama::Template;
-use flitwise_network::{ClockId, Network, bus::Protocol, topology::Figures};
+use flitwise_network::{
+    ClockId, DomainId, Network, interface::bus::Protocol, router::RouterFamily, topology::Figures,
+};
 
 use self::{
     endpoints::{Endpoint, Stream},
     testbench::Testbench,
     wrapper::Wrapper,
 };
-use crate::{FILE_LIST, File, Verilog, address_map::Target, filters, names};
+use crate::{FILE_LIST, File, Verilog, interface::Target, names, verilog::filters};
 
 /// What the templates that only list things have to hand.
 struct Lists<'a> {
@@ -34,10 +36,10 @@ macro_rules! listing {
     )*};
 }
 
-listing!(Header "endpoints.vh", CHeader "map.h", Litex "litex.py", Xdc "clocks.xdc", Sdc "clocks.sdc", ClocksGenerator "clocks.py");
+listing!(Header "companions/endpoints.vh", CHeader "companions/map.h", Litex "companions/litex.py", Xdc "companions/clocks.xdc", Sdc "companions/clocks.sdc", ClocksGenerator "companions/clocks.py");
 
 #[derive(Template)]
-#[template(path = "data_sheet.md")]
+#[template(path = "companions/data_sheet.md")]
 struct DataSheet<'a> {
     all: &'a Lists<'a>,
     figures: Figures,
@@ -47,12 +49,15 @@ impl DataSheet<'_> {
     /// The first stream into the network, and the first out of it.
     fn first_streams(&self) -> Option<[&Stream; 2]> {
         let streams = || self.all.endpoints.iter().flat_map(|end| &end.streams);
-        Some([streams().find(|own| own.is_input)?, streams().find(|own| !own.is_input)?])
+        Some([
+            streams().find(|stream| stream.is_input)?,
+            streams().find(|stream| !stream.is_input)?,
+        ])
     }
 }
 
 #[derive(Template)]
-#[template(path = "fusesoc.core")]
+#[template(path = "companions/fusesoc.core")]
 struct Core<'a> {
     design: &'a Verilog,
     has_clocks: bool,
@@ -71,12 +76,16 @@ pub struct Companions {
 impl Companions {
     /// Generates them.
     pub fn new(network: &Network) -> Self {
-        let counted = network.built_channels().filter(|_| network.counter_bits() > 0);
+        let link = |channel| names::link(network.plane(), channel);
         let all = &Lists {
             network,
             endpoints: Endpoint::all(network),
             targets: Target::all(network),
-            counted: counted.map(|channel| names::link(network, channel)).collect(),
+            counted: if network.plane().counter_bits > 0 {
+                network.plane().built_channels().map(link).collect()
+            } else {
+                Vec::new()
+            },
         };
         let name = |ending: &str| format!("{}{ending}", network.name());
         let (figures, has_clocks) = (network.topology().figures().clone(), network.clocks() > 1);

@@ -1,9 +1,9 @@
 //! The self-checking testbench.
 
 use askama::Template;
-use flitwise_network::{ClockId, EndpointId, Network, StreamId, bus::Protocol};
+use flitwise_network::{DomainId, EndpointId, Network, StreamId, interface::bus::Protocol};
 
-use crate::{FILE_LIST, address_map::Target, filters, reach::Reaches};
+use crate::{Expr, FILE_LIST, interface::Target, reach::Reaches, verilog::filters};
 
 /// The most endpoints that each sender sends to, which keeps the run short. Where few pairs talk,
 /// it takes more to meet them.
@@ -17,20 +17,20 @@ struct Initiator {
 }
 
 #[derive(Template)]
-#[template(path = "testbench.v")]
+#[template(path = "companions/testbench.v")]
 pub struct Testbench<'a> {
     network: &'a Network,
     destinations: usize,
     reaches: Reaches<'a>,
     /// The streams that do not reach every endpoint: each with its constant, or none at a bus.
-    limited: Vec<(StreamId, Option<String>)>,
+    limited: Vec<(StreamId, Option<Expr>)>,
     initiators: Vec<Initiator>,
     targets: Vec<Target<'a>>,
 }
 
 impl<'a> Testbench<'a> {
     pub fn new(network: &'a Network) -> Self {
-        let mut reaches = Reaches::new(network);
+        let mut reaches = Reaches::new(network.plane());
         let limit = |stream: StreamId| match network.endpoint(network.owner(stream).0).bridge {
             Some(_) => Some((stream, None)),
             None if network.reach(stream).endpoints().len() == network.endpoints() => None,
@@ -38,7 +38,7 @@ impl<'a> Testbench<'a> {
         };
         let limited = Vec::from_iter(StreamId::all(network.streams()).filter_map(limit));
         let most = if limited.is_empty() { TESTED_DESTINATIONS } else { TESTED_WHERE_RESTRICTED };
-        let initiators = network.bridges().filter(|own| !own.1.is_target());
+        let initiators = network.bridges().filter(|(_, bridge)| !bridge.is_target());
         Testbench {
             network,
             destinations: network.endpoints().min(most),
@@ -50,7 +50,7 @@ impl<'a> Testbench<'a> {
     }
 
     fn longest_timeout(&self) -> u32 {
-        self.network.mechanisms().recovery.map_or(0, |own| own.ceiling())
+        self.network.plane().family.recovery().map_or(0, |recovery| recovery.ceiling())
     }
 
     fn bus(&self, id: &EndpointId) -> (String, Protocol) {
@@ -66,7 +66,8 @@ impl Initiator {
         let ends = map.iter().take(TESTED_DESTINATIONS);
         let ends =
             ends.flat_map(|&(_, first, last)| [first, last - (bytes - 1), last.wrapping_add(1)]);
-        let is_mapped = |address| map.iter().any(|own| (own.1..=own.2).contains(&address));
+        let is_mapped =
+            |address| map.iter().any(|&(_, first, last)| (first..=last).contains(&address));
         Initiator {
             id,
             addresses: ends.chain([0]).map(|address| (address, is_mapped(address))).collect(),

@@ -6,15 +6,18 @@ use askama::Template;
 use flitwise_network::{Network, Pin, StreamId};
 
 use super::endpoints::Endpoint;
-use crate::{FILE_LIST, filters};
+use crate::{
+    FILE_LIST,
+    verilog::{Expr, filters, name, wire},
+};
 
 #[derive(Template)]
-#[template(path = "ports.v")]
+#[template(path = "companions/ports.v")]
 pub struct Wrapper<'a> {
     network: &'a Network,
     endpoints: &'a [Endpoint<'a>],
     /// Each of the top module's stream ports, with what is joined to each slice.
-    joins: Vec<(String, Vec<String>)>,
+    joins: Vec<(String, Vec<Expr>)>,
     /// The outputs of streams that the wrapper has no ports for.
     unused: Vec<Pin>,
 }
@@ -22,19 +25,19 @@ pub struct Wrapper<'a> {
 impl<'a> Wrapper<'a> {
     pub fn new(network: &'a Network, endpoints: &'a [Endpoint]) -> Self {
         let streams = endpoints.iter().flat_map(|end| &end.streams);
-        let own: HashMap<_, _> = streams
+        let by_slice: HashMap<_, _> = streams
             .flat_map(|stream| {
                 stream.pins.iter().map(|(packed, pin)| ((&**packed, stream.slice), pin))
             })
             .collect();
         let mut unused = Vec::new();
         let join = |packed: Pin| {
-            let wire = |slice| match own.get(&(&*packed.name, slice)) {
-                Some(pin) => pin.name.clone(),
-                None if packed.is_input => format!("{}'d0", packed.width),
+            let wire = |slice| match by_slice.get(&(&*packed.name, slice)) {
+                Some(pin) => wire!(pin.name),
+                None if packed.is_input => Expr::zero(packed.width),
                 None => {
-                    unused.push(Pin { name: format!("unused_{}_{slice}", packed.name), ..packed });
-                    unused[unused.len() - 1].name.clone()
+                    unused.push(Pin { name: name!("unused", packed.name, slice), ..packed });
+                    wire!(unused[unused.len() - 1].name)
                 }
             };
             let wires = StreamId::all(network.streams()).map(wire).collect();

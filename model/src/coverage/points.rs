@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flitwise_network::{ChannelId, Network, Passage, Port, RouterId, Vc};
+use flitwise_network::{ChannelId, Network, Port, RouterId, Vc, plane::Passage, router::Allocator};
 
 use crate::Events;
 
 /// Something that can happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Point {
-    /// A flit goes from a lane to the pool of output VCs that starts with the second VC.
+    /// A flit goes from an input VC to the candidate VCs that start with the second VC.
     Turn(RouterId, (Port, Vc), (Port, Vc)),
     /// A flit crosses a link on a VC.
     VcUsed(ChannelId, Vc),
-    /// The lane at the far end holds all the flits that it can.
+    /// The buffer at the far end holds all the flits that it can.
     BufferFull(ChannelId, Vc),
     /// An output VC, or an output to an endpoint, has no credit.
     NoCredit(RouterId, Port, Vc),
@@ -35,23 +35,25 @@ pub enum Point {
 
 /// The events that a network's mechanisms can have, each with its count.
 pub(super) fn events(network: &Network, counts: Events) -> impl Iterator<Item = (Point, u64)> {
-    let own = network.mechanisms();
+    let family = network.plane().family;
     let all = [
-        (own.packet_limit.is_some(), "a message is cut", counts.cuts),
-        (own.has_groups, "a fork makes a copy", counts.copies),
-        (own.drops(), "a packet is dropped", counts.drops),
-        (own.drops(), "a packet waits after its last drop", counts.waits),
-        (own.deflects(), "a flit is deflected", counts.deflections),
-        (own.deflects(), "the senders are held back", counts.drains),
-        (own.recovery.is_some(), "a packet takes the recovery lane", counts.reports),
+        (network.packetiser().is_some(), "a message is cut", counts.cuts),
+        (family.multicasts(), "a fork makes a copy", counts.copies),
+        (family.drops(), "a packet is dropped", counts.drops),
+        (family.drops(), "a packet waits after its last drop", counts.waits),
+        (family.deflects(), "a flit is deflected", counts.deflections),
+        (family.deflects(), "the senders are held back", counts.drains),
+        (family.recovery().is_some(), "a packet takes the recovery lane", counts.reports),
     ];
-    all.into_iter().filter(|own| own.0).map(|(_, name, count)| (Point::Event(name), count))
+    all.into_iter()
+        .filter(|(can_happen, ..)| *can_happen)
+        .map(|(_, name, count)| (Point::Event(name), count))
 }
 
-/// Whether the routes and the pools tell all that can happen in its routers.
+/// Whether the routes and the candidate VCs tell all that can happen in its routers.
 pub(super) fn has_fixed_turns(network: &Network) -> bool {
-    let own = network.mechanisms();
-    !(own.claims_vcs() || own.deflects() || own.has_groups)
+    let family = network.plane().family;
+    family.allocator() == Some(Allocator::Parked) && !family.multicasts()
 }
 
 impl Point {
@@ -59,24 +61,29 @@ impl Point {
     pub fn reachable(network: &Network) -> BTreeSet<Point> {
         let mut points = match has_fixed_turns(network) {
             true => Point::of_turns(network),
-            false => network.built_channels().map(Point::LinkUsed).collect(),
+            false => network.plane().built_channels().map(Point::LinkUsed).collect(),
         };
-        points.extend(events(network, Events::default()).map(|own| own.0));
+        points.extend(events(network, Events::default()).map(|(point, _)| point));
         points
     }
 
     fn of_turns(network: &Network) -> BTreeSet<Point> {
         // Buses have too few requests under way to be sure of filling a buffer, or of meeting.
         let (topology, passages) =
-            (network.topology(), network.passages(&Vec::from_iter(network.open_streams())));
+            (network.topology(), network.plane().passages(&Vec::from_iter(network.open_streams())));
         let used = used_vcs(network, &passages);
         let at_ends = [Point::ResetAtSender, Point::ResetAtReceiver];
-        let mut points = BTreeSet::from_iter(at_ends.into_iter().filter(|_| !passages.is_empty()));
+        let mut points =
+            if passages.is_empty() { BTreeSet::new() } else { BTreeSet::from(at_ends) };
         let mut inputs = BTreeMap::<_, BTreeSet<_>>::new();
         for Passage { router, input, vc, hop } in &passages {
-            let pool = (hop.port, Vc(hop.vcs.start));
-            let lanes = used.get(&(*router, *input, *vc)).map_or(&[Vc(0)][..], Vec::as_slice);
-            points.extend(lanes.iter().map(|&lane| Point::Turn(*router, (*input, lane), pool)));
+            let candidates = (hop.port, Vc(hop.vcs.start));
+            let input_vcs = used.get(&(*router, *input, *vc)).map_or(&[Vc(0)][..], Vec::as_slice);
+            points.extend(
+                input_vcs
+                    .iter()
+                    .map(|&input_vc| Point::Turn(*router, (*input, input_vc), candidates)),
+            );
             inputs.entry((*router, hop.port)).or_default().insert(*input);
         }
         for (&(router, output), inputs) in &inputs {
@@ -84,11 +91,9 @@ impl Point {
                 let pair = |&lower| Point::Contention(router, [lower, higher], output);
                 points.extend(inputs.range(..higher).map(pair));
             }
-            points.extend(output.direction().is_none().then_some(Point::NoCredit(
-                router,
-                output,
-                Vc(0),
-            )));
+            if output.direction().is_none() {
+                points.insert(Point::NoCredit(router, output, Vc(0)));
+            }
         }
         for (&(router, port, _), vcs) in &used {
             let Some(channel) = port.direction().and_then(|way| topology.arriving(router, way))
@@ -105,7 +110,9 @@ impl Point {
                     [Point::VcUsed(channel, vc), Point::ResetOnLink].into_iter().chain(full),
                 );
             }
-            points.extend(topology.wraps(channel).then_some(Point::WrapLink(channel)));
+            if topology.wraps(channel) {
+                points.insert(Point::WrapLink(channel));
+            }
         }
         points
     }
@@ -113,7 +120,7 @@ impl Point {
     /// Its kind and its place, in words.
     pub fn name(&self, network: &Network) -> (&'static str, String) {
         let topology = network.topology();
-        let with_vc = |name: String, port, vc: Vc| match network.policy().vcs(port) {
+        let with_vc = |name: String, port, vc: Vc| match network.plane().policy.vcs(port) {
             1 => name,
             _ => format!("{name} VC {vc}"),
         };
@@ -168,9 +175,9 @@ impl Point {
     }
 }
 
-/// The VCs that are ever granted, for each pool of a link, as the receiving router has it.
-/// An owner keeps its VC until another lane needs one, and grants go round from the second VC. So
-/// n lanes use just the n VCs after the first.
+/// The VCs that are ever granted, for each set of candidates of a link, as the receiving router has it.
+/// An owner keeps its VC until another input VC needs one, and grants go round from the second VC. So
+/// n input VCs use just the n VCs after the first.
 fn used_vcs(network: &Network, passages: &[Passage]) -> BTreeMap<(RouterId, Port, Vc), Vec<Vc>> {
     let topology = network.topology();
     let mut used = BTreeMap::<_, Vec<Vc>>::new();
@@ -178,12 +185,15 @@ fn used_vcs(network: &Network, passages: &[Passage]) -> BTreeMap<(RouterId, Port
         let mut askers = BTreeMap::new();
         for Passage { router, input, vc, hop } in passages {
             let Some((_, next, port)) = topology.behind(*router, hop.port) else { continue };
-            let pool = (next, port, Vc(hop.vcs.start));
-            let lanes = used.get(&(*router, *input, *vc)).map_or(1, Vec::len);
-            askers.entry(pool).or_insert((0, hop.vcs.len())).0 += lanes;
+            let candidates = (next, port, Vc(hop.vcs.start));
+            let input_vcs = used.get(&(*router, *input, *vc)).map_or(1, Vec::len);
+            askers.entry(candidates).or_insert((0, hop.vcs.len())).0 += input_vcs;
         }
-        let granted = askers.into_iter().map(|(pool, (lanes, vcs))| {
-            (pool, (1..=lanes.min(vcs)).map(|n| Vc(pool.2.0 + (n % vcs) as u8)).collect())
+        let granted = askers.into_iter().map(|(candidates, (input_vcs, vcs))| {
+            (
+                candidates,
+                (1..=input_vcs.min(vcs)).map(|n| Vc(candidates.2.0 + (n % vcs) as u8)).collect(),
+            )
         });
         let next = granted.collect();
         if used == next {

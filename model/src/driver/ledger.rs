@@ -31,7 +31,7 @@ impl<'a> Ledger<'a> {
             network,
             tickets: Vec::new(),
             spare_tickets: Vec::new(),
-            owed: network.mechanisms().packet_limit.map(|_| Vec::new()),
+            owed: network.packetiser().map(|_| Vec::new()),
             log,
             discarded: None,
             statistics: Statistics::new(network.endpoints(), latencies),
@@ -73,7 +73,7 @@ impl<'a> Ledger<'a> {
         self.tickets[ticket as usize] = Some(packet);
         if let Some(owed) = &mut self.owed {
             owed.resize(self.tickets.len(), 0);
-            let copies = self.network.members(&packet.destination).len();
+            let copies = self.network.plane().talks.members(&packet.destination).len();
             owed[ticket as usize] = u64::from(packet.flits) * copies as u64;
         }
         let is_deliverable = self.is_deliverable(&packet);
@@ -88,12 +88,18 @@ impl<'a> Ledger<'a> {
             .has(packet.destination)
     }
 
-    /// Whether a beat is the one with which all of its packet has reached all of its receivers.
+    /// Whether a beat is the one with which all of its packet has reached all of its receivers, or an abort.
     #[inline]
     pub fn completes(&mut self, beat: &Beat, is_taken: bool) -> bool {
         let Some(owed) = &mut self.owed else { return is_taken & beat.last };
-        owed[beat.ticket as usize] -= u64::from(is_taken);
-        is_taken && owed[beat.ticket as usize] == 0
+        if !is_taken || beat.is_abort() {
+            return is_taken;
+        }
+        // What is left of a packet that a reset has discarded may still arrive.
+        let is_awaited =
+            self.tickets[beat.ticket as usize].is_some_and(|packet| packet.number == beat.packet);
+        owed[beat.ticket as usize] -= u64::from(is_awaited);
+        is_awaited && owed[beat.ticket as usize] == 0
     }
 
     #[inline]
@@ -121,13 +127,16 @@ impl<'a> Ledger<'a> {
         let Some(packet) = self.retire(ticket, number, None) else { return false };
         self.statistics.packets_sent -= u64::from(self.is_deliverable(&packet));
         self.statistics.packets_discarded += 1;
-        self.discarded.iter_mut().for_each(|all| all.push(packet));
+        if let Some(discarded) = &mut self.discarded {
+            discarded.push(packet);
+        }
         true
     }
 
     #[inline]
     fn retire(&mut self, ticket: u32, number: u64, delivered: Option<u64>) -> Option<Packet> {
-        let packet = self.tickets.get_mut(ticket as usize)?.take_if(|own| own.number == number)?;
+        let packet =
+            self.tickets.get_mut(ticket as usize)?.take_if(|packet| packet.number == number)?;
         self.spare_tickets.push(ticket);
         self.note(packet, delivered);
         Some(packet)

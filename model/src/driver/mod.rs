@@ -2,28 +2,31 @@
 
 mod buses;
 mod exchange;
+mod flit_trace;
 mod ledger;
 mod schedule;
 mod senders;
 mod window;
 
-use flitwise_network::{ClockId, EndpointId, Network, StreamId, mechanisms::Arbiter};
+use flitwise_network::{
+    DomainId, EndpointId, Network, StreamId,
+    router::{Arbiter, RouterFamily},
+};
 
-pub use self::buses::BusViolation;
+pub use self::{buses::BusViolation, flit_trace::Frame};
 use self::{
     buses::Buses,
     exchange::Exchange,
+    flit_trace::FlitTrace,
     ledger::Ledger,
     schedule::Schedule,
     senders::Senders,
     window::{Totals, Window},
 };
 use crate::{
-    Beat, Clocks, Engine, Frame, Inputs, LogRow, Model, Outputs, Statistics,
-    film::Camera,
-    list::List,
-    statistics::Backlog,
-    traffic::{Packet, Staller, Traffic},
+    Beat, Domains, Engine, Inputs, LogRow, Model, Outputs, Statistics,
+    traffic::{Backlog, Packet, Staller, Traffic},
+    work_list::WorkList,
 };
 
 /// Progress is reported after about this many beats and cycles together.
@@ -65,7 +68,7 @@ pub struct Run<Fault> {
     /// Its figures.
     pub statistics: Statistics,
     /// If asked for, its first cycles after the warm-up.
-    pub film: Vec<Frame>,
+    pub flit_trace: Vec<Frame>,
 }
 
 /// Who is told of a run while it goes on.
@@ -75,8 +78,8 @@ pub struct Watch<'w> {
     pub log: Option<&'w mut dyn FnMut(LogRow)>,
     /// Hears now and then how many more cycles are done.
     pub progress: Option<&'w dyn Fn(u64)>,
-    /// Whether to keep a film.
-    pub films: bool,
+    /// Whether to keep a flit trace.
+    pub traces_flits: bool,
 }
 
 /// Runs `traffic` through an engine.
@@ -92,27 +95,30 @@ pub fn drive<'a, E: Engine>(
     while !driver.window.is_over() {
         driver.window.pass_edge(driver.totals(engine));
     }
-    let Driver { cycle, ledger, window, camera, .. } = driver;
+    let Driver { cycle, ledger, window, flit_trace, .. } = driver;
     let mut statistics = ledger.close();
     statistics.events = engine.model().map(Model::events);
     window.close(&mut statistics, traffic, network);
     statistics.conclude(matches!(ending, Ending::Drained));
-    Run { ending, cycles: cycle, statistics, film: camera.frames }
+    Run { ending, cycles: cycle, statistics, flit_trace: flit_trace.frames }
 }
 
 /// More cycles than any flit takes through an idle network, with all clocks alike.
 pub fn crossing_cycles(network: &Network) -> u64 {
-    let (mechanisms, longest) = (network.mechanisms(), network.lengths().longest_route);
-    let plain = 4 + 2 * u64::from(network.most_stages());
-    // An answer takes a way back, and a stored packet or a copy its length. A slot may be far off.
-    let slots = network
-        .pools()
-        .filter(|_| mechanisms.arbiter == Arbiter::TimeSlot)
-        .map(|own| own.turns.len())
-        .max();
-    let more = u64::from(mechanisms.packet_limit.unwrap_or(0)) + slots.unwrap_or(0) as u64;
-    let hop = if mechanisms.is_plain() { plain } else { 2 * plain + more };
-    hop * (u64::from(longest) + 2) + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }
+    let plane = network.plane();
+    let plain = 4 + 2 * u64::from(plane.most_stages());
+    // An acknowledgement takes a way back, and a stored packet or a copy its length. A slot may be far off.
+    let mut more = u64::from(plane.family.max_flits().unwrap_or(0));
+    if plane.family.arbiter() == Arbiter::TimeSlot {
+        more += plane
+            .candidate_vcs()
+            .map(|candidates| candidates.turns.len() as u64)
+            .max()
+            .unwrap_or(0);
+    }
+    let hop = if plane.family == RouterFamily::PLAIN { plain } else { 2 * plain + more };
+    hop * (u64::from(plane.lengths().longest_route) + 2)
+        + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }
 }
 
 struct Driver<'a> {
@@ -126,11 +132,11 @@ struct Driver<'a> {
     cycle: u64,
     crossing: u64,
     window: Window,
-    camera: Camera,
+    flit_trace: FlitTrace,
     /// The flits of each sender that have been taken.
     taken: Vec<u64>,
     /// The places among the presented beats of the last ones that are taken.
-    tails: List<u32>,
+    tails: WorkList<u32>,
 }
 
 impl<'a> Driver<'a> {
@@ -148,22 +154,26 @@ impl<'a> Driver<'a> {
             cycle: 0,
             crossing: crossing_cycles(network),
             window: Window::new(traffic),
-            camera: Camera::new(watch.films.then_some(traffic.warmup)),
+            flit_trace: FlitTrace::new(watch.traces_flits.then_some(traffic.warmup)),
             taken: vec![0; network.endpoints()],
-            tails: List::new(network.streams()),
+            tails: WorkList::new(network.streams()),
         }
     }
 
-    /// A live network ends up at some endpoint long before every lane on its longest route has
+    /// A live network ends up at some endpoint long before every buffer on its longest route has
     /// been emptied. Stalls do not count towards this, so a slow drain is never a deadlock.
-    fn patience(&self) -> u64 {
-        let lanes = u64::from(self.network.vcs()) * u64::from(self.network.buffer_depth().max(1));
-        let timeout = self.network.mechanisms().recovery.map_or(0, |own| own.ceiling());
+    fn watchdog_cycles(&self) -> u64 {
+        let plane = self.network.plane();
+        let slots = u64::from(plane.vcs) * u64::from(*plane.depths().end()).max(1);
+        let timeout = plane.family.recovery().map_or(0, |recovery| recovery.ceiling());
         // Nothing shows while a message is cut into flits, and they may each wait for a credit.
         let hidden = CROSSING_EDGES + self.buses.longest_message() * self.crossing;
-        let at_edge =
-            if self.network.has_edge() { hidden * self.schedule.slowest_period() } else { 0 };
-        64 + self.crossing * lanes + at_edge + 2 * u64::from(timeout)
+        let in_interfaces = if self.network.has_only_plain_ports() {
+            0
+        } else {
+            hidden * self.schedule.slowest_period()
+        };
+        64 + self.crossing * slots + in_interfaces + 2 * u64::from(timeout)
     }
 
     fn run<E: Engine>(
@@ -173,7 +183,7 @@ impl<'a> Driver<'a> {
     ) -> Result<Ending<E::Fault>, E::Fault> {
         let sink_stalls = Staller::new(&self.traffic.sink_stalls, self.traffic.seed, 2);
         let can_stall = !sink_stalls.is_never() || self.exchange.is_some();
-        let (patience, mut outputs) = (self.patience(), Outputs::default());
+        let (watchdog_cycles, mut outputs) = (self.watchdog_cycles(), Outputs::default());
         let (mut active_in, mut work, mut reported) = (0, 0, 0);
         loop {
             if self.is_idle() && self.exchange.is_none() && engine.is_at_rest() {
@@ -182,8 +192,8 @@ impl<'a> Driver<'a> {
             while self.cycle >= self.window.next_edge {
                 self.pass_edge(engine);
             }
-            if self.cycle >= self.camera.next {
-                self.camera.take(engine.model(), self.cycle);
+            if self.cycle >= self.flit_trace.next {
+                self.flit_trace.take(engine.model(), self.cycle);
             }
             if self.is_idle() && self.next_event().is_none() {
                 break;
@@ -196,7 +206,7 @@ impl<'a> Driver<'a> {
             self.buses.drive(cycle, ticks);
 
             let is_refusing =
-                |stream| self.exchange.as_ref().is_some_and(|own| own.refuses(stream));
+                |stream| self.exchange.as_ref().is_some_and(|exchange| exchange.refuses(stream));
             let is_ready = |stream| !sink_stalls.at(stream, cycle) && !is_refusing(stream);
             let is_ready: &dyn Fn(_) -> _ = if can_stall { &is_ready } else { &|_| true };
             let (offers, buses) = (&self.senders.offers[..], &self.buses.wires[..]);
@@ -207,7 +217,7 @@ impl<'a> Driver<'a> {
                 || outputs.taken.contains(&true)
                 || !resets.is_empty();
 
-            self.cycle += u64::from(ticks.has(ClockId::NETWORK));
+            self.cycle += u64::from(ticks.has(DomainId::NETWORK));
             self.settle(&outputs, cycle, resets);
             let is_bus_active = match self.buses.observe(
                 &outputs,
@@ -220,7 +230,7 @@ impl<'a> Driver<'a> {
             };
             if is_active || is_bus_active || self.is_idle() {
                 active_in = self.cycle;
-            } else if self.cycle - active_in > patience {
+            } else if self.cycle - active_in > watchdog_cycles {
                 if !self.give_up(&engine.give_up()) {
                     return Ok(Ending::Stuck(self.stuck()));
                 }
@@ -272,7 +282,7 @@ impl<'a> Driver<'a> {
     }
 
     fn totals(&self, engine: &impl Engine) -> Totals {
-        let carried = engine.model().map(|model| model.core.carried()).unwrap_or_default();
+        let carried = engine.model().map(|model| model.fabric.carried()).unwrap_or_default();
         Totals { cycle: self.cycle, taken: self.taken.clone(), carried, backlog: Vec::new() }
     }
 
@@ -288,9 +298,10 @@ impl<'a> Driver<'a> {
 
     /// Accounts for what an instant in `cycle` did to the packets.
     #[inline]
-    fn settle(&mut self, outputs: &Outputs, cycle: u64, resets: Clocks) {
+    fn settle(&mut self, outputs: &Outputs, cycle: u64, resets: Domains) {
         if let Some(exchange) = &mut self.exchange {
-            let taken = self.senders.offers.iter().zip(&outputs.taken).filter(|own| *own.1);
+            let taken =
+                self.senders.offers.iter().zip(&outputs.taken).filter(|(_, is_taken)| **is_taken);
             taken.for_each(|(beat, _)| exchange.sent(beat));
         }
         self.senders.advance(&outputs.taken, self.cycle, &mut self.ledger);
@@ -330,12 +341,12 @@ impl<'a> Driver<'a> {
     /// The network's reset discards all that is under way, and senders give up the packets that
     /// they had begun when their own reset comes.
     #[cold]
-    fn reset(&mut self, resets: Clocks) {
-        if resets.has(ClockId::NETWORK) {
+    fn reset(&mut self, resets: Domains) {
+        if resets.has(DomainId::NETWORK) {
             self.ledger.discard_all();
         }
         let network = self.network;
-        let is_reset = |stream: StreamId| resets.has(network.clock_of(stream));
+        let is_reset = |stream: StreamId| resets.has(network.domain_of(stream));
         self.senders.abandon(&is_reset, self.cycle, &mut self.ledger);
         if let Some(exchange) = &mut self.exchange {
             exchange.reset(&is_reset);

@@ -2,13 +2,14 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use flitwise_network::{ClockId, Network};
+use flitwise_network::{DomainId, Network};
 
 use crate::{
-    Clocks,
+    Domains,
     traffic::{Rate, Traffic},
 };
 
+/// The clock and the reset of one domain.
 struct Clock {
     period: u64,
     /// From the last instant to its next edge.
@@ -39,21 +40,26 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(network: &Network, traffic: &Traffic) -> Self {
-        let clock = |id: ClockId| {
-            let own = id.index().checked_sub(1).and_then(|place| traffic.rates.get(place));
-            let Rate { period, phase } = *own.unwrap_or(&Rate::NETWORK);
-            let held = traffic.held_resets.iter().filter(|held| held.clock == id);
-            let pulses = traffic.resets.iter().filter(|_| id == ClockId::NETWORK);
-            let mut resets = Vec::from_iter(
-                held.map(|held| held.cycles.clone()).chain(pulses.map(|&at| at..at + 1)),
-            );
+        let clock = |id: DomainId| {
+            let rate = network
+                .domain(id)
+                .clock
+                .index()
+                .checked_sub(1)
+                .and_then(|place| traffic.rates.get(place));
+            let Rate { period, phase } = *rate.unwrap_or(&Rate::NETWORK);
+            let held = traffic.held_resets.iter().filter(|held| held.domain == id);
+            let mut resets = Vec::from_iter(held.map(|held| held.cycles.clone()));
+            if id == DomainId::NETWORK {
+                resets.extend(traffic.resets.iter().map(|&at| at..at + 1));
+            }
             resets.sort_unstable_by_key(|cycles| Reverse(cycles.start));
             Clock { period: period.into(), wait: phase.into(), resets, reset_until: None }
         };
         let periodic =
             traffic.reset_every.map(|period| (period, period, traffic.injection_cycles()));
         Schedule {
-            clocks: ClockId::all(network.clocks()).map(clock).collect(),
+            clocks: DomainId::all(network.domains()).map(clock).collect(),
             periodic,
             plain_until: 0,
         }
@@ -71,15 +77,15 @@ impl Schedule {
             Some(end) if cycle < end => Some(cycle),
             _ => clock.resets.last().map(|held| held.start.max(cycle)),
         };
-        let periodic = self.periodic.filter(|&(next, _, end)| next < end).map(|own| own.0);
+        let periodic = self.periodic.filter(|&(next, _, end)| next < end).map(|(next, ..)| next);
         self.clocks.iter().filter_map(of_clock).chain(periodic).min()
     }
 
     /// The clocks that rise at the next instant, which is in `cycle`, and those that are reset.
     #[inline]
-    pub fn next(&mut self, cycle: u64) -> (Clocks, Clocks) {
+    pub fn next(&mut self, cycle: u64) -> (Domains, Domains) {
         if cycle < self.plain_until {
-            return (Clocks::NETWORK, Clocks::default());
+            return (Domains::NETWORK, Domains::default());
         }
         let instant = self.advance(cycle);
         if self.clocks.len() == 1 {
@@ -88,10 +94,10 @@ impl Schedule {
         instant
     }
 
-    fn advance(&mut self, cycle: u64) -> (Clocks, Clocks) {
-        let (mut ticks, mut resets) = (Clocks::default(), Clocks::default());
+    fn advance(&mut self, cycle: u64) -> (Domains, Domains) {
+        let (mut ticks, mut resets) = (Domains::default(), Domains::default());
         let wait = self.clocks.iter().map(|clock| clock.wait).min().unwrap_or(0);
-        for (id, clock) in ClockId::all(self.clocks.len()).zip(&mut self.clocks) {
+        for (id, clock) in DomainId::all(self.clocks.len()).zip(&mut self.clocks) {
             clock.wait -= wait;
             if clock.wait == 0 {
                 clock.wait = clock.period;
@@ -102,10 +108,10 @@ impl Schedule {
         if let Some((next, period, end)) = &mut self.periodic
             && cycle == *next
             && cycle < *end
-            && ticks.has(ClockId::NETWORK)
+            && ticks.has(DomainId::NETWORK)
         {
             *next += *period;
-            resets.add_if(ClockId::NETWORK, true);
+            resets.add_if(DomainId::NETWORK, true);
         }
         (ticks, resets)
     }

@@ -2,14 +2,13 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use flitwise_network::{ClockId, Network, StreamId};
+use flitwise_network::{DomainId, Network, StreamId};
 
 use super::ledger::Ledger;
 use crate::{
-    Beat, Clocks,
-    list::List,
-    statistics::Backlog,
-    traffic::{Feed, Packet, Staller, Traffic},
+    Beat, Domains,
+    traffic::{Backlog, Feed, Packet, Staller, Traffic},
+    work_list::WorkList,
 };
 
 #[derive(Clone, Default)]
@@ -18,7 +17,7 @@ struct Sender {
     oldest: Option<Packet>,
     /// Whether the packet that it has begun can arrive.
     can_arrive: Option<bool>,
-    clock: ClockId,
+    domain: DomainId,
 }
 
 pub struct Senders<'a> {
@@ -38,8 +37,8 @@ pub struct Senders<'a> {
     held_back: Vec<Beat>,
     pub offers: Vec<Beat>,
     /// The places among those of the heads that are taken, and of the senders that stop offering.
-    heads: List<u32>,
-    leaving: List<u32>,
+    heads: WorkList<u32>,
+    leaving: WorkList<u32>,
     has_dropped_queues: bool,
 }
 
@@ -51,7 +50,7 @@ impl<'a> Senders<'a> {
         ledger: &mut Ledger,
     ) -> Self {
         let streams = StreamId::all(network.streams());
-        let sender = |stream| Sender { clock: network.clock_of(stream), ..Sender::default() };
+        let sender = |stream| Sender { domain: network.domain_of(stream), ..Sender::default() };
         let stalls = Staller::new(&traffic.source_stalls, traffic.seed, 1);
         let mut senders = Senders {
             network,
@@ -64,13 +63,15 @@ impl<'a> Senders<'a> {
             sleeping: BinaryHeap::new(),
             held_back: Vec::new(),
             offers: Vec::new(),
-            heads: List::new(network.streams()),
-            leaving: List::new(network.streams()),
+            heads: WorkList::new(network.streams()),
+            leaving: WorkList::new(network.streams()),
             has_dropped_queues: false,
         };
-        for stream in streams.filter(|_| is_open_loop) {
-            let first = senders.feed.next(stream);
-            senders.give(stream, first, 0, ledger);
+        if is_open_loop {
+            for stream in streams {
+                let first = senders.feed.next(stream);
+                senders.give(stream, first, 0, ledger);
+            }
         }
         senders
     }
@@ -111,7 +112,7 @@ impl<'a> Senders<'a> {
     /// Each sender's, before `cycle`.
     pub fn backlog(&self, cycle: u64) -> Vec<Backlog> {
         let senders = StreamId::all(self.senders.len()).zip(&self.senders);
-        senders.map(|(at, own)| self.feed.backlog(at, own.oldest.as_ref(), cycle)).collect()
+        senders.map(|(at, sender)| self.feed.backlog(at, sender.oldest.as_ref(), cycle)).collect()
     }
 
     /// From now on, senders only finish what they offer.
@@ -150,7 +151,7 @@ impl<'a> Senders<'a> {
 
     /// Has the senders whose clocks rise offer their next beats, unless they stall.
     #[inline]
-    pub fn offer(&mut self, now: u64, ticks: Clocks, ledger: &mut Ledger) {
+    pub fn offer(&mut self, now: u64, ticks: Domains, ledger: &mut Ledger) {
         while self.next_packet().is_some_and(|cycle| cycle <= now)
             && let Some(Reverse(key)) = self.sleeping.pop()
         {
@@ -165,7 +166,7 @@ impl<'a> Senders<'a> {
         let has_one_clock = self.network.clocks() == 1;
         self.held_back.retain(|beat| {
             let stream = beat.sender(self.network);
-            let is_awake = has_one_clock || ticks.has(self.senders[stream.index()].clock);
+            let is_awake = has_one_clock || ticks.has(self.senders[stream.index()].domain);
             let is_stalled = !is_awake || self.stalls.at(stream, now);
             if !is_stalled {
                 self.offers.push(*beat);
@@ -179,7 +180,7 @@ impl<'a> Senders<'a> {
     pub fn advance(&mut self, taken: &[bool], cycle: u64, ledger: &mut Ledger) {
         let (mut heads, mut leaving) = (self.heads.refill(), self.leaving.refill());
         let (lengths, may_rest) = (&self.lengths[..], !self.is_steady);
-        let streams = self.network.numbering();
+        let streams = self.network.topology().numbering();
         for (place, (beat, &is_taken)) in self.offers.iter_mut().zip(taken).enumerate() {
             heads.push_if(place as u32, is_taken & (beat.index == 0));
             leaving.push_if(place as u32, is_taken & (beat.last | may_rest));

@@ -4,8 +4,8 @@ use flitwise_network::Network;
 
 use crate::{
     Statistics,
-    statistics::{Backlog, fairness, queues_grow, served_parts},
-    traffic::Traffic,
+    statistics::{fairness, queues_grow, served_parts},
+    traffic::{Backlog, Traffic},
 };
 
 /// Counts from the start of the run.

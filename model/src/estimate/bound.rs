@@ -1,6 +1,6 @@
 //! The channel that fills first as the load rises.
 
-use flitwise_network::{Network, StreamId, credit_loop};
+use flitwise_network::{Network, StreamId};
 
 use super::{outlets::Outlets, tidy};
 use crate::traffic::{Random, Rate};
@@ -14,8 +14,12 @@ pub fn bottleneck(
 ) -> Option<(String, f64)> {
     // A stream moves a beat in each cycle of the slower of its two clocks.
     let with_clock = |(stream, flits): (StreamId, f64)| {
-        let rate =
-            network.clock_of(stream).index().checked_sub(1).and_then(|clock| rates.get(clock));
+        let rate = network
+            .domain(network.domain_of(stream))
+            .clock
+            .index()
+            .checked_sub(1)
+            .and_then(|clock| rates.get(clock));
         let period =
             rate.map_or(1.0, |rate| f64::from(rate.period) / f64::from(Rate::NETWORK.period));
         (stream, flits * period.max(1.0))
@@ -33,15 +37,15 @@ pub fn bottleneck(
 }
 
 fn busiest_link(network: &Network, outlets: &Outlets) -> Option<(String, f64)> {
-    let slots = match network.mechanisms().deflects() {
-        true => u32::MAX,
-        false => u32::from(network.vcs()) * network.buffer_depth(),
+    let plane = network.plane();
+    let rate = |channel| {
+        let link = plane.link(channel);
+        let slots = link.buffer.map_or(u32::MAX, |buffer| u32::from(plane.vcs) * buffer.depth);
+        (f64::from(slots) / f64::from(link.credit_loop())).min(1.0)
     };
-    let rate =
-        |channel| (f64::from(slots) / f64::from(credit_loop(network.stages(channel)))).min(1.0);
     let (channel, used) =
         busiest(outlets.links().map(|(channel, flits)| (channel, flits / rate(channel))))?;
-    if network.mechanisms().is_adaptive {
+    if plane.family.is_adaptive() {
         // No choice of shortest routes can do better than to load all links alike.
         let flits: f64 = outlets.links().map(|(_, flits)| flits).sum();
         let capacity: f64 = outlets.links().map(|(channel, _)| rate(channel)).sum();
@@ -54,5 +58,5 @@ fn busiest_link(network: &Network, outlets: &Outlets) -> Option<(String, f64)> {
 
 /// The first of those with the highest use.
 fn busiest<T>(all: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
-    all.reduce(|best, own| if tidy(own.1) > tidy(best.1) { own } else { best })
+    all.reduce(|best, next| if tidy(next.1) > tidy(best.1) { next } else { best })
 }

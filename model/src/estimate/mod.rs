@@ -1,6 +1,8 @@
 //! What random traffic will do, without a run of it.
 
+mod after_reset;
 mod bound;
+mod flow;
 mod formula;
 mod lone_packets;
 mod outlets;
@@ -11,7 +13,7 @@ use serde::Serialize;
 pub use self::formula::LatencyParts;
 use self::outlets::Outlets;
 use crate::{
-    fabric::Flow,
+    estimate::flow::Flow,
     traffic::{Random, Rate},
 };
 
@@ -39,7 +41,7 @@ impl Estimate {
         rates: &[Rate],
         progress: &dyn Fn(u64),
     ) -> Option<Self> {
-        let mut flow = Flow::new(network);
+        let mut flow = Flow::new(network.plane());
         packets.demands(network, |to, senders| {
             flow.add(to, senders);
             progress(1);

@@ -3,7 +3,7 @@
 use flitwise_network::{ChannelId, Network, StreamId};
 
 use crate::{
-    fabric::{Flow, Outlet},
+    estimate::flow::{Flow, Outlet},
     traffic::Random,
 };
 
@@ -31,9 +31,10 @@ impl Outlets {
             let can_miss = network.accepted(sender).endpoints().len() < 1 << network.dest_width();
             1.0 - packets.misaddressed * f64::from(can_miss)
         };
-        let to_groups =
-            |sender| packets.multicast * f64::from(!network.groups_of(sender).is_empty());
-        let mut flow = Flow::new(network);
+        let to_groups = |sender| {
+            packets.multicast * f64::from(!network.plane().talks.groups_of(sender).is_empty())
+        };
+        let mut flow = Flow::new(network.plane());
         packets.demands(network, |to, senders| {
             let unicast =
                 |&(sender, flits)| (sender, flits * addressed(sender) * (1.0 - to_groups(sender)));
@@ -41,13 +42,14 @@ impl Outlets {
         });
         let mut outlets = Outlets::new(network, &flow);
         for (sender, _, share) in packets.streams(network) {
-            let (groups, (_, class)) = (network.groups_of(sender), network.owner(sender));
+            let (groups, (_, class)) =
+                (network.plane().talks.groups_of(sender), network.owner(sender));
             for &group in groups {
                 let flits = share * addressed(sender) * to_groups(sender) / groups.len() as f64;
-                for channel in network.tree_channels(sender, group) {
+                for channel in network.plane().tree_channels(sender, group) {
                     outlets.links[channel.index()] += flits;
                 }
-                for &member in network.members(&group) {
+                for &member in network.plane().talks.members(&group) {
                     outlets.receivers[network.stream(member, class).index()] += flits;
                 }
             }

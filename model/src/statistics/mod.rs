@@ -4,7 +4,10 @@ mod latency;
 
 pub use self::latency::Latencies;
 use self::latency::Mean;
-use crate::{Events, traffic::Packet};
+use crate::{
+    Events,
+    traffic::{Backlog, Packet},
+};
 
 /// A packet that entered the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,15 +130,6 @@ pub(crate) fn served_parts(
         let unserved = if queued > 1.0 { queued.min(created) } else { 0.0 };
         (created > 0.0).then(|| 1.0 - unserved / created)
     })
-}
-
-/// A sender's packets so far.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Backlog {
-    pub created: u64,
-    pub queued: u64,
-    /// The variance of their count, for each one created; bursts raise it above 1.
-    pub dispersion: f64,
 }
 
 /// Whether queues grow without bound, given them at the start and the end of the measurement.

@@ -1,12 +1,13 @@
 //! How fast the endpoints' clocks run, and when resets are held.
 
 use std::{
-    fmt::{self, Display, Formatter},
+    fmt,
+    fmt::{Display, Formatter},
     ops::Range,
     str::FromStr,
 };
 
-use flitwise_network::ClockId;
+use flitwise_network::{ClockId, DomainId};
 
 use super::{below, mix};
 
@@ -58,8 +59,8 @@ impl Display for Rate {
 /// A reset that is high for some of the network's cycles, and for one edge of its clock at least.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeldReset {
-    /// Its clock.
-    pub clock: ClockId,
+    /// Which reset.
+    pub domain: DomainId,
     /// The cycles.
     pub cycles: Range<u64>,
 }

@@ -10,7 +10,6 @@ use super::{
     random::{Drawer, Source},
     trace::Trace,
 };
-use crate::statistics::Backlog;
 
 pub(crate) enum Feed<'a> {
     Random(Drawer<'a>, Vec<Source>),
@@ -56,4 +55,13 @@ impl<'a> Feed<'a> {
         let queued = queue.take_while(|packet| packet.cycle < cycle).count() as u64;
         Backlog { created: sent + queued, queued, dispersion }
     }
+}
+
+/// A sender's packets so far.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Backlog {
+    pub created: u64,
+    pub queued: u64,
+    /// The variance of their count, for each one created; bursts raise it above 1.
+    pub dispersion: f64,
 }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use bursts::Burst;
 pub use clocks::{HeldReset, Rate};
-pub(crate) use feed::Feed;
+pub(crate) use feed::{Backlog, Feed};
 pub use flitwise_formats::TableError;
 pub use flitwise_network::mix;
 use flitwise_network::{EndpointId, TrafficClass};

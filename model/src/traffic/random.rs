@@ -71,7 +71,7 @@ impl Random {
         &self,
         network: &'a Network,
     ) -> impl Iterator<Item = (StreamId, Cow<'a, Reach>, f64)> {
-        let is_restricted = !network.is_all_to_all();
+        let is_restricted = !network.plane().talks.is_all_to_all();
         StreamId::all(network.streams()).map(move |stream| {
             let reach = self.reach(stream, network, is_restricted);
             let share = match &self.pattern {
@@ -205,7 +205,7 @@ impl<'a> Drawer<'a> {
     }
 
     fn group(&self, state: &mut Source) -> Option<EndpointId> {
-        let groups = self.network.groups_of(state.stream.0);
+        let groups = self.network.plane().talks.groups_of(state.stream.0);
         let is_drawn = !groups.is_empty() && state.random.next_u64() <= self.multicast;
         is_drawn.then(|| groups[below(groups.len() as u32, state.random.next_u64()) as usize])
     }

@@ -48,6 +48,17 @@ impl Config {
         ConfigError { conflict, ..self.error(key, cause, None) }
     }
 
+    /// Such an error, if it `applies`.
+    pub(crate) fn refuse_if(
+        &self,
+        applies: bool,
+        key: &'static Key,
+        cause: &str,
+        edits: &[Edit],
+    ) -> Result<(), ConfigError> {
+        if applies { Err(self.conflict(key, cause, edits)) } else { Ok(()) }
+    }
+
     /// The config after an edit, unless that changes nothing or is no value of its key.
     pub(crate) fn edited(&self, Edit { key, value }: &Edit) -> Option<Config> {
         let mut config = self.clone();

@@ -16,8 +16,8 @@ pub const MAX_VCS: u32 = 16;
 pub const MAX_DEPTH: u32 = 1024;
 /// The most extra registers on a link.
 pub const MAX_STAGES: u32 = 64;
-/// The most clocks beside the network's own.
-pub const MAX_CLOCKS: usize = 127;
+/// The most clocks and resets beside the network's own.
+pub const MAX_DOMAINS: usize = 127;
 /// The most ports on a router, links and endpoints together.
 pub const MAX_PORTS: usize = 128;
 /// The most payload bits in all link buffers together.
@@ -151,6 +151,7 @@ pub mod endpoint {
         OUTSTANDING: "endpoint.outstanding", Number(1, 64), "4",
             "the requests that a bus may have under way";
         CLOCK: "endpoint.clock", Name, "\"slow\"", "its own clock and reset; default: the network's";
+        RESET: "endpoint.reset", Name, "\"dsp\"", "its own reset; default: that of its clock";
     }
 }
 
@@ -166,11 +167,12 @@ pub mod group {
 
 /// The keys of a `[[link]]` table.
 pub mod link {
-    use super::{Key, MAX_ROUTERS, MAX_STAGES, Number, Numbers};
+    use super::{Key, MAX_DEPTH, MAX_ROUTERS, MAX_STAGES, Number, Numbers};
 
     keys! {
         ROUTERS: "link.routers", Numbers(0, MAX_ROUTERS - 1), "[0, 1]", "its two ends";
         STAGES: "link.stages", Number(0, MAX_STAGES), "2", "its extra registers, both ways";
+        DEPTH: "link.depth", Number(1, MAX_DEPTH), "8", "flits in each of its VCs; default: as on other links";
     }
 }
 
@@ -222,7 +224,7 @@ keys! {
     KEEP: "router.keep", Flag, "false", "carry tkeep, a bit for each byte, with each beat";
     USER_WIDTH: "router.user_width", Number(0, 1024), "0", "bits of tuser that go with each beat";
     BUFFER_DEPTH: "router.buffer_depth", Number(1, MAX_DEPTH), "4",
-        "flits in each VC of each link; default: what full rate needs";
+        "flits in each VC of each link; default: what that link needs for full rate";
     BUFFER_MEMORY: "router.buffer_memory", Word(&["auto", "registers", "lut-ram", "block-ram"]),
         "\"auto\"", "what buffers are made of: auto, registers, lut-ram or block-ram";
     FPGA: "router.fpga", Word(&["auto", "ecp5", "ice40", "gowin", "xilinx"]), "\"auto\"",
@@ -267,7 +269,7 @@ keys! {
     ENDPOINTS: "endpoint", Tables(endpoint::ALL), "[{ name = \"cpu\" }, { name = \"ram\" }]",
         "a table for each endpoint, in the order of their numbers";
     LINKS: "link", Tables(link::ALL), "[{ routers = [0, 1], stages = 2 }]",
-        "a table for each link that has its own number of stages";
+        "a table for each link that has its own stages or depth";
     GROUPS: "group", Tables(group::ALL), "[{ name = \"all\" }]",
         "a table for each multicast group; their tdest follow the endpoints'";
 }

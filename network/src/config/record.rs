@@ -104,6 +104,13 @@ impl Record {
         self.fields.sort_by_key(|field| self.keys.iter().position(|&key| key == field.0));
     }
 
+    /// The same table with a default written out.
+    pub(crate) fn with(&self, key: &'static Key, value: Value) -> Self {
+        let mut record = self.clone();
+        record.insert(key, value, self.place.clone());
+        record
+    }
+
     pub(super) fn is_of(&self, keys: &[&Key]) -> bool {
         self.keys == keys
     }

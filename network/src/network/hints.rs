@@ -1,12 +1,13 @@
 //! The hint of a refusal. It is tried before it is given, so it never leads to another refusal.
 
-use super::{Error, Network, build::Purpose};
+use super::Network;
 use crate::{
-    Config,
+    Config, Error,
     config::{
         Edit,
         keys::{self, Key},
     },
+    plane::Purpose,
 };
 
 /// The most changes in a hint.
@@ -28,7 +29,7 @@ pub(super) fn with_hint(error: Error, config: &Config, purpose: Purpose) -> Erro
             let detour = config.edited(&table).filter(|_| deadlock.can_detour);
             let detour = detour.filter(|config| Network::build(config, purpose).is_ok());
             if let Some([Edit { key, value: Some(value) }]) = more_vcs.as_deref() {
-                deadlock.mend = Some(format!("{}={value}", key.name));
+                deadlock.fix = Some(format!("{}={value}", key.name));
             }
             let hints = [
                 more_vcs
@@ -61,8 +62,8 @@ impl Search {
             let next = match Network::build(&config, self.purpose) {
                 Ok(_) => return Some(latest(made)),
                 Err(Error::Config(error)) => error.conflict?.edits,
-                Err(Error::Deadlock(own)) => {
-                    vec![Edit::set(keys::VIRTUAL_CHANNELS, u32::from(own.vcs_needed))]
+                Err(Error::Deadlock(deadlock)) => {
+                    vec![Edit::set(keys::VIRTUAL_CHANNELS, u32::from(deadlock.vcs_needed))]
                 }
             };
             (made.len() < MOST_EDITS).then(|| self.first(&config, &next, &made))?

@@ -1,9 +1,9 @@
 //! Adaptive routing on a grid. Each algorithm is dimension order, and options beside it.
 
 use super::{
-    Algorithm, Class,
+    Algorithm,
     Comparison::{AtLeast, AtMost, Greater, Less, Unequal},
-    Guard, Operand, Routing, Rule,
+    Guard, Operand, Routing, Rule, VcClass,
     dimension_order::{self, AxisRules, directions},
 };
 use crate::{
@@ -20,13 +20,13 @@ fn from_any_side(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) -> Ro
 }
 
 /// Every shortest route. With `escapes`, those take a class of their own, above dimension order's.
-pub(super) fn minimal(
+pub(crate) fn minimal(
     topology: &Topology,
     axes: &[Axis],
     escapes: Option<&[Direction]>,
 ) -> Routing {
     let mut routing = from_any_side(topology, axes, escapes.unwrap_or_default());
-    routing.has_reserves = escapes.is_some();
+    routing.has_escape_vcs = escapes.is_some();
     routing.classes.iter_mut().for_each(|classes| *classes += u8::from(escapes.is_some()));
     for (field, axis) in axes.iter().enumerate() {
         let options = AxisRules::new(topology, axis, field, &mut routing).closer();
@@ -37,7 +37,7 @@ pub(super) fn minimal(
 
 /// `west-first` or `double-y`, on the two axes of a mesh. Packets that are bound east are free to
 /// turn. With `double-y` the others are too, and a second class on the y links keeps the two apart.
-pub(super) fn by_heading(
+pub(crate) fn by_heading(
     topology: &Topology,
     axes: &[Axis],
     algorithm: Algorithm,
@@ -52,7 +52,7 @@ pub(super) fn by_heading(
         routing.options.extend(turns.iter().cloned().map(|mut rule| {
             rule.name += &format!("_bound_{heading}");
             rule.guards.push(Guard { field: 0, comparison, operand: here });
-            rule.exit.class = Class::Fixed(is_apart.into());
+            rule.route.class = VcClass::Fixed(is_apart.into());
             rule
         }));
     }
@@ -64,7 +64,7 @@ impl AxisRules<'_> {
     /// An option, in the highest class, for each step along this axis that brings a packet closer.
     fn closer(&mut self) -> Vec<Rule> {
         let (axis, here) = (self.axis, self.here());
-        let class = Class::Fixed(self.routing.classes[axis.forward.index()] - 1);
+        let class = VcClass::Fixed(self.routing.classes[axis.forward.index()] - 1);
         let (forward, backward, last, half) =
             (axis.forward, axis.backward(), axis.side - 1, axis.side / 2);
         let tests: Vec<(&str, Direction, Vec<(_, Operand)>)> = match axis.wrap {

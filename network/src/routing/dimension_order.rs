@@ -1,21 +1,22 @@
 //! Dimension-order routing on a grid (XY, XYZ, e-cube), with datelines on the rings that need one.
 
 use super::{
-    Class,
-    Comparison::{self, Greater, Less, Unequal},
-    Constant, Exit, Guard, Operand, Routing, Rule, delivery_rules, ranks,
+    Comparison,
+    Comparison::{Greater, Less, Unequal},
+    Constant, Guard, Operand, Route, Routing, Rule, VcClass, delivery_rules, ranks,
 };
 use crate::{
     ConfigError, Direction, Port, RouterId,
     config::{Resolver, keys},
     index_width,
+    routing::VcChoice,
     topology::{Axis, Grid, Topology, Wrap},
 };
 
 /// Reads `routing.dimension_order`, and gives the axes in that order.
 pub(crate) fn read_order(
     grid: &Grid,
-    in_order: bool,
+    vc_choice: VcChoice,
     resolver: &mut Resolver,
 ) -> Result<Vec<Axis>, ConfigError> {
     let dimensions = grid.sides.len();
@@ -34,7 +35,10 @@ pub(crate) fn read_order(
     axes.sort_by_cached_key(|axis| order.iter().position(|&d| d as usize == axis.dimension));
     // Under traffic that mirrors the axes, a packet that ties in both then stays with the packets
     // that it came with, and does not cross those that came the other way.
-    axes.iter_mut().skip(1).step_by(2).for_each(|axis| axis.swaps_ties = !in_order);
+    axes.iter_mut()
+        .skip(1)
+        .step_by(2)
+        .for_each(|axis| axis.swaps_ties = vc_choice == VcChoice::Any);
     Ok(axes)
 }
 
@@ -58,7 +62,7 @@ pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) 
             let mut rules = match axis.wrap {
                 _ if axis.side == 2 => Vec::new(),
                 Wrap::OneWay => entering.clone(),
-                _ => vec![writer.rule("go", Unequal, here, direction, Class::Kept)],
+                _ => vec![writer.rule("go", Unequal, here, direction, VcClass::Kept)],
             };
             rules.extend_from_slice(&rest);
             writer.routing.rules[direction.index()] = rules;
@@ -70,7 +74,7 @@ pub(crate) fn routing(topology: &Topology, axes: &[Axis], cyclic: &[Direction]) 
     routing
 }
 
-pub(super) fn directions(axis: &Axis) -> impl Iterator<Item = Direction> {
+pub(crate) fn directions(axis: &Axis) -> impl Iterator<Item = Direction> {
     [axis.forward, axis.backward()].into_iter().take(if axis.wrap == Wrap::OneWay { 1 } else { 2 })
 }
 
@@ -101,7 +105,7 @@ impl<'a> AxisRules<'a> {
     fn entering(&mut self, here: Operand, has_dateline: bool) -> Vec<Rule> {
         let axis = self.axis;
         let (forward, backward) = (axis.forward, axis.backward());
-        let (plain, crossing) = (Class::Fixed(0), Class::Fixed(has_dateline.into()));
+        let (plain, crossing) = (VcClass::Fixed(0), VcClass::Fixed(has_dateline.into()));
         match axis.wrap {
             Wrap::None => vec![
                 self.rule("go", Greater, here, forward, plain),
@@ -152,7 +156,7 @@ impl<'a> AxisRules<'a> {
         comparison: Comparison,
         operand: Operand,
         direction: Direction,
-        class: Class,
+        class: VcClass,
     ) -> Rule {
         self.rule_of(verb, &[(comparison, operand)], Port::Link(direction), class)
     }
@@ -162,13 +166,13 @@ impl<'a> AxisRules<'a> {
         verb: &str,
         tests: &[(Comparison, Operand)],
         port: Port,
-        class: Class,
+        class: VcClass,
     ) -> Rule {
         let guard = |&(comparison, operand)| Guard { field: self.field, comparison, operand };
         Rule {
             name: format!("{verb}_{}", self.topology.output_name(port)),
             guards: tests.iter().map(guard).collect(),
-            exit: Exit { port, class },
+            route: Route { port, class },
         }
     }
 }

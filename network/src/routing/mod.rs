@@ -3,27 +3,55 @@
 //! The proof, the pruning and the model evaluate the rules, and the generator prints them, so an
 //! algorithm is written once.
 
-mod adaptive;
-mod deflection;
-mod dimension_order;
-mod plan;
+pub(crate) mod adaptive;
+pub(crate) mod deflection;
+pub(crate) mod dimension_order;
 mod runs;
 mod survey;
-mod table;
+pub(crate) mod table;
 mod vc_policy;
 
-pub use plan::Algorithm;
-pub(crate) use plan::{Plan, Planner};
 pub use survey::Lengths;
 pub(crate) use survey::Survey;
-pub use vc_policy::VcPolicy;
+pub use vc_policy::{Hop, VcChoice, VcPolicy};
 
-pub use crate::rules::{Class, Comparison, Constant, Exit, Guard, Operand, Rule};
+pub use crate::rules::{Comparison, Constant, Guard, Operand, Route, Rule, VcClass};
 use crate::{
     Port, RouterId, index_width,
     rules::{Column, delivery_rules},
     topology::{Staged, Tags, Topology, ranks},
 };
+
+/// How routes are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// One dimension of a grid after another.
+    DimensionOrder,
+    /// Each stage of an indirect network reads a digit of the header.
+    DestinationTag,
+    /// Each router looks the destination up.
+    Table,
+    /// Any shortest route of a mesh that has no turn into the west.
+    WestFirst,
+    /// Any shortest route of a mesh, with packets that are bound east on y channels of their own.
+    DoubleY,
+    /// Any shortest route of a grid.
+    Adaptive,
+}
+
+impl Algorithm {
+    /// As a config has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Algorithm::DimensionOrder => "dimension-order",
+            Algorithm::DestinationTag => "destination-tag",
+            Algorithm::Table => "table",
+            Algorithm::WestFirst => "west-first",
+            Algorithm::DoubleY => "double-y",
+            Algorithm::Adaptive => "adaptive",
+        }
+    }
+}
 
 /// A destination's header fields in one word, the first field in the highest bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,13 +103,13 @@ pub struct Routing {
     pub tables: Vec<Table>,
     /// The rules for flits that arrive in each direction, and last for those from endpoints.
     rules: Vec<Vec<Rule>>,
-    /// Rules that each give a packet one more exit to choose, at any input.
+    /// Rules that each give a packet one more route to choose, at any input.
     options: Vec<Rule>,
     /// The classes of VCs on the links of each direction.
     pub(crate) classes: Vec<u8>,
-    /// Whether those of the rules are one VC each, held in reserve, and the options have the rest.
-    pub(crate) has_reserves: bool,
-    /// Whether the reserve is a recovery lane, which no packet leaves and no sender enters.
+    /// Whether those of the rules are one escape VC each, and the options have the rest.
+    pub(crate) has_escape_vcs: bool,
+    /// Whether the escape VC is a recovery lane, which no packet leaves and no sender enters.
     pub(crate) recovers: bool,
     /// The field that is 0 in a packet for one endpoint, and counts the groups from 1.
     pub group_field: Option<usize>,
@@ -109,14 +137,18 @@ impl Routing {
             rules: vec![Vec::new(); topology.directions() + 1],
             options: Vec::new(),
             classes: vec![1; topology.directions()],
-            has_reserves: false,
+            has_escape_vcs: false,
             recovers: false,
             group_field: None,
         }
     }
 
     /// Destination-tag routing, as the kind of an indirect network writes it.
-    fn by_tags(topology: &Topology, staged: &Staged, permutation: Option<&[u32]>) -> Self {
+    pub(crate) fn by_tags(
+        topology: &Topology,
+        staged: &Staged,
+        permutation: Option<&[u32]>,
+    ) -> Self {
         let tags = Tags::write(topology, staged, permutation);
         let header = Routing::new(topology, &tags.columns.borrow());
         Routing { rules: tags.rules_by_input(), constants: tags.constants.into_inner(), ..header }
@@ -203,18 +235,21 @@ impl Routing {
 
     /// Where that rule sends it.
     #[inline]
-    pub(crate) fn exit(&self, router: RouterId, input: Port, address: Address) -> Exit {
-        self.rules(input)[self.decide(router, input, address)].exit
+    pub(crate) fn route(&self, router: RouterId, input: Port, address: Address) -> Route {
+        self.rules(input)[self.decide(router, input, address)].route
     }
 
-    /// The exits of the options that a flit passes.
+    /// The routes of the options that a flit passes.
     pub(crate) fn open_options(
         &self,
         router: RouterId,
         address: Address,
-    ) -> impl Iterator<Item = Exit> {
+    ) -> impl Iterator<Item = Route> {
         let passes = move |guard: &Guard| self.passes(guard, router, address);
-        self.options.iter().filter(move |rule| rule.guards.iter().all(passes)).map(|rule| rule.exit)
+        self.options
+            .iter()
+            .filter(move |rule| rule.guards.iter().all(passes))
+            .map(|rule| rule.route)
     }
 
     /// Whether the packets in a class of an input have the options.

@@ -50,8 +50,8 @@ impl Survey {
                 for group in senders.iter().filter(|own| own.reach.has(to)) {
                     let (mut router, mut input) = (group.router, Port::Local(0, TrafficClass(0)));
                     let mut length = loop {
-                        let exit = routing.exit(router, input, routing.addresses[to.index()]);
-                        match topology.behind(router, exit.port) {
+                        let route = routing.route(router, input, routing.addresses[to.index()]);
+                        match topology.behind(router, route.port) {
                             None => break 0,
                             Some((channel, ..)) if known[channel.index()].0 == Some(to) => {
                                 break known[channel.index()].1;

@@ -44,7 +44,7 @@ pub struct Topology {
     /// Where each endpoint is.
     pub attachments: Vec<Attachment>,
     /// The traffic classes, in each of which an endpoint has a port.
-    pub(crate) classes: u8,
+    pub classes: u8,
     /// What the kind made, but for its channels.
     graph: Graph,
     endpoints_at: Vec<Vec<EndpointId>>,
@@ -241,16 +241,48 @@ impl Topology {
         self.output_name(Port::Link(self.channel(channel).output))
     }
 
+    /// The number of endpoints.
+    pub fn endpoints(&self) -> usize {
+        self.attachments.len()
+    }
+
+    /// The number of streams: one for each endpoint and traffic class.
+    pub fn streams(&self) -> usize {
+        self.endpoints() * usize::from(self.classes)
+    }
+
     /// The streams of an endpoint in a class. Those of class 0 come first.
     #[inline]
     pub fn stream(&self, endpoint: EndpointId, class: TrafficClass) -> StreamId {
         self.numbering()(endpoint, class)
     }
 
+    /// The same as a function that reads no memory, for a loop that must be fast.
     #[inline]
-    pub(crate) fn numbering(&self) -> impl Fn(EndpointId, TrafficClass) -> StreamId + use<> {
+    pub fn numbering(&self) -> impl Fn(EndpointId, TrafficClass) -> StreamId + use<> {
         let endpoints = self.attachments.len();
         move |endpoint, class| StreamId((class.index() * endpoints + endpoint.index()) as u16)
+    }
+
+    /// Whose a stream is, and its class.
+    #[inline]
+    pub fn owner(&self, stream: StreamId) -> (EndpointId, TrafficClass) {
+        let (number, endpoints) = (u32::from(stream.0), self.attachments.len() as u32);
+        (EndpointId((number % endpoints) as u16), TrafficClass((number / endpoints) as u8))
+    }
+
+    /// Where a stream's packets enter the routers.
+    pub fn port_of(&self, stream: StreamId) -> (RouterId, Port) {
+        let (endpoint, class) = self.owner(stream);
+        let seat = self.attachments[endpoint.index()].entry;
+        (seat.router, Port::Local(seat.rank, class))
+    }
+
+    /// Where those for it leave them.
+    pub fn exit_of(&self, stream: StreamId) -> (RouterId, Port) {
+        let (endpoint, class) = self.owner(stream);
+        let seat = self.attachments[endpoint.index()].exit;
+        (seat.router, Port::Local(seat.rank, class))
     }
 
     /// The streams behind a port of a router, unless that is a link's.

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::{Attachment, Staged, Topology, colouring};
 use crate::{
     Direction, Port, index_width,
-    rules::{Class, Column, Constant, Exit, Guard, Operand, Rule, delivery_rules},
+    rules::{Column, Constant, Guard, Operand, Route, Rule, VcClass, delivery_rules},
 };
 
 /// The field of an endpoint's rank at the router that it leaves by.
@@ -84,7 +84,7 @@ impl<'a> Tags<'a> {
         Rule {
             name: format!("go_{}", self.topology.output_name(port)),
             guards: equal.iter().map(|&(field, operand)| Guard::equal(field, operand)).collect(),
-            exit: Exit { port, class: Class::Fixed(0) },
+            route: Route { port, class: VcClass::Fixed(0) },
         }
     }
 

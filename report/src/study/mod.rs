@@ -25,10 +25,10 @@ pub struct Exhibit<'a> {
     pub traffic: String,
     /// Its runs, each with a title.
     pub runs: Vec<(String, &'a Statistics)>,
-    /// The one that is shown first, and that the film is of.
+    /// The one that is shown first, and whose flits are traced.
     pub shown: usize,
     /// Some of its cycles.
-    pub film: &'a [Frame],
+    pub flit_trace: &'a [Frame],
 }
 
 #[derive(Template)]

@@ -13,24 +13,30 @@ fn rounded(number: f64) -> f64 {
     (number * 1e3).round() / 1e3
 }
 
-pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
-    let topology = network.topology();
+pub fn describe(Exhibit { network, runs, flit_trace, .. }: &Exhibit) -> Value {
+    let (plane, topology) = (network.plane(), network.topology());
     let link = |channel: flitwise_network::ChannelId| {
         let ends = topology.channels[channel.index()];
-        json!([ends.from, ends.to, topology.port_name(channel), network.stages(channel)])
+        json!([
+            ends.from,
+            ends.to,
+            topology.port_name(channel),
+            plane.link(channel).stages,
+            plane.link(channel).depth()
+        ])
     };
     let uses = runs.iter().map(|(_, run)| {
-        let loads = network.built_channels().filter_map(|own| run.link_loads.get(own.index()));
+        let loads =
+            network.plane().built_channels().filter_map(|own| run.link_loads.get(own.index()));
         Vec::from_iter(loads.copied().map(rounded))
     });
-    let (packets, frames) = frames(network, film);
+    let (packets, frames) = frames(network, flit_trace);
     json!({
         "routers": Vec::from_iter(places::routers(topology).iter().map(|own| own.map(rounded))),
         "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry, at.exit].map(|own| (own.router, own.rank)))),
         "failed": topology.failed,
-        "links": Vec::from_iter(network.built_channels().map(link)),
-        "vcs": network.vcs(),
-        "depth": network.buffer_depth(),
+        "links": Vec::from_iter(network.plane().built_channels().map(link)),
+        "vcs": network.plane().vcs,
         "uses": Vec::from_iter(uses),
         "packets": packets,
         "frames": frames,
@@ -39,11 +45,11 @@ pub fn describe(Exhibit { network, runs, film, .. }: &Exhibit) -> Value {
 
 /// The packets, each with its number, source and destination; and the frames, each with its cycle
 /// and its flits. A flit is its packet's place, its index, and where it is.
-fn frames(network: &Network, film: &[Frame]) -> (Vec<Value>, Vec<Value>) {
-    let links: HashMap<_, _> = network.built_channels().zip(0u32..).collect();
+fn frames(network: &Network, flit_trace: &[Frame]) -> (Vec<Value>, Vec<Value>) {
+    let links: HashMap<_, _> = network.plane().built_channels().zip(0u32..).collect();
     let (mut packets, mut place_of) = (Vec::new(), HashMap::new());
     let mut frames = Vec::new();
-    for Frame { cycle, flits } in film {
+    for Frame { cycle, flits } in flit_trace {
         let flits = flits.iter().map(|(place, beat)| {
             let packet = *place_of.entry(beat.packet).or_insert_with(|| {
                 // A script's numbers are too short for some.

@@ -59,7 +59,7 @@ impl Embedding {
             };
             let route = match from == to {
                 true => Vec::new(),
-                false => host.channels_of(host.sender(from, to).map_err(unjoined)?, to),
+                false => host.plane().channels_of(host.sender(from, to).map_err(unjoined)?, to),
             };
             lengths.push(route.len());
             // A link that runs both ways counts once, by the route from its lower end.

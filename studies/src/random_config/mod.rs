@@ -91,11 +91,16 @@ fn suits(config: &Config, fewest_endpoints: usize) -> bool {
 }
 
 fn is_small(network: &Network) -> bool {
-    let lanes = network.topology().channels.len() as u64 * u64::from(network.vcs());
+    let input_vcs = network.topology().channels.len() as u64 * u64::from(network.plane().vcs);
     network.topology().routers() <= MOST_ROUTERS
-        && network.pools().map(|pool| pool.turns.len() * pool.vcs.len()).sum::<usize>()
+        && network
+            .plane()
+            .candidate_vcs()
+            .map(|candidates| candidates.turns.len() * candidates.vcs.len())
+            .sum::<usize>()
             <= MOST_TURNS
-        && lanes * u64::from(network.buffer_depth() * network.payload_width()) <= MOST_BUFFER_BITS
+        && input_vcs * u64::from(network.plane().depths().end() * network.payload_width())
+            <= MOST_BUFFER_BITS
 }
 
 struct Dice<'a>(&'a mut dyn FnMut() -> u64);

@@ -24,7 +24,9 @@ impl Dice<'_> {
     pub(super) fn links(&mut self, routers: u32) -> Value {
         let link = |_| {
             let ends = Value::Numbers(vec![self.below(routers), self.below(routers)]);
-            vec![(keys::link::ROUTERS, ends), (keys::link::STAGES, self.below(5).into())]
+            let (stages, depth) = ((keys::link::STAGES, self.below(5).into()), (keys::link::DEPTH, self.number(1, 40).into()));
+let choices = [vec![stages.clone()], vec![depth.clone()], vec![stages, depth]];
+[vec![(keys::link::ROUTERS, ends)], self.pick(&choices).clone()].concat()
         };
         list(keys::LINKS, (0..1 + routers % 2).map(link))
     }
@@ -48,7 +50,7 @@ impl Dice<'_> {
             _ => &["both", "send", "receive", "initiator", "target"],
         };
         let roles = Vec::from_iter((0..2 + self.below(7)).map(|_| *self.pick(roles)));
-        let (has_lists, has_clocks) = (self.below(2) == 0, self.below(2) == 0);
+        let (has_lists, has_domains) = (self.below(2) == 0, self.below(2) == 0);
         let mut free_address = self.number(0, 1 << 28) * 8;
         let table = |(number, &role): (usize, &&str)| {
             let mut fields =
@@ -66,12 +68,25 @@ impl Dice<'_> {
             if has_lists && !peers.is_empty() {
                 fields.push((endpoint::TALKS_TO, Value::Names(peers)));
             }
-            if has_clocks && self.below(2) == 0 {
-                fields.push((endpoint::CLOCK, (*self.pick(&["a", "b", "c"])).into()));
+            if has_domains {
+                fields.extend(self.domain());
             }
             fields
         };
         list(keys::ENDPOINTS, roles.iter().enumerate().map(table))
+    }
+
+    /// The network's clock and reset, or a clock of its own, or a reset of its own on any clock.
+    fn domain(&mut self) -> Fields {
+        let clock = *self.pick(&["clk", "clk", "a", "b", "c"]);
+        let mut fields = Fields::new();
+        if clock != "clk" {
+            fields.push((endpoint::CLOCK, clock.into()));
+        }
+        if self.below(3) == 0 {
+            fields.push((endpoint::RESET, Value::Text(format!("{clock}_{}", self.below(2)))));
+        }
+        fields
     }
 
     fn bus(&mut self, config: &Config) -> Fields {

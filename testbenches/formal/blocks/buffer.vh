@@ -7,6 +7,6 @@ wire [       VCS-1:0] f_follows;
 wire [VCS*F_WORD-1:0] f_word;
 
 formal_buffer #(ALONE, VCS, WIDTH, EXITS) f_buffer (
-    clk, rst, valid_i, last_i, exit_i, flit_i, credit_o, request_o, last_o, flit_o, turn_i, pop_i,
+    clk, rst, f_depth, valid_i, last_i, exit_i, flit_i, credit_o, request_o, last_o, flit_o, turn_i, pop_i,
     f_count, f_follows, f_ahead, f_word
 );

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
+wire [`COUNT-1:0] f_depth = DEPTH;
+
 `include "buffer.vh"
 
 `ifdef LEMMAS

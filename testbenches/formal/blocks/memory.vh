@@ -4,8 +4,8 @@
 wire [`VCS*`COUNT-1:0] f_address;
 wire [ `VCS*WIDTH-1:0] f_word;
 
-for (genvar n = 0; n < `VCS && WORDS == `VCS * `DEPTH; n++) begin : f_lane
-  wire [ADDRESS_BITS-1:0] address = n * `DEPTH + f_address[n*`COUNT+:`COUNT];
+for (genvar n = 0; n < `VCS && WORDS % `VCS == 0; n++) begin : f_lane
+  wire [ADDRESS_BITS-1:0] address = n * (WORDS / `VCS) + f_address[n*`COUNT+:`COUNT];
 
   assign f_word[n*WIDTH+:WIDTH] = words_q[address];
 end

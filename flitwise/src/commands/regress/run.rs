@@ -58,7 +58,11 @@ impl Regress {
         // On Linux this stays the same binary, even if a new one is installed during the run.
         let is_linux = cfg!(target_os = "linux") && self.program.is_none();
         let worker = if is_linux { "/proc/self/exe".into() } else { program.clone() };
-        let check = plan.verilog.possible_check(self.check.or(policy.check).unwrap_or_default());
+        // A generated folder suits only one design.
+        let check = plan.verilog.possible_check(
+            self.check.or(policy.check).unwrap_or_default(),
+            &plan.designs[0].network()?,
+        );
         let own = [self.min_coverage, self.min_line_coverage.or(self.min_coverage)];
         let suites = [policy.min_coverage, policy.min_line_coverage.or(policy.min_coverage)];
         let coverage = self.coverage || own.iter().chain(&suites).any(Option::is_some);

@@ -36,7 +36,7 @@ pub struct Design {
 pub struct Kept {
     runs: Vec<Statistics>,
     shown: usize,
-    film: Vec<Frame>,
+    flit_trace: Vec<Frame>,
 }
 
 impl Design {
@@ -183,15 +183,15 @@ impl Design {
         }
     }
 
-    /// Chooses the point that a page shows first, and films it.
+    /// Chooses the point that a page shows first, and traces its flits.
     fn keep(&self, curve: &Curve, runs: Vec<Statistics>) -> Result<Kept, Error> {
         let aim = SHOWN_LOAD * curve.saturation_load.unwrap_or(curve.peak_load);
         let distance = |place: &usize| (curve.points[*place].load - aim).abs();
         let shown = (0..runs.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
         let mut traffic = self.traffic.at_load(curve.points[shown].load);
-        traffic.films = true;
-        let film = traffic.run(&mut Model::new(&self.network), &self.network)?.film;
-        Ok(Kept { runs, shown, film })
+        traffic.traces_flits = true;
+        let flit_trace = traffic.run(&mut Model::new(&self.network), &self.network)?.flit_trace;
+        Ok(Kept { runs, shown, flit_trace })
     }
 }
 
@@ -204,7 +204,7 @@ impl Kept {
             traffic: curve.traffic.to_string(),
             runs: titles.zip(&self.runs).collect(),
             shown: self.shown,
-            film: &self.film,
+            flit_trace: &self.flit_trace,
         }
     }
 }

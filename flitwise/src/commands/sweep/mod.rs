@@ -118,7 +118,8 @@ impl Sweep {
             };
             let build = pool.install(|| toolchain.build(&verilog, network, Extras::default()))?;
             used.add(&verilog.edits, &build.without_instances);
-            design.rtl = Some((Compiled::load(&build.folder)?, own.possible_check(Check::Links)));
+            design.rtl =
+                Some((Compiled::load(&build.folder)?, own.possible_check(Check::Links, network)));
         }
         let replaced_blocks = own.replaced(used)?;
         if let Some(family) = self.family {

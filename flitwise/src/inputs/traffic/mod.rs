@@ -73,7 +73,7 @@ pub struct TrafficArgs {
     /// An endpoint's clock, in the network's cycles; without a name, all [default: 1; cosim: drawn]
     #[arg(long, value_name = "[NAME=]PERIOD[@PHASE]")]
     pub clock: Vec<ForClock<Rate>>,
-    /// Hold a clock's reset in these cycles: clk is the network's; without a name, all the others
+    /// Hold a reset in these cycles: clk is the network's; without a name, all the others
     #[arg(long, value_name = "[NAME=]A..B")]
     pub hold_reset: Vec<ForClock<Cycles>>,
     /// The seed of all that is random [default: 1]

@@ -24,7 +24,7 @@ pub(crate) struct Prepared {
     pub log: Option<ReportFile>,
     /// Why that log could not be written after all.
     pub log_error: Option<flitwise_host::Error>,
-    pub films: bool,
+    pub traces_flits: bool,
     pub settings: TrafficSettings,
 }
 
@@ -36,7 +36,7 @@ impl Prepared {
             trace: None,
             log: None,
             log_error: None,
-            films: false,
+            traces_flits: false,
             settings,
         }
     }
@@ -77,7 +77,7 @@ impl Prepared {
         let watch = Watch {
             log: if file.is_some() { Some(&mut note) } else { None },
             progress: Some(&|cycles| progress.advance(cycles)),
-            films: self.films,
+            traces_flits: self.traces_flits,
         };
         let run = drive(engine, network, &self.traffic, watch);
         self.trace.iter().try_for_each(|trace| trace.check())?;
@@ -106,9 +106,16 @@ impl Prepared {
         config: &Path,
         network: &'a Network,
         statistics: &'a Statistics,
-        film: &'a [Frame],
+        flit_trace: &'a [Frame],
     ) -> Exhibit<'a> {
         let (name, traffic) = (config.display().to_string(), self.settings.to_string());
-        Exhibit { name, network, traffic, runs: vec![(String::new(), statistics)], shown: 0, film }
+        Exhibit {
+            name,
+            network,
+            traffic,
+            runs: vec![(String::new(), statistics)],
+            shown: 0,
+            flit_trace,
+        }
     }
 }

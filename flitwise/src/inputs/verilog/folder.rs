@@ -94,13 +94,16 @@ impl Folder {
     }
 
     /// There is one model, of today's hardware. It is compared with what the folder has in common with that.
-    pub fn possible_check(&self, wanted: Check) -> Check {
-        let (revision, current) = (self.manifest.revision(), Revision::CURRENT);
+    pub fn possible_check(&self, wanted: Check, network: &Network) -> Check {
+        let (revision, oldest, current) =
+            (self.manifest.revision(), Revision::oldest_for(network), Revision::CURRENT);
         let (check, what, how) = match wanted {
-            Check::Links | Check::Ports if revision.timing != current.timing => {
+            Check::Links | Check::Ports
+                if !(oldest.timing..=current.timing).contains(&revision.timing) =>
+            {
                 (Check::Promises, "timing", "by its promises alone")
             }
-            Check::Links if revision.links != current.links => {
+            Check::Links if !(oldest.links..=current.links).contains(&revision.links) => {
                 (Check::Ports, "links", "at its ports")
             }
             _ => return wanted,

@@ -92,9 +92,9 @@ impl OwnVerilog {
     }
 
     /// As much of a check as the model can make of this Verilog.
-    pub fn possible_check(&self, wanted: Check) -> Check {
+    pub fn possible_check(&self, wanted: Check, network: &Network) -> Check {
         match self {
-            OwnVerilog::Folder(folder) => folder.possible_check(wanted),
+            OwnVerilog::Folder(folder) => folder.possible_check(wanted, network),
             _ => wanted,
         }
     }

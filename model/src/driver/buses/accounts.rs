@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use flitwise_network::{EndpointId, Network, bus::Protocol};
+use flitwise_network::{EndpointId, Network, interface::bus::Protocol};
 
 use crate::{
     traffic::mix,

@@ -2,7 +2,7 @@
 
 use flitwise_network::{
     EndpointId, Network,
-    bus::{Protocol, Signal},
+    interface::bus::{Protocol, Signal},
 };
 
 use super::{Dice, accounts::Accounts};

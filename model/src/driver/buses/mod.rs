@@ -6,8 +6,8 @@ mod initiator;
 mod target;
 
 use flitwise_network::{
-    ClockId, EndpointId, Network,
-    bus::{Protocol, Signal},
+    DomainId, EndpointId, Network,
+    interface::bus::{Protocol, Signal},
 };
 use rand_xoshiro::{
     Xoshiro256PlusPlus,
@@ -16,7 +16,7 @@ use rand_xoshiro::{
 
 use self::{accounts::Accounts, initiator::Initiator, target::Target};
 use crate::{
-    Clocks, Outputs, Statistics, UNAWARE_EDGES, Wires,
+    Domains, Outputs, Statistics, UNAWARE_EDGES, Wires,
     traffic::{Traffic, below, mix, threshold},
 };
 
@@ -96,7 +96,8 @@ enum Agent {
 
 struct Bus {
     id: EndpointId,
-    clock: ClockId,
+    domain: DomainId,
+    crosses_clocks: bool,
     protocol: Protocol,
     agent: Agent,
     /// What the bridge showed at the last edge, and the channels of it that were not taken.
@@ -153,8 +154,17 @@ impl<'a> Buses<'a> {
                 true => Agent::Target(Target::new(network, id, protocol, dice)),
                 false => Agent::Initiator(Initiator::new(network, id, protocol, dice)),
             };
-            let (clock, shown) = (network.endpoint(id).clock, Wires::default());
-            Bus { id, clock, protocol, agent, shown, waiting: Default::default(), unaware: 0 }
+            let (domain, shown) = (network.endpoint(id).domain, Wires::default());
+            Bus {
+                id,
+                domain,
+                crosses_clocks: network.crosses_clocks(domain),
+                protocol,
+                agent,
+                shown,
+                waiting: Default::default(),
+                unaware: 0,
+            }
         }));
         Buses {
             wires: vec![Wires::IDLE; buses.len()],
@@ -183,9 +193,9 @@ impl<'a> Buses<'a> {
 
     /// Has the agents whose clocks rise drive their wires.
     #[inline]
-    pub fn drive(&mut self, cycle: u64, ticks: Clocks) {
+    pub fn drive(&mut self, cycle: u64, ticks: Domains) {
         for (bus, wires) in
-            self.buses.iter_mut().zip(&mut self.wires).filter(|own| ticks.has(own.0.clock))
+            self.buses.iter_mut().zip(&mut self.wires).filter(|(bus, _)| ticks.has(bus.domain))
         {
             *wires = match &mut bus.agent {
                 Agent::Initiator(agent) => agent.drive(cycle, cycle < self.end, &self.accounts),
@@ -200,7 +210,7 @@ impl<'a> Buses<'a> {
         &mut self,
         outputs: &Outputs,
         cycle: u64,
-        [ticks, resets]: [Clocks; 2],
+        [ticks, resets]: [Domains; 2],
         statistics: &mut Statistics,
     ) -> Result<bool, BusViolation> {
         if self.buses.is_empty() {
@@ -214,18 +224,18 @@ impl<'a> Buses<'a> {
         &mut self,
         outputs: &Outputs,
         cycle: u64,
-        [ticks, resets]: [Clocks; 2],
+        [ticks, resets]: [Domains; 2],
         statistics: &mut Statistics,
     ) -> Result<bool, BusViolation> {
-        if resets.has(ClockId::NETWORK) {
+        if resets.has(DomainId::NETWORK) {
             self.accounts.network_reset();
-            let far = self.buses.iter_mut().filter(|bus| bus.clock != ClockId::NETWORK);
+            let far = self.buses.iter_mut().filter(|bus| bus.crosses_clocks);
             far.for_each(|bus| bus.unaware = UNAWARE_EDGES);
         }
         let mut is_active = false;
         let all = self.buses.iter_mut().zip(self.wires.iter().zip(&outputs.buses));
-        for (bus, (own, bridge)) in all.filter(|own| ticks.has(own.0.clock)) {
-            let (is_held, endpoint) = (outputs.held.has(bus.clock), bus.id);
+        for (bus, (own, bridge)) in all.filter(|(bus, _)| ticks.has(bus.domain)) {
+            let (is_held, endpoint) = (outputs.held.has(bus.domain), bus.id);
             let blame = |cause| BusViolation { cycle, endpoint, cause };
             bus.check_stillness(bridge, own, is_held).map_err(blame)?;
             if is_held && bus.unaware == 0 {

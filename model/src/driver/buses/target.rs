@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use flitwise_network::{
     EndpointId, Network,
-    bus::{Protocol, Signal},
+    interface::bus::{Protocol, Signal},
 };
 
 use super::{

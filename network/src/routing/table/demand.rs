@@ -60,13 +60,13 @@ pub struct Demand<'a> {
 
 impl<'a> Demand<'a> {
     pub fn new(topology: &'a Topology, talks: &Talks) -> Self {
-        let exits = topology
+        let routes = topology
             .attachments
             .iter()
             .filter(|at| at.can_receive)
             .map(|at| at.exit.router.index());
-        let first_stop = exits.clone().min().unwrap_or(0);
-        let stops = exits.max().unwrap_or(0) + 1 - first_stop;
+        let first_stop = routes.clone().min().unwrap_or(0);
+        let stops = routes.max().unwrap_or(0) + 1 - first_stop;
         let (mut needs, mut of_reach) = (Sets::new(topology.routers(), stops), HashMap::new());
         for group in talks.senders(topology) {
             let own: &Sets = of_reach.entry(group.number).or_insert_with(|| {

@@ -96,20 +96,20 @@ pub fn by_router(demand: &Demand, schedule: &[ChannelId]) -> (Rows, u64) {
     let mut order = Vec::from_iter(RouterId::all(topology.routers()));
     for (to, stop) in filler.turns() {
         filler.search((to, stop), |channel| demand.useful.has(channel.index(), stop));
-        // For each router, its exit and the pairs that take it. Of the exits that those upstream
+        // For each router, its route and the pairs that take it. Of the routes that those upstream
         // have counted on, the earliest suits them all.
-        let mut exits = vec![(NOWHERE, 0); topology.routers()];
+        let mut routes = vec![(NOWHERE, 0); topology.routers()];
         demand.senders(stop).for_each(|own| {
-            exits[own.index()] = (filler.best[own.index()].place, demand.senders_at[own.index()])
+            routes[own.index()] = (filler.best[own.index()].place, demand.senders_at[own.index()])
         });
         order.sort_unstable_by_key(|&own| (Reverse(filler.best[own.index()].length), own));
         for at in &order {
-            let (place, pairs) = exits[at.index()];
+            let (place, pairs) = routes[at.index()];
             rows[at.index()][to] = arrived[to];
             if let Some(&channel) = schedule.get(place as usize) {
                 rows[at.index()][to] = filler.entry(place);
                 filler.add(to, channel, pairs);
-                let far = &mut exits[topology.channel(channel).to.index()];
+                let far = &mut routes[topology.channel(channel).to.index()];
                 *far = (far.0.min(filler.next[place as usize]), far.1 + pairs);
             }
         }

@@ -12,7 +12,9 @@ mod search;
 mod trees;
 
 use self::demand::Demand;
-use super::{Class, Comparison, Exit, Guard, Operand, Routing, Rule, Table, delivery_rules, ranks};
+use super::{
+    Comparison, Guard, Operand, Route, Routing, Rule, Table, VcClass, delivery_rules, ranks,
+};
 use crate::{
     ChannelId, ConfigError, Direction, Port,
     config::{
@@ -31,7 +33,7 @@ type Schedule = Vec<ChannelId>;
 type Rows = Vec<Box<[u16]>>;
 
 /// Routes in at most `allowed` classes, and the classes that they need. If that is more, they can deadlock.
-pub(super) fn routing(
+pub(crate) fn routing(
     topology: &Topology,
     talks: &Talks,
     allowed: u8,
@@ -78,7 +80,7 @@ fn with_tables(demand: &Demand, classes: u8, tables: Vec<Rows>) -> Routing {
         let port = Port::Link(direction);
         let suffix = if classes > 1 { format!("_class{class}") } else { String::new() };
         let name = format!("go_{}{suffix}", topology.output_name(port));
-        Rule { name, guards: Vec::new(), exit: Exit { port, class: Class::Fixed(class) } }
+        Rule { name, guards: Vec::new(), route: Route { port, class: VcClass::Fixed(class) } }
     });
     let guarded = |(entry, rule)| {
         let guard =

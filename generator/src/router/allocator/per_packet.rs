@@ -1,0 +1,200 @@
+//! The allocator in which each head asks for its VC anew.
+
+use askama::Template;
+use flitwise_network::{Plane, plane::RouterVariant, router::Arbiter};
+
+use super::{
+    recovery::Watch,
+    wiring::{Candidates, Input, Output, Turn, Wiring},
+};
+use crate::{
+    router::{
+        ports::{self, Joined},
+        ties,
+    },
+    verilog::{Expr, Instance, Instances, concat, filters, name, numbered, sizes, wire},
+};
+
+impl Input {
+    /// A VC's part of a vector that has a bit for each request.
+    pub fn requests_of(&self, vc: &usize, signal: &str) -> Expr {
+        wire!("from", self.name, signal).slice(vc * self.requests, self.requests)
+    }
+
+    /// A bit for each request of a VC.
+    pub fn by_request(&self, vc: usize, wire: impl Fn(&Turn) -> Expr) -> Vec<Expr> {
+        self.turns[vc].iter().map(|turn| turn.as_ref().map_or(Expr::low(), &wire)).collect()
+    }
+
+    fn grants(&self, vc: &usize) -> Vec<Expr> {
+        self.by_request(*vc, |turn| turn.at_arbiter("bid"))
+    }
+
+    fn amples(&self, vc: &usize) -> Vec<Expr> {
+        self.by_request(*vc, |turn| wire!(turn.candidates, "ample"))
+    }
+
+    /// A VC's bit of a signal of each arbiter that it can ask.
+    fn at_arbiters(&self, vc: &usize, signal: &str) -> Vec<Expr> {
+        self.turns[*vc].iter().flatten().map(|turn| turn.at_arbiter(signal)).collect()
+    }
+}
+
+/// The blocks of one set of candidate VCs.
+struct CandidateBlocks {
+    /// Passes acknowledgements back to the input VC whose head they are for.
+    ack_path: Option<Instance>,
+    /// Picks one of the requests.
+    arbiter: Instance,
+    /// Knows who owns each VC.
+    owners: Instance,
+}
+
+/// Those of one input.
+struct InputBlocks {
+    /// For each VC, where it can get several grants.
+    selections: Vec<Instance>,
+    dropper: Option<Instance>,
+    ack_register: Option<Instance>,
+}
+
+#[derive(Template)]
+#[template(path = "router/allocator/per_packet.v")]
+pub struct PerPacket<'a> {
+    router: &'a str,
+    wiring: Wiring,
+    /// Those beside any allocator's.
+    ports: Vec<Joined>,
+    ack_bits: usize,
+    has_counters: bool,
+    by_input: Vec<InputBlocks>,
+    by_output: Vec<Vec<CandidateBlocks>>,
+    watch: Option<Watch>,
+}
+
+impl<'a> PerPacket<'a> {
+    pub fn new(
+        plane: &Plane,
+        variant: &RouterVariant,
+        router: &'a str,
+        mut wiring: Wiring,
+        parts: &mut Instances,
+    ) -> Self {
+        let by_input =
+            wiring.inputs.iter_mut().map(|input| InputBlocks::new(plane, input, parts)).collect();
+        let of_output = |output: &Output| {
+            output
+                .candidates
+                .iter()
+                .map(|candidates| CandidateBlocks::new(plane, candidates, parts))
+                .collect()
+        };
+        PerPacket {
+            router,
+            ports: ports::of_allocator(plane, variant),
+            ack_bits: plane.family.ack_bits() as usize,
+            has_counters: plane.counter_bits > 0,
+            by_input,
+            by_output: wiring.outputs.iter().map(of_output).collect(),
+            watch: plane.family.recovery().map(|recovery| Watch::new(recovery, &wiring, parts)),
+            wiring,
+        }
+    }
+
+    /// The requests for some candidates. Only a head that is rescued may enter the recovery lane.
+    fn requests(&self, candidates: &Candidates) -> Vec<Expr> {
+        let is_recovery_lane = self.watch.is_some() && candidates.is_escape;
+        let guarded = |(request, turn): (Expr, &Turn)| match is_recovery_lane && turn.vc > 0 {
+            true => request.and(wire!("rescued").bit(turn.input_vc)),
+            false => request,
+        };
+        candidates.of_requests("seeking").into_iter().zip(&candidates.turns).map(guarded).collect()
+    }
+
+    /// Each VC's acknowledgement: from one of its arbiters, or that it drops the packet itself.
+    fn acks(&self, input: &Input, blocks: &InputBlocks) -> Vec<Expr> {
+        let passed = |turn: &Turn| {
+            let offset = Expr::chain("*", [turn.place.clone(), self.ack_bits.into()]);
+            wire!(turn.candidates, "acks").slice(offset, self.ack_bits)
+        };
+        let of_vc = |vc: usize| {
+            let mut terms = Vec::from_iter(input.turns[vc].iter().flatten().map(passed));
+            if blocks.dropper.is_some() {
+                terms.push(concat([Expr::low(), wire!("from", input.name, "drops").bit(vc)]));
+            }
+            if terms.is_empty() {
+                Expr::zero(self.ack_bits as u32)
+            } else {
+                Expr::chain("|", terms)
+            }
+        };
+        (0..input.vcs).map(of_vc).collect()
+    }
+}
+
+impl CandidateBlocks {
+    fn new(plane: &Plane, candidates: &Candidates, parts: &mut Instances) -> Self {
+        let (stem, inputs, vcs, ack_bits) =
+            (&candidates.name, candidates.turns.len(), candidates.vcs, plane.family.ack_bits());
+        let mut sizes = sizes![N = inputs];
+        let block = match candidates.arbiter {
+            Arbiter::RoundRobin => "round_robin_order",
+            Arbiter::FixedPriority => "fixed_priority_order",
+            Arbiter::TimeSlot => "time_slot_order",
+            Arbiter::LeastRecent => "least_recent_order",
+            Arbiter::FirstCome => "first_come_order",
+            Arbiter::SenderFair => {
+                sizes.extend(sizes![BITS = ties::weight_bits(plane)]);
+                "sender_fair_order"
+            }
+        };
+        CandidateBlocks {
+            ack_path: (ack_bits > 0).then(|| {
+                parts.block(
+                    "answer_path",
+                    name!(stem, "ack_path"),
+                    sizes![LANES = inputs, VCS = vcs, BITS = ack_bits],
+                )
+            }),
+            arbiter: parts.block(block, name!(stem, "order"), sizes),
+            owners: parts.block(
+                "claim_arbiter",
+                name!(stem, "arbiter"),
+                sizes![LANES = inputs, VCS = vcs],
+            ),
+        }
+    }
+}
+
+impl InputBlocks {
+    /// It adds to the offers of an input that drops packets.
+    fn new(plane: &Plane, input: &mut Input, parts: &mut Instances) -> Self {
+        let stem = name!("from", input.name);
+        let mut blocks = InputBlocks { selections: Vec::new(), dropper: None, ack_register: None };
+        if plane.family.is_adaptive() {
+            for (vc, turns) in input.turns.iter().enumerate() {
+                let escapes = Expr::binary(
+                    turns.iter().map(|turn| turn.as_ref().is_some_and(|turn| turn.is_escape)),
+                );
+                let sizes = sizes![EXITS = input.requests, RESERVES = escapes];
+                blocks.selections.push(parts.block(
+                    "chooser",
+                    name!(stem, numbered("chooser", vc)),
+                    sizes,
+                ));
+            }
+        }
+        if input.is_link && plane.family.drops() {
+            blocks.dropper =
+                Some(parts.block("dropper", name!(stem, "dropper"), sizes![VCS = input.vcs]));
+            for (vc, offers) in input.offers.iter_mut().enumerate() {
+                offers.push(wire!(stem, "draining").bit(vc));
+            }
+        }
+        if plane.family.ack_bits() > 0 {
+            let sizes = sizes![STAGES = 1u8, WIDTH = input.vcs * plane.family.ack_bits() as usize];
+            blocks.ack_register = Some(parts.block("delay", name!(stem, "acks"), sizes));
+        }
+        blocks
+    }
+}
