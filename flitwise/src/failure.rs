@@ -2,15 +2,17 @@
 
 use std::{fs, path::Path, time::Duration};
 
-use flitwise_cosim::{Compiled, Setup, shrink};
+use flitwise_cosim::{Check, Compiled, Setup, shrink};
+use flitwise_fpga::Family;
 use flitwise_host::{IoContext, files, folder, install::quoted};
+use flitwise_model::Watch;
 use flitwise_report::Saved;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error,
-    checked::Trial,
-    inputs::{OwnVerilog, Prepared, TrafficArgs},
+    Error, Workload,
+    inputs::{OwnVerilog, TrafficArgs},
+    operations::Trial,
 };
 
 /// After this long, the smallest stimulus so far is taken.
@@ -31,21 +33,25 @@ impl Smallest {
     /// Shrinks a failing run, and writes the waveform into `folder`.
     pub fn find(
         trial: &Trial,
-        traffic: &Prepared,
-        wave_build: &Path,
+        workload: &Workload,
+        traced: &Compiled,
         folder: &Path,
     ) -> Result<Option<Self>, Error> {
-        let given = (&traffic.traffic, traffic.stimulus.as_ref());
+        let given = (&workload.traffic, workload.stimulus.as_ref());
         let Some(stimulus) = shrink(trial.code, trial.network, trial.check, given, SHRINK_TIME)?
         else {
             return Ok(None);
         };
         let (text, packets) = (stimulus.text(trial.network), stimulus.packets.len());
-        let mut traffic = Prepared::of_stimulus(stimulus, trial.network);
-        let outcome = trial.run(&mut traffic, Setup::default())?.outcome;
-        let traced = Trial { code: &Compiled::load(wave_build)?, ..*trial };
+        let workload = Workload::of_stimulus(stimulus);
+        let outcome = trial.run(&workload, Setup::default(), Watch::default())?.outcome;
+        let traced = Trial { code: traced, ..*trial };
         let wave = folder.join(WAVE);
-        let run = traced.run(&mut traffic, Setup { wave: Some(&wave), ..Setup::default() })?;
+        let run = traced.run(
+            &workload,
+            Setup { wave: Some(&wave), ..Setup::default() },
+            Watch::default(),
+        )?;
         run.wave.doing("write", &wave)?;
         let cycles = outcome.fault.as_ref().map_or(outcome.cycles, |fault| fault.cycle() + 1);
         Ok(outcome.failure().map(|cause| Smallest { stimulus: text, cause, packets, cycles }))
@@ -57,11 +63,13 @@ pub(crate) struct Failure<'a> {
     /// With every key as resolved, so that it keeps its meaning when a default changes.
     pub config: &'a str,
     pub verilog: Option<&'a OwnVerilog>,
-    /// flitwise itself, and its flags beside those for the Verilog and the traffic.
+    /// flitwise itself.
     pub program: &'a Path,
-    pub flags: Vec<String>,
-    /// The smallest run with the folder of its waveform, or else the traffic flags of the first.
-    pub smallest: Result<(&'a Smallest, &'a Path), &'a [String]>,
+    pub check: Check,
+    pub netlist: Option<&'static Family>,
+    /// The smallest run, with the folder of its waveform. Without one, the first run's traffic is saved.
+    pub smallest: Option<(&'a Smallest, &'a Path)>,
+    pub traffic: &'a TrafficArgs,
     /// What the first run reported.
     pub cause: &'a str,
 }
@@ -71,35 +79,27 @@ impl Failure<'_> {
         let mut files = vec![("noc.toml".to_owned(), self.config.as_bytes().to_vec())];
         let mut words = vec!["cosim \"$here/noc.toml\"".to_owned()];
         let mut report = format!("{}\n", self.cause);
-        if let Some((flag, own)) = self.verilog.and_then(OwnVerilog::copy) {
+        if let Some((flag, copies)) = self.verilog.and_then(OwnVerilog::copy) {
             words.push(format!("--{flag} \"$here/{flag}\""));
             files.extend(
-                own.into_iter().map(|file| (format!("{flag}/{}", file.name), file.text.into())),
+                copies.into_iter().map(|file| (format!("{flag}/{}", file.name), file.text.into())),
             );
         }
-        let mut flags = Vec::from_iter(&self.flags);
-        match self.smallest {
-            Ok((smallest, folder)) => {
-                words.push(format!("--stimulus \"$here/{STIMULUS}\""));
-                files.push((STIMULUS.into(), smallest.stimulus.clone().into()));
-                files.push((WAVE.into(), files::read(&folder.join(WAVE))?));
-                report = format!("{}\n\nBefore it was shrunk:\n{report}", smallest.cause);
-            }
-            Err(traffic) => flags.extend(traffic),
-        }
-        for flag in flags {
-            match TrafficArgs::file_of(flag) {
-                Some((name, path)) => {
-                    // The ending says how the file is read.
-                    let ending = Path::new(path).extension().and_then(|ending| ending.to_str());
-                    let ending =
-                        ending.filter(|ending| ending.chars().all(|c| c.is_ascii_alphanumeric()));
-                    let stem = if name == "replay" { "trace" } else { name };
-                    let copy = format!("{stem}.{}", ending.unwrap_or("csv"));
-                    words.push(format!("--{name} \"$here/{copy}\""));
-                    files.push((copy, files::read(Path::new(path))?));
-                }
-                None => words.push(quoted(Path::new(flag))),
+        words.extend(self.netlist.map(|family| format!("--netlist={}", family.name)));
+        words.push(format!("--check={}", self.check.name()));
+        if let Some((smallest, folder)) = self.smallest {
+            words.push(format!("--stimulus \"$here/{STIMULUS}\""));
+            files.push((STIMULUS.into(), smallest.stimulus.clone().into()));
+            files.push((WAVE.into(), files::read(&folder.join(WAVE))?));
+            report = format!("{}\n\nBefore it was shrunk:\n{report}", smallest.cause);
+        } else {
+            let flags =
+                self.traffic.values().into_iter().map(|(flag, value)| format!("--{flag}={value}"));
+            words.extend(flags.map(|flag| quoted(Path::new(&flag))));
+            for (flag, path) in self.traffic.files() {
+                let copy = name_of_copy(flag, path);
+                words.push(format!("--{flag} \"$here/{copy}\""));
+                files.push((copy, files::read(path)?));
             }
         }
         let script = format!(
@@ -115,7 +115,7 @@ impl Failure<'_> {
     }
 
     fn saved(&self, folder: &Path) -> Saved {
-        let smallest = self.smallest.ok().map(|(smallest, _)| (smallest.packets, smallest.cycles));
+        let smallest = self.smallest.map(|(smallest, _)| (smallest.packets, smallest.cycles));
         Saved::new(folder, smallest)
     }
 
@@ -146,4 +146,11 @@ impl Failure<'_> {
         }
         Ok(self.saved(Path::new(&name)))
     }
+}
+
+/// The name under which the file of a flag is saved. Its ending says how it is read.
+fn name_of_copy(flag: &str, path: &Path) -> String {
+    let ending = path.extension().and_then(|ending| ending.to_str());
+    let ending = ending.filter(|ending| ending.chars().all(|c| c.is_ascii_alphanumeric()));
+    format!("{}.{}", if flag == "replay" { "trace" } else { flag }, ending.unwrap_or("csv"))
 }

@@ -21,23 +21,33 @@
 //!
 //! # The commands
 //!
-//! Each struct of [`commands`] holds the arguments of one command of the binary, and its `run`
-//! returns a [`report`].
+//! [`analyze`], [`route`], [`simulate`], [`cosimulate`], [`sweep`], [`prove`] and [`synthesize`] take a
+//! [`Network`] and other typed values, and give a [`report`]. Each struct of [`commands`] holds the
+//! arguments of one command of the binary: it reads the files that those name, calls such a
+//! function, and writes what was asked for.
 
 mod booksim;
-mod checked;
 pub mod commands;
 mod error;
 mod failure;
 pub mod inputs;
+mod operations;
 mod output;
 mod regression;
 mod unwritten;
+mod workload;
 
 pub use error::Error;
-pub use flitwise_cosim::{Arrival, Bench, BenchError};
-pub use flitwise_network::Network;
+pub use flitwise_cosim::{Arrival, Bench, BenchError, Check};
+pub use flitwise_fpga as fpga;
+pub use flitwise_generator::Verilog;
+pub use flitwise_model::traffic;
+pub use flitwise_network::{Config, EndpointId, Network, config};
 pub use flitwise_report as report;
+pub use operations::{
+    ProofOptions, Rtl, analyze, cosimulate, estimate, prove, route, simulate, sweep, synthesize,
+};
+pub use workload::Workload;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library.md")]
@@ -45,5 +55,5 @@ struct TheManualsExample;
 
 /// The network of a config's text, checked and proved free of deadlock.
 pub fn network(config: &str) -> Result<Network, Error> {
-    Ok(Network::new(&inputs::load_files(flitwise_network::Config::parse("the config", config)?)?)?)
+    Ok(Network::new(&inputs::load_files(Config::parse("the config", config)?)?)?)
 }

@@ -36,22 +36,20 @@ impl ReportFile {
         Self::open(path, fs::metadata(path).ok()).doing("write", path)
     }
 
-    /// Prepares the file of each flag that names one. No two may be the same, nor one of `others`.
+    /// Prepares the file of each flag that names one. No two may be the same.
     pub fn for_flags<const N: usize>(
         flags: [(&'static str, Option<&Path>); N],
         inputs: &[PathBuf],
-        others: &[(&'static str, Option<&Self>)],
     ) -> Result<[Option<Self>; N], Error> {
         let mut files = [const { None }; N];
         for (place, (flag, path)) in flags.into_iter().enumerate() {
             let Some(file) = path.map(|path| Self::create(path, inputs)).transpose()? else {
                 continue;
             };
-            let earlier = flags.iter().map(|own| own.0).zip(files.iter().map(Option::as_ref));
-            let is_same = |other: &Self| other.target == file.target;
-            if let Some((other, _)) =
-                earlier.chain(others.iter().copied()).find(|own| own.1.is_some_and(is_same))
-            {
+            let is_same = |other: &Option<Self>| {
+                other.as_ref().is_some_and(|other| other.target == file.target)
+            };
+            if let Some((other, _)) = files.iter().position(is_same).map(|earlier| flags[earlier]) {
                 return Err(Error::SameOutput(flag, other));
             }
             files[place] = Some(file);

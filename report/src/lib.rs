@@ -6,6 +6,7 @@ mod bitstream;
 mod cosimulation;
 mod coverage;
 mod design;
+pub mod digits;
 mod drawing;
 mod extras;
 mod graphs;

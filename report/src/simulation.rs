@@ -6,7 +6,7 @@ use flitwise_network::config::Settings;
 use serde::Serialize;
 
 use crate::{
-    Extras, Lockup, Measured, Report, Verdict,
+    Extras, Lockup, Measured, Report, Verdict, digits,
     text::{lengths, row},
 };
 
@@ -56,10 +56,13 @@ impl Display for TrafficSettings {
     fn fmt(&self, f: &mut Formatter) -> Result {
         write!(f, "{}", self.pattern)?;
         // That of flows is a sum, with more digits than anybody typed.
-        let short = |load: f64| {
-            format!("{load:.3e}").parse().ok().filter(|_| self.pattern == "flows").unwrap_or(load)
-        };
-        self.load.iter().try_for_each(|&load| write!(f, " at load {}", short(load)))?;
+        if let Some(load) = self.load {
+            write!(
+                f,
+                " at load {}",
+                if self.pattern == "flows" { digits::rounded(load, 4) } else { load }
+            )?;
+        }
         if let Some(flits) = self.packet_flits.map(lengths) {
             write!(f, ", {flits} flits, {} + {} cycles", self.warmup, self.cycles)?;
         }

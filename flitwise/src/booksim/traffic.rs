@@ -76,8 +76,9 @@ fn burst(settings: &mut Settings, rate: f64) -> Result<Option<Burst>, ConfigErro
         [alpha, beta, r1] if beta < 0.0 => (alpha, alpha * (r1 - rate) / rate),
         [alpha, beta, _] => (alpha, beta),
     };
-    let burst = format!("{}:{}", tidy(1.0 / beta), tidy(1.0 / alpha)).parse().ok();
-    let burst = burst.filter(|_| name == "on_off" && rate * (alpha + beta) <= alpha * (1.0 + 1e-9));
+    let burst = Burst { on: tidy(1.0 / beta), off: Some(tidy(1.0 / alpha)) };
+    let reaches_rate = rate * (alpha + beta) <= alpha * (1.0 + 1e-9);
+    let burst = (name == "on_off" && burst.is_possible() && reaches_rate).then_some(burst);
     if burst.is_none() && name != "bernoulli" {
         settings.differs(
             "injection_process",

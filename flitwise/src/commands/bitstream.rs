@@ -74,9 +74,9 @@ impl Bitstream {
                 "{cause}\nhelp: build your own design with --top and --source"
             )));
         }
-        let own = self.verilog.load(&mut inputs)?;
-        let rtl = own.design(&network)?;
-        let replaced_blocks = own.replaced(BlockUse::of(&rtl))?;
+        let given = self.verilog.load(&mut inputs)?;
+        let rtl = given.design(&network)?;
+        let replaced_blocks = given.replaced(BlockUse::of(&rtl))?;
         let companions = self.verilog.companions(&network, &mut inputs)?;
         let logic = self.logic(&companions, &mut inputs)?;
         let mut needed = rtl.files.clone();

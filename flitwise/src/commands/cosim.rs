@@ -1,20 +1,20 @@
 use std::path::{Path, PathBuf};
 
-use flitwise_cosim::{Build, Check, Compiled, Extras, Setup, Toolchain, WaveFormat};
+use flitwise_cosim::{Check, Extras, Toolchain, WaveFormat};
 use flitwise_fpga::Family;
 use flitwise_host::{IoContext, Progress, ReportFile, folder};
 use flitwise_network::Network;
 use flitwise_report::Cosimulation;
 
+use super::recording::Recording;
 use crate::{
     Error,
-    checked::{Checked, Trial},
     failure::{Failure, Smallest},
     inputs::{
-        BlockUse, COSIM_TRAFFIC, ConfigArgs, Prepared, TrafficArgs, VerilogArgs, check, family,
-        noted, this_program,
+        BlockUse, COSIM_TRAFFIC, ConfigArgs, TrafficArgs, VerilogArgs, check, family, noted,
+        this_program,
     },
-    unwritten::Unwritten,
+    operations::{Rtl, Trial},
 };
 
 /// Run the Verilog under Verilator, in lockstep with the model
@@ -61,104 +61,98 @@ fn wave_format(path: &Path) -> Result<WaveFormat, Error> {
     }
 }
 
-fn shrink(
-    trial: Trial,
-    traffic: &Prepared,
-    [plain, traced]: [Build; 2],
-    scratch: &Path,
-) -> Result<Option<Smallest>, Error> {
-    let _progress = Progress::step("shrinking the failure");
-    let trial = Trial { code: &Compiled::load(&plain.folder)?, ..trial };
-    Smallest::find(&trial, traffic, &traced.folder, scratch)
-}
-
 impl Cosim {
-    /// Runs the command.
-    pub fn run(&self) -> Result<Cosimulation, Error> {
-        let check = match (self.check, self.netlist) {
+    fn check(&self) -> Result<Check, Error> {
+        match (self.check, self.netlist) {
             (Some(Check::Links), Some(_)) => {
                 let cause = "a netlist keeps no link's name, so `--check links` cannot be used";
-                return Err(Error::Argument(format!("--netlist: {cause}; `--check ports` can")));
+                Err(Error::Argument(format!("--netlist: {cause}; `--check ports` can")))
             }
-            (None, Some(_)) => Check::Ports,
-            (check, _) => check.unwrap_or_default(),
-        };
+            (None, Some(_)) => Ok(Check::Ports),
+            (check, _) => Ok(check.unwrap_or_default()),
+        }
+    }
+
+    /// Runs the command.
+    pub fn run(&self) -> Result<Cosimulation, Error> {
+        let check = self.check()?;
         let config = self.verilog.settle(self.config.read()?, self.netlist)?;
         let network = noted(Network::for_simulation, &config)?;
         let mut inputs = config.files.clone();
-        let own = self.verilog.load(&mut inputs)?;
-        let (design, check) = (own.design(&network)?, own.possible_check(check, &network));
-        own.replaced(BlockUse::of(&design))?;
-        let mut traffic = self.traffic.prepare(&network, &COSIM_TRAFFIC, &mut inputs)?;
+        let given = self.verilog.load(&mut inputs)?;
+        let (design, check) = (given.design(&network)?, given.possible_check(check, &network));
+        given.replaced(BlockUse::of(&design))?;
+        let workload = self.traffic.workload(&network, &COSIM_TRAFFIC, &mut inputs)?;
         let format = self.wave.as_deref().map(wave_format).transpose()?;
-        let [wave, page] = ReportFile::for_flags(
-            [("--wave", self.wave.as_deref()), ("--report", self.report.as_deref())],
-            &inputs,
-            &[("--log", traffic.log.as_ref())],
-        )?;
-        traffic.traces_flits = page.is_some();
+        let outputs =
+            [("--log", &self.traffic.log), ("--wave", &self.wave), ("--report", &self.report)];
+        let [log, wave, page] =
+            ReportFile::for_flags(outputs.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
         self.shrink.as_deref().map(folder::check_new).transpose()?;
 
-        let mapped =
-            self.netlist.map(|family| flitwise_fpga::mapped(&design, family)).transpose()?;
-        let (netlist, yosys) = mapped.unzip();
+        let (netlist, yosys) =
+            self.netlist.map(|family| flitwise_fpga::mapped(&design, family)).transpose()?.unzip();
         let toolchain = Toolchain::find()?;
         let build = |wave| {
-            toolchain.build(
-                netlist.as_ref().unwrap_or(&design),
+            Rtl::build_with(
+                &toolchain,
                 &network,
+                netlist.as_ref().unwrap_or(&design),
                 Extras { wave, coverage: false },
             )
         };
-        let built = build(format)?;
+        let rtl = build(format)?;
         let mut used = BlockUse::default();
-        used.add(&design.edits, &built.without_instances);
-        let replaced_blocks = own.replaced(used)?;
-        let trial = Trial { code: &Compiled::load(&built.folder)?, network: &network, check };
-        let files = Setup { wave: wave.as_ref().map(ReportFile::path), ..Setup::default() };
-        let Checked { outcome, statistics, flit_trace, wave: written, .. } =
-            trial.run(&mut traffic, files)?;
-        let mut unwritten = Unwritten::from(traffic.log_error.take());
-        unwritten.keep(wave.map_or(Ok(()), |file| file.write(|_| written)));
-        if let Some(page) = page {
-            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &flit_trace);
-            unwritten.keep(page.write_text(&exhibit.page(outcome.failure())));
+        used.add(&design.edits, &rtl.build.without_instances);
+        let replaced_blocks = given.replaced(used)?;
+
+        let mut wave_written = Ok(());
+        let recording = Recording { log, page, title: &self.config.config };
+        let (report, mut unwritten) = recording.run(&network, &workload, |watch| {
+            let observed;
+            (observed, wave_written) = rtl.run_watched(
+                &network,
+                &workload,
+                check,
+                wave.as_ref().map(ReportFile::path),
+                watch,
+            )?;
+            Ok(observed)
+        })?;
+        if let Some(file) = wave {
+            unwritten.keep(file.write(|_| wave_written));
         }
 
         let mut saved = None;
-        if let (Some(folder), Some(cause)) = (&self.shrink, outcome.failure())
-            && outcome.verdict.can_shrink()
+        if let (Some(folder), Some(cause)) = (&self.shrink, report.outcome.failure())
+            && report.outcome.verdict.can_shrink()
         {
-            let builds = [build(None)?, build(Some(WaveFormat::Vcd))?];
+            let (plain, traced) = (build(None)?, build(Some(WaveFormat::Vcd))?);
             let scratch = tempfile::tempdir().doing("write", &std::env::temp_dir())?;
-            let smallest = shrink(trial, &traffic, builds, scratch.path())?;
-            let netlist = self.netlist.map(|family| format!("--netlist={}", family.name));
-            let given = self.traffic.flags();
+            let progress = Progress::step("shrinking the failure");
+            let trial = Trial { code: &plain.code, network: &network, check };
+            let smallest = Smallest::find(&trial, &workload, &traced.code, scratch.path())?;
+            drop(progress);
             let failure = Failure {
                 config: &network.settings().text(),
-                verilog: Some(&own),
+                verilog: Some(&given),
                 program: &this_program()?,
-                flags: netlist.into_iter().chain([format!("--check={}", check.name())]).collect(),
-                smallest: smallest.as_ref().map(|own| (own, scratch.path())).ok_or(&given),
+                check,
+                netlist: self.netlist,
+                smallest: smallest.as_ref().map(|smallest| (smallest, scratch.path())),
+                traffic: &self.traffic,
                 cause: &cause,
             };
             saved = unwritten.keep(failure.save(folder));
         }
-
         unwritten.finish(Cosimulation {
-            network: network.summary(),
-            outcome,
             repeat: saved.as_ref().map(|saved| saved.repeat.clone()).or(self.repeat.clone()),
             saved,
-            check,
             netlist: self.netlist.map(|family| family.name),
             rtl_hash: design.hash(),
             replaced_blocks,
-            build: built.folder.display().to_string(),
-            cached: built.was_cached,
             tools: yosys.into_iter().chain(toolchain.tools()).collect(),
-            traffic: traffic.settings,
-            settings: network.settings().clone(),
+            ..report
         })
     }
 }

@@ -35,8 +35,8 @@ impl Generate {
     pub fn run(&self) -> Result<Generated, Error> {
         let config = self.blocks.settle(self.config.read()?, None)?;
         let (network, mut inputs) = (noted(Network::new, &config)?, config.files);
-        let own = self.blocks.load(&mut inputs)?;
-        let design = own.design(&network)?;
+        let given = self.blocks.load(&mut inputs)?;
+        let design = given.design(&network)?;
         let (design, companions) = match self.router {
             Some(number) => (with_one_router(design, &network, number)?.pruned(), Vec::new()),
             None => {
@@ -44,7 +44,7 @@ impl Generate {
                 (design, companions)
             }
         };
-        let replaced_blocks = own.replaced(BlockUse::of(&design))?;
+        let replaced_blocks = given.replaced(BlockUse::of(&design))?;
         let list = design.file_list();
         let entries =
             Vec::from_iter(design.files.iter().chain(&companions).chain([&list]).map(entry));

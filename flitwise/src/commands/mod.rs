@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod permute;
 mod prove;
+mod recording;
 mod regress;
 mod route;
 mod simulate;

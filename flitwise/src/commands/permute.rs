@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use flitwise_cosim::{Check, Compiled, Extras, Setup, Toolchain};
+use flitwise_cosim::Check;
 use flitwise_generator::Verilog;
-use flitwise_model::traffic::{Flows, Mapping, Packets, Pattern};
+use flitwise_model::traffic::{Flows, Mapping, Pattern};
 use flitwise_network::{
     EndpointId, Network,
     config::{Value, keys},
@@ -12,9 +12,8 @@ use flitwise_report::{FullRate, Permuted};
 use flitwise_studies::permutation::{Pair, Passing};
 
 use crate::{
-    Error,
-    checked::Trial,
-    inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs, noted},
+    Error, Rtl, Workload, cosimulate,
+    inputs::{ConfigArgs, noted},
 };
 
 const CYCLES: u64 = 5_000;
@@ -140,17 +139,12 @@ fn completed(pairs: &[Pair], endpoints: usize) -> Vec<EndpointId> {
 
 fn at_full_load(network: &Network, pairs: &[Pair]) -> Result<FullRate, Error> {
     let flows = Flows::of_pairs(pairs, network).map_err(Error::Argument)?;
-    let flags =
-        TrafficArgs { cycles: Some(CYCLES), packet_flits: Some((1, 1)), ..TrafficArgs::default() };
-    let mut traffic = flags.prepare(network, &SIMULATE_TRAFFIC, &mut Vec::new())?;
-    if let Packets::Random(packets) = &mut traffic.traffic.packets {
-        (packets.load, packets.pattern) = (flows.load(), Pattern::Flows(Arc::new(flows)));
-    }
-    let build =
-        Toolchain::find()?.build(&Verilog::generate(network), network, Extras::default())?;
-    let trial = Trial { code: &Compiled::load(&build.folder)?, network, check: Check::Links };
-    let checked = trial.run(&mut traffic, Setup::default())?;
-    let accepted_load =
-        checked.statistics.accepted_load * network.endpoints() as f64 / pairs.len() as f64;
-    Ok(FullRate { accepted_load, outcome: checked.outcome })
+    let load = flows.load();
+    let mut workload = Workload::random(Pattern::Flows(Arc::new(flows)), load, 1);
+    (workload.traffic.warmup, workload.traffic.cycles) = (CYCLES / 10, CYCLES);
+    let rtl = Rtl::build(network, &Verilog::generate(network))?;
+    let outcome = cosimulate(network, &rtl, &workload, Check::Links)?.outcome;
+    let accepted_load = outcome.measured.performance.accepted_load * network.endpoints() as f64
+        / pairs.len() as f64;
+    Ok(FullRate { accepted_load, outcome })
 }

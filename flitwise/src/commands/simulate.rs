@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use flitwise_host::ReportFile;
-use flitwise_model::{Model, Run};
 use flitwise_network::Network;
-use flitwise_report::{Extras, Lockup, Measured, Simulation, Verdict};
+use flitwise_report::Simulation;
 
+use super::recording::Recording;
 use crate::{
     Error,
     inputs::{ConfigArgs, SIMULATE_TRAFFIC, TrafficArgs, noted},
-    unwritten::Unwritten,
+    operations::simulate_watched,
 };
 
 /// Run traffic through the model alone
@@ -30,32 +30,14 @@ impl Simulate {
     pub fn run(&self) -> Result<Simulation, Error> {
         let config = self.config.read()?;
         let (network, mut inputs) = (noted(Network::for_simulation, &config)?, config.files);
-        let mut traffic = self.traffic.prepare(&network, &SIMULATE_TRAFFIC, &mut inputs)?;
-        let others = [("--log", traffic.log.as_ref())];
-        let [page] =
-            ReportFile::for_flags([("--report", self.report.as_deref())], &inputs, &others)?;
-        traffic.traces_flits = page.is_some();
-        let mut model = Model::new(&network);
-        let (Run { cycles, statistics, flit_trace, .. }, deadlock) =
-            traffic.run_model(&mut model, &network)?;
-        let mut unwritten = Unwritten::from(traffic.log_error.take());
-        if let Some(page) = page {
-            let exhibit = traffic.exhibit(&self.config.config, &network, &statistics, &flit_trace);
-            unwritten
-                .keep(page.write_text(&exhibit.page(deadlock.as_ref().map(Lockup::to_string))));
-        }
-        unwritten.finish(Simulation {
-            network: network.summary(),
-            verdict: deadlock.is_some().then_some(Verdict::Deadlock),
-            cycles,
-            measured: Measured::new(&statistics, &network),
-            packets_sent: statistics.packets_sent,
-            packets_delivered: statistics.packets_delivered,
-            packets_discarded: statistics.packets_discarded,
-            extras: Extras::new(&statistics, &network, model.link_counts()),
-            deadlock,
-            traffic: traffic.settings,
-            settings: network.settings().clone(),
-        })
+        let workload = self.traffic.workload(&network, &SIMULATE_TRAFFIC, &mut inputs)?;
+        let [log, page] = ReportFile::for_flags(
+            [("--log", self.traffic.log.as_deref()), ("--report", self.report.as_deref())],
+            &inputs,
+        )?;
+        let recording = Recording { log, page, title: &self.config.config };
+        let (report, unwritten) = recording
+            .run(&network, &workload, |watch| simulate_watched(&network, &workload, watch))?;
+        unwritten.finish(report)
     }
 }

@@ -6,6 +6,7 @@ use flitwise_report::Synthesis;
 use crate::{
     Error,
     inputs::{BlockUse, ConfigArgs, PlacingArgs, VerilogArgs, family, noted, with_one_router},
+    synthesize,
 };
 
 /// Measure area and clock on an FPGA
@@ -36,26 +37,20 @@ impl Synth {
     pub fn run(&self) -> Result<Synthesis, Error> {
         let config = self.verilog.settle(self.config.read()?, Some(self.family))?;
         let network = noted(Network::new, &config)?;
-        let own = self.verilog.load(&mut Vec::new())?;
-        let mut design = own.design(&network)?;
+        let given = self.verilog.load(&mut Vec::new())?;
+        let mut design = given.design(&network)?;
         let rtl_hash = design.hash();
         if let Some(number) = self.router {
             design = with_one_router(design, &network, number)?;
         }
-        let replaced_blocks = own.replaced(BlockUse::of(&design.clone().pruned()))?;
+        let replaced_blocks = given.replaced(BlockUse::of(&design.clone().pruned()))?;
         let seeds = self.seeds.unwrap_or(if self.router.is_some() { 3 } else { 1 });
+        let router = self.router.map(|number| RouterId(number as u16));
         Ok(Synthesis {
-            network: network.summary(),
-            router: self.router.map(|number| RouterId(number as u16)),
-            measurement: flitwise_fpga::measure(
-                &design,
-                network.name(),
-                self.family,
-                self.placing.effort(seeds),
-            )?,
+            router,
             rtl_hash,
             replaced_blocks,
-            settings: network.settings().clone(),
+            ..synthesize(&network, &design, self.family, self.placing.effort(seeds))?
         })
     }
 }

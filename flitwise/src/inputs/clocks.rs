@@ -14,15 +14,17 @@ use super::span;
 use crate::Error;
 
 /// A value for one clock or reset, as `NAME=VALUE`, or without a name for all of the endpoints' own.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct ForClock<T> {
-    name: Option<String>,
-    value: T,
+    /// Which one.
+    pub name: Option<String>,
+    /// Its value.
+    pub value: T,
 }
 
 /// Some cycles, as `A..B`, both ends included, or as one number.
-#[derive(Clone, Debug)]
-pub struct Cycles(Range<u64>);
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Cycles(pub Range<u64>);
 
 impl<T: FromStr> FromStr for ForClock<T> {
     type Err = T::Err;
@@ -59,10 +61,6 @@ impl Display for Cycles {
 }
 
 impl<T: Display> ForClock<T> {
-    fn spelt(name: &str, value: T) -> String {
-        ForClock { name: Some(name.into()), value }.to_string()
-    }
-
     fn refusal(&self, flag: &str, cause: impl Display) -> Error {
         Error::Argument(format!("{flag} {self}: {cause}"))
     }
@@ -113,21 +111,4 @@ pub(super) fn held_resets(
         }
     }
     Ok(all)
-}
-
-/// Both lists, as the flags take them.
-pub(super) fn spelt(
-    rates: &[Rate],
-    held: &[HeldReset],
-    network: &Network,
-) -> (Vec<String>, Vec<String>) {
-    let rates = ClockId::all(network.clocks()).skip(1).zip(rates);
-    let held = held.iter().filter(|held| !held.cycles.is_empty());
-    (
-        rates.map(|(clock, rate)| ForClock::spelt(network.clock_name(clock), rate)).collect(),
-        held.map(|held| {
-            ForClock::spelt(&network.domain(held.domain).name, Cycles(held.cycles.clone()))
-        })
-        .collect(),
-    )
 }

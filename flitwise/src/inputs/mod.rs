@@ -18,9 +18,7 @@ pub use jobs::JobArgs;
 pub use placing::PlacingArgs;
 pub(crate) use tables::open_table;
 pub use traffic::TrafficArgs;
-pub(crate) use traffic::{
-    COSIM_TRAFFIC, Prepared, SIMULATE_TRAFFIC, check_load, estimate, load, packet_flits,
-};
+pub(crate) use traffic::{COSIM_TRAFFIC, Log, SIMULATE_TRAFFIC, TrafficFlag, load, packet_flits};
 pub(crate) use values::{check, percent, seconds, span, this_program};
 pub use verilog::{BlockArgs, VerilogArgs};
 pub(crate) use verilog::{BlockUse, OwnVerilog, read_sources, with_one_router};

@@ -17,7 +17,7 @@ use flitwise_network::{
 use toml::{Spanned, de::DeValue};
 
 use super::MOST_CASES;
-use crate::inputs::{TrafficArgs, span};
+use crate::inputs::{TrafficArgs, TrafficFlag, span};
 
 /// Keys that land in a table by being written below its heading.
 const MISPLACED: [&str; 6] =
@@ -38,7 +38,7 @@ pub struct Choice<'t> {
 #[derive(Clone)]
 pub enum Effect {
     Setting(&'static Key),
-    Flags(Vec<String>),
+    Flag(TrafficFlag),
 }
 
 /// One value for each key of a table.
@@ -106,7 +106,7 @@ pub fn traffic<'t>(
     written: Written<'t>,
     home: &Path,
 ) -> Result<Vec<Choice<'t>>, ConfigError> {
-    let (keys, name) = (TrafficArgs::keys(), name.replace('-', "_"));
+    let (keys, name) = (TrafficFlag::keys(), name.replace('-', "_"));
     let Some(&(_, is_list)) = keys.iter().find(|key| key.0 == name) else {
         let hint = match &*name {
             "seed" => "seeds go in `seeds`, beside `configs`".into(),
@@ -132,19 +132,13 @@ pub fn traffic<'t>(
         let items = written.get_ref().as_array().filter(|_| is_list);
         let words = items.map_or(std::slice::from_ref(written), |items| items).iter().map(word);
         let words = words.collect::<Result<Vec<_>, _>>()?;
-        let flag = |word: &String| match TrafficArgs::FILES.contains(&&*name) {
-            true => format!("--{name}={}", home.join(word).display()),
-            false => format!("--{}={word}", name.replace('_', "-")),
+        let value = |word: &String| match TrafficArgs::FILES.contains(&&*name) {
+            true => home.join(word).display().to_string(),
+            false => word.clone(),
         };
-        let flags: Vec<_> = words.iter().map(flag).collect();
-        TrafficArgs::from_flags(&flags)
+        let flag = TrafficFlag::read(&name, &Vec::from_iter(words.iter().map(value)))
             .map_err(|cause| table.error(written, &format!("`{name}`: {cause}"), None))?;
-        Ok(Choice {
-            key: name.clone(),
-            text: words.join(","),
-            written,
-            effect: Effect::Flags(flags),
-        })
+        Ok(Choice { key: name.clone(), text: words.join(","), written, effect: Effect::Flag(flag) })
     };
     values(table, written, is_list)?.iter().map(choice).collect()
 }

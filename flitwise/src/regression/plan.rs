@@ -17,8 +17,7 @@ pub const MOST_CASES: usize = 1_000_000;
 /// A network that is built once for all its cases.
 pub struct Design {
     pub label: String,
-    /// The text of its config.
-    pub config: String,
+    pub config: Config,
     pub rtl_hash: String,
     /// Whether it has any of the user's Verilog.
     pub is_edited: bool,
@@ -28,13 +27,13 @@ pub struct Design {
 
 impl Design {
     pub fn network(&self) -> Result<Network, Error> {
-        Ok(Network::for_simulation(&Config::parse(&self.label, &self.config)?)?)
+        Ok(Network::for_simulation(&self.config)?)
     }
 }
 
 /// Traffic flags that suit a design.
 pub struct Run {
-    flags: Vec<String>,
+    flags: TrafficArgs,
     /// Of the files that they name.
     files_hash: String,
 }
@@ -48,13 +47,8 @@ pub struct Case {
 
 impl Case {
     /// Its traffic, as `cosim` takes it.
-    pub fn flags(&self) -> Vec<String> {
-        self.run
-            .flags
-            .iter()
-            .cloned()
-            .chain(self.seed.map(|seed| format!("--seed={seed}")))
-            .collect()
+    pub fn traffic(&self) -> TrafficArgs {
+        TrafficArgs { seed: self.seed, ..self.run.flags.clone() }
     }
 }
 
@@ -72,8 +66,7 @@ impl Plan {
     pub fn key(&self, case: &Case, run: &str) -> String {
         let Design { rtl_hash, settings, .. } = &self.designs[case.design];
         // Another machine may have the same files in another place.
-        let mut flags = case.flags();
-        flags.retain(|flag| TrafficArgs::file_of(flag).is_none());
+        let flags = case.traffic().values();
         hash(format!("{:?}", (&case.name, rtl_hash, settings, flags, &case.run.files_hash, run)))
     }
 
@@ -154,7 +147,7 @@ impl<'a> Planner<'a> {
         self.by_settings.insert(settings.clone(), self.designs.len());
         self.designs.push(Design {
             label: label.into(),
-            config: config.text(),
+            config,
             rtl_hash: verilog.hash(),
             is_edited: self.arguments.rtl.is_some() || verilog.uses_edits(),
             edits: verilog.edits,
@@ -164,13 +157,9 @@ impl<'a> Planner<'a> {
     }
 
     /// Checks traffic flags against a network.
-    pub fn traffic(&mut self, network: &Network, flags: Vec<String>) -> Result<Arc<Run>, Error> {
+    pub fn traffic(&mut self, network: &Network, flags: TrafficArgs) -> Result<Arc<Run>, Error> {
         let mut paths = Vec::new();
-        TrafficArgs::from_flags(&flags).map_err(Error::Argument)?.prepare(
-            network,
-            &COSIM_TRAFFIC,
-            &mut paths,
-        )?;
+        flags.workload(network, &COSIM_TRAFFIC, &mut paths)?;
         let hashes = paths.iter().map(|path| Ok(files::hash(path)?));
         let files_hash = hashes.collect::<Result<_, Error>>()?;
         paths.retain(|path| !self.inputs.contains(path));

@@ -202,8 +202,8 @@ impl Attempt<'_> {
     fn run(&self, build: &Build, results: &Path) -> Result<(CaseResult, Vec<Sample>), Error> {
         let Runner { plan, check, coverage, time_limit, .. } = *self.runner;
         let job = Job {
-            config: plan.designs[self.case.design].config.clone(),
-            flags: self.case.flags(),
+            config: plan.designs[self.case.design].config.text(),
+            traffic: self.case.traffic(),
             check,
             build: build.folder.clone(),
             task: Task::Run { coverage },
@@ -290,11 +290,10 @@ impl Attempt<'_> {
             config: &self.network.settings().text(),
             verilog: Some(&plan.verilog).filter(|_| plan.designs[self.case.design].is_edited),
             program,
-            flags: vec![format!("--check={}", check.name())],
-            smallest: smallest
-                .as_ref()
-                .map(|smallest| (smallest, self.folder))
-                .ok_or(&job.flags[..]),
+            check,
+            netlist: None,
+            smallest: smallest.as_ref().map(|smallest| (smallest, self.folder)),
+            traffic: &job.traffic,
             cause: result.cause.as_deref().unwrap_or_default(),
         };
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "_=.".contains(c);

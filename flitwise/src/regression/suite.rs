@@ -200,11 +200,13 @@ impl<'t> Reader<'_, '_, 't> {
         traffic: &Variant,
         label: &str,
     ) -> Result<Arc<Run>, ConfigError> {
-        let flags = traffic.choices.iter().flat_map(|choice| match &choice.effect {
-            Effect::Flags(flags) => &flags[..],
-            Effect::Setting(_) => &[],
-        });
-        self.planner.traffic(network, flags.cloned().collect()).map_err(|error| {
+        let mut flags = TrafficArgs::default();
+        for choice in &traffic.choices {
+            if let Effect::Flag(flag) = &choice.effect {
+                flag.apply(&mut flags);
+            }
+        }
+        self.planner.traffic(network, flags).map_err(|error| {
             let is_suspect =
                 |own: &&Choice| own.key == "traffic" || TrafficArgs::FILES.contains(&&*own.key);
             let suspect = traffic.choices.iter().find(is_suspect).or(traffic.choices.first());

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use flitwise_cosim::{Check, Compiled, Setup};
 use flitwise_host::files;
+use flitwise_model::Watch;
 use flitwise_network::{Config, Network};
 use flitwise_report::{Outcome, Verdict};
 use serde::{Deserialize, Serialize};
@@ -11,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::coverage::Sample;
 use crate::{
     Error,
-    checked::{Checked, Trial},
     failure::Smallest,
     inputs::{COSIM_TRAFFIC, TrafficArgs},
+    operations::{Checked, Trial},
 };
 
 /// The files of a worker's folder.
@@ -24,7 +25,7 @@ pub const LINES: &str = "coverage.dat";
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
     pub config: String,
-    pub flags: Vec<String>,
+    pub traffic: TrafficArgs,
     pub check: Check,
     pub build: PathBuf,
     pub task: Task,
@@ -54,16 +55,16 @@ pub struct Worker {}
 impl Worker {
     /// Runs the command.
     pub fn run(&self) -> Result<(), Error> {
-        let Job { config, flags, check, build, task } = files::read_json(Path::new(JOB))?;
+        let Job { config, traffic, check, build, task } = files::read_json(Path::new(JOB))?;
         let network = Network::for_simulation(&Config::parse("the case's config", &config)?)?;
-        let flags = TrafficArgs::from_flags(&flags).map_err(Error::Argument)?;
-        let mut traffic = flags.prepare(&network, &COSIM_TRAFFIC, &mut Vec::new())?;
+        let workload = traffic.workload(&network, &COSIM_TRAFFIC, &mut Vec::new())?;
         let trial = Trial { code: &Compiled::load(&build)?, network: &network, check };
         let answer = match task {
             Task::Run { coverage } => {
                 let setup =
                     Setup { coverage: coverage.then_some(Path::new(LINES)), ..Setup::default() };
-                let Checked { outcome, points, .. } = trial.run(&mut traffic, setup)?;
+                let Checked { outcome, points, .. } =
+                    trial.run(&workload, setup, Watch::default())?;
                 let sample = |(point, is_hit): (flitwise_model::coverage::Point, bool)| {
                     let (kind, place) = point.name(&network);
                     (kind.into(), place, is_hit)
@@ -79,7 +80,12 @@ impl Worker {
                 })
             }
             Task::Shrink { wave_build } => {
-                serde_json::json!(Smallest::find(&trial, &traffic, &wave_build, Path::new("."))?)
+                serde_json::json!(Smallest::find(
+                    &trial,
+                    &workload,
+                    &Compiled::load(&wave_build)?,
+                    Path::new(".")
+                )?)
             }
         };
         Ok(files::write(Path::new(ANSWER), answer.to_string())?)

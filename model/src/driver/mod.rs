@@ -83,14 +83,15 @@ pub struct Watch<'w> {
 }
 
 /// Runs `traffic` through an engine.
-pub fn drive<'a, E: Engine>(
+pub fn drive<E: Engine>(
     engine: &mut E,
-    network: &'a Network,
-    traffic: &'a Traffic,
-    watch: Watch<'a>,
+    network: &Network,
+    traffic: &Traffic,
+    watch: Watch,
 ) -> Run<E::Fault> {
     let progress = watch.progress.unwrap_or(&|_| ());
-    let mut driver = Driver::new(network, traffic, watch);
+    let log = watch.log.map(|log| log as &mut dyn FnMut(LogRow));
+    let mut driver = Driver::new(network, traffic, log, watch.traces_flits);
     let ending = driver.run(engine, progress).unwrap_or_else(Ending::Fault);
     while !driver.window.is_over() {
         driver.window.pass_edge(driver.totals(engine));
@@ -140,9 +141,14 @@ struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    fn new(network: &'a Network, traffic: &'a Traffic, watch: Watch<'a>) -> Self {
+    fn new(
+        network: &'a Network,
+        traffic: &'a Traffic,
+        log: Option<&'a mut dyn FnMut(LogRow)>,
+        traces_flits: bool,
+    ) -> Self {
         let (exchange, mut ledger) =
-            (Exchange::new(network, traffic), Ledger::new(network, traffic, watch.log));
+            (Exchange::new(network, traffic), Ledger::new(network, traffic, log));
         Driver {
             network,
             traffic,
@@ -154,7 +160,7 @@ impl<'a> Driver<'a> {
             cycle: 0,
             crossing: crossing_cycles(network),
             window: Window::new(traffic),
-            flit_trace: FlitTrace::new(watch.traces_flits.then_some(traffic.warmup)),
+            flit_trace: FlitTrace::new(traces_flits.then_some(traffic.warmup)),
             taken: vec![0; network.endpoints()],
             tails: WorkList::new(network.streams()),
         }

@@ -8,7 +8,7 @@ use std::{
 use super::{MAX_CYCLES, unit};
 
 /// The mean cycles for which a sender is on, and off. It reads and displays as `ON:OFF` or `ON`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Burst {
     /// At least 1.
     pub on: f64,
@@ -16,17 +16,24 @@ pub struct Burst {
     pub off: Option<f64>,
 }
 
+impl Burst {
+    /// Whether each time is one that a run can have.
+    pub fn is_possible(self) -> bool {
+        let longest = MAX_CYCLES as f64;
+        (1.0..=longest).contains(&self.on)
+            && self.off.is_none_or(|off| (0.0..=longest).contains(&off))
+    }
+}
+
 impl FromStr for Burst {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let cycles = |text: &str, least: f64| {
-            let cycles =
-                text.trim().parse().ok().filter(|own| (least..=MAX_CYCLES as f64).contains(own));
-            cycles.ok_or("write ON or ON:OFF, the mean cycles of each; ON is at least 1")
-        };
+        const FORM: &str = "write ON or ON:OFF, the mean cycles of each; ON is at least 1";
+        let cycles = |text: &str| text.trim().parse().map_err(|_| FORM);
         let (on, off) = text.split_once(':').map_or((text, None), |(on, off)| (on, Some(off)));
-        Ok(Burst { on: cycles(on, 1.0)?, off: off.map(|off| cycles(off, 0.0)).transpose()? })
+        let burst = Burst { on: cycles(on)?, off: off.map(cycles).transpose()? };
+        if burst.is_possible() { Ok(burst) } else { Err(FORM) }
     }
 }
 

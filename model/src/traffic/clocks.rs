@@ -13,7 +13,7 @@ use super::{below, mix};
 
 /// A clock against the network's, in thousandths of its cycle. It reads and displays as
 /// `PERIOD@PHASE`, in cycles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rate {
     /// From one edge to the next.
     pub period: u32,

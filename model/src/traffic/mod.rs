@@ -89,8 +89,13 @@ pub struct Traffic {
 impl Traffic {
     /// Just the packets of a trace, with no stall and no reset.
     pub fn of(trace: impl Trace + 'static) -> Self {
+        Traffic::new(Packets::Trace(Arc::new(trace)))
+    }
+
+    /// Just some packets, with no cycles yet in which random ones are created.
+    pub fn new(packets: Packets) -> Self {
         Traffic {
-            packets: Packets::Trace(Arc::new(trace)),
+            packets,
             warmup: 0,
             cycles: 0,
             source_stalls: Stalls::Random(0.0),

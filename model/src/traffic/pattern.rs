@@ -51,6 +51,26 @@ impl Pattern {
     /// The name of the uniform one whose packets are requests, and get replies.
     pub const CLOSED_LOOP: &str = "request-reply";
 
+    /// What kind it is, in a word.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Pattern::Uniform => "uniform",
+            Pattern::Fixed(_) => "permutation",
+            Pattern::Hotspot(..) => "hotspot",
+            Pattern::AllToAll => "all-to-all",
+            Pattern::Flows(_) => "flows",
+        }
+    }
+
+    /// Whether it has an entry for each of a network's senders, where it needs those.
+    pub fn suits(&self, network: &Network) -> bool {
+        match self {
+            Pattern::Fixed(table) => table.len() == network.endpoints(),
+            Pattern::Flows(flows) => flows.suits(network),
+            Pattern::Uniform | Pattern::Hotspot(..) | Pattern::AllToAll => true,
+        }
+    }
+
     fn forms() -> impl Iterator<Item = &'static str> {
         FORMS.into_iter().chain(functions::FORMS)
     }

@@ -26,7 +26,7 @@ pub enum Stalls {
 
 impl Stalls {
     /// The chance of a random stall.
-    pub(crate) fn chance(&self) -> f64 {
+    pub fn chance(&self) -> f64 {
         if let Stalls::Random(chance) = self { *chance } else { 0.0 }
     }
 }

@@ -31,6 +31,11 @@ pub trait Trace: Debug + Send + Sync {
 
     /// The cycle after the one in which the last packet is created.
     fn end(&self) -> u64;
+
+    /// Why it has left out some packets that were asked for, if it has.
+    fn fault(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A trace in memory.

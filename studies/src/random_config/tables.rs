@@ -24,9 +24,12 @@ impl Dice<'_> {
     pub(super) fn links(&mut self, routers: u32) -> Value {
         let link = |_| {
             let ends = Value::Numbers(vec![self.below(routers), self.below(routers)]);
-            let (stages, depth) = ((keys::link::STAGES, self.below(5).into()), (keys::link::DEPTH, self.number(1, 40).into()));
-let choices = [vec![stages.clone()], vec![depth.clone()], vec![stages, depth]];
-[vec![(keys::link::ROUTERS, ends)], self.pick(&choices).clone()].concat()
+            let (stages, depth) = (
+                (keys::link::STAGES, self.below(5).into()),
+                (keys::link::DEPTH, self.number(1, 40).into()),
+            );
+            let choices = [vec![stages.clone()], vec![depth.clone()], vec![stages, depth]];
+            [vec![(keys::link::ROUTERS, ends)], self.pick(&choices).clone()].concat()
         };
         list(keys::LINKS, (0..1 + routers % 2).map(link))
     }

@@ -1,20 +1,24 @@
-mod design;
-mod search;
 mod vary;
 
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use flitwise_cosim::{Check, Compiled, Extras, Toolchain};
+use flitwise_cosim::{Check, Extras, Toolchain};
 use flitwise_fpga::Family;
 use flitwise_host::{Progress, ReportFile};
+use flitwise_network::Network;
 use flitwise_report as report;
-use rayon::{ThreadPoolBuilder, prelude::*};
+use rayon::prelude::*;
 
-use self::design::Design;
+use self::vary::Variant;
 use crate::{
     Error,
-    inputs::{BlockUse, JobArgs, PlacingArgs, TrafficArgs, VerilogArgs, family, load},
+    inputs::{
+        BlockUse, JobArgs, OwnVerilog, PlacingArgs, SIMULATE_TRAFFIC, TrafficArgs, VerilogArgs,
+        family, load, noted,
+    },
+    operations::{Design, Rtl},
+    synthesize,
     unwritten::Unwritten,
 };
 
@@ -84,19 +88,57 @@ fn hide_unused(flag: clap::Arg) -> clap::Arg {
     flag.hide(is_unused)
 }
 
+/// Names the design that an error is of.
+fn of_design<T>(name: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    work().map_err(|error| Error::OfDesign(name.into(), Box::new(error)))
+}
+
 impl Sweep {
+    /// The paths of the files that are read are added to `inputs`.
+    fn design(
+        &self,
+        Variant { name, config, traffic }: Variant,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Design, Error> {
+        of_design(&name, || {
+            let config = self.verilog.settle(config.read()?, self.family)?;
+            let network = noted(Network::new, &config)?;
+            inputs.extend(config.files);
+            let workload = TrafficArgs { load: Some(0.0), ..traffic }.workload(
+                &network,
+                &SIMULATE_TRAFFIC,
+                inputs,
+            )?;
+            Design::new(name.clone(), network, &workload, &self.loads)
+        })
+    }
+
+    fn synthesize(
+        &self,
+        design: &mut Design,
+        given: &OwnVerilog,
+        family: &'static Family,
+    ) -> Result<(), Error> {
+        let (network, effort) = (&design.network, self.placing.effort(1));
+        let synthesis = of_design(&design.name, || {
+            synthesize(network, &given.design(network)?, family, effort)
+        })?;
+        design.measurement = Some(synthesis.measurement);
+        Ok(())
+    }
+
     /// Runs the command.
     pub fn run(&self) -> Result<report::Sweep, Error> {
         let mut inputs = Vec::new();
-        let own = self.verilog.load(&mut inputs)?;
-        let has_own = self.verilog.rtl.is_some() || self.verilog.blocks.blocks.is_some();
-        if has_own && self.engine == EngineKind::Model && self.family.is_none() {
+        let given = self.verilog.load(&mut inputs)?;
+        let has_verilog = self.verilog.rtl.is_some() || self.verilog.blocks.blocks.is_some();
+        if has_verilog && self.engine == EngineKind::Model && self.family.is_none() {
             let cause =
                 "the model reads no Verilog, so --rtl and --blocks need --engine rtl or --family";
             return Err(Error::Argument(cause.into()));
         }
         let variants = vary::variants(self)?;
-        let designs = variants.iter().map(|variant| Design::new(self, variant, &mut inputs));
+        let designs = variants.into_iter().map(|variant| self.design(variant, &mut inputs));
         let mut designs = designs.collect::<Result<Vec<_>, _>>()?;
         let flags = [
             ("--csv", &self.csv),
@@ -105,32 +147,30 @@ impl Sweep {
             ("--report", &self.report),
         ];
         let [csv, svg, json, page] =
-            ReportFile::for_flags(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs, &[])?;
+            ReportFile::for_flags(flags.map(|(flag, path)| (flag, path.as_deref())), &inputs)?;
 
-        let pool = ThreadPoolBuilder::new().num_threads(self.jobs.threads(usize::MAX)).build()?;
+        let pool = self.jobs.pool()?;
         let toolchain = (self.engine == EngineKind::Rtl).then(Toolchain::find).transpose()?;
         let mut used = BlockUse::default();
-        for design in designs.iter_mut().filter(|_| has_own || toolchain.is_some()) {
-            let (network, verilog) = (&design.network, own.design(&design.network)?);
-            let Some(toolchain) = &toolchain else {
-                used.add(&verilog.edits, &[]);
-                continue;
-            };
-            let build = pool.install(|| toolchain.build(&verilog, network, Extras::default()))?;
-            used.add(&verilog.edits, &build.without_instances);
-            design.rtl =
-                Some((Compiled::load(&build.folder)?, own.possible_check(Check::Links, network)));
+        for design in &mut designs {
+            let network = &design.network;
+            if let Some(toolchain) = &toolchain {
+                let verilog = given.design(network)?;
+                let rtl = pool
+                    .install(|| Rtl::build_with(toolchain, network, &verilog, Extras::default()))?;
+                used.add(&verilog.edits, &rtl.build.without_instances);
+                design.rtl = Some((rtl, given.possible_check(Check::Links, network)));
+            } else if has_verilog {
+                used.add(&given.design(network)?.edits, &[]);
+            }
         }
-        let replaced_blocks = own.replaced(used)?;
+        let replaced_blocks = given.replaced(used)?;
         if let Some(family) = self.family {
-            let measure =
-                |design: &mut Design| design.synthesize(&own, family, self.placing.effort(1));
+            let measure = |design: &mut Design| self.synthesize(design, &given, family);
             pool.install(|| designs.par_iter_mut().try_for_each(measure))?;
         }
         let progress = Progress::leading("sweeping, design", designs.len() as u64);
-        let run = |design: &Design| {
-            design.sweep(&self.loads, page.is_some()).inspect(|_| progress.advance(1))
-        };
+        let run = |design: &Design| design.sweep(page.is_some()).inspect(|_| progress.advance(1));
         let outcomes =
             pool.install(|| designs.par_iter().map(run).collect::<Result<Vec<_>, _>>())?;
         drop(progress);
@@ -139,11 +179,15 @@ impl Sweep {
         let engine = if self.engine == EngineKind::Rtl { "rtl" } else { "model" };
         let sweep = report::Sweep { engine, replaced_blocks, designs: curves };
         let mut unwritten = Unwritten::default();
-        csv.map(|file| unwritten.keep(file.write(|file| sweep.write_csv(file))));
-        svg.map(|file| unwritten.keep(file.write_text(&sweep.svg())));
-        json.map(|file| {
-            unwritten.keep(file.write_text(&format!("{:#}\n", serde_json::json!(sweep))))
-        });
+        if let Some(file) = csv {
+            unwritten.keep(file.write(|file| sweep.write_csv(file)));
+        }
+        if let Some(file) = svg {
+            unwritten.keep(file.write_text(&sweep.svg()));
+        }
+        if let Some(file) = json {
+            unwritten.keep(file.write_text(&format!("{:#}\n", serde_json::json!(sweep))));
+        }
         if let Some(page) = page {
             let all = designs.iter().zip(&sweep.designs).zip(kept.iter().flatten());
             let exhibits = all.map(|((design, curve), kept)| kept.exhibit(curve, &design.network));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{NOT_SWEPT, Sweep};
 use crate::{
     Error,
-    inputs::{ConfigArgs, TrafficArgs},
+    inputs::{ConfigArgs, TrafficArgs, TrafficFlag},
 };
 
 const MOST_DESIGNS: usize = 256;
@@ -14,7 +14,7 @@ const MOST_DESIGNS: usize = 256;
 pub struct Variant {
     pub name: String,
     pub config: ConfigArgs,
-    pub flags: Vec<String>,
+    pub traffic: TrafficArgs,
 }
 
 /// Cuts a list at the commas that are in no brackets and no quotes.
@@ -36,15 +36,14 @@ fn values(list: &str) -> Vec<&str> {
 /// The traffic flag that a key stands for, unless it is one of the config's.
 fn traffic_flag(key: &str) -> Option<String> {
     let id = key.trim_start_matches('-').replace('-', "_");
-    let is_flag = id == "seed" || TrafficArgs::keys().iter().any(|own| own.0 == id);
-    is_flag.then(|| format!("--{}=", id.replace('_', "-")))
+    (id == "seed" || TrafficFlag::keys().iter().any(|(known, _)| *known == id)).then_some(id)
 }
 
 pub fn variants(sweep: &Sweep) -> Result<Vec<Variant>, Error> {
     let plain = |config: &PathBuf| Variant {
         name: config.display().to_string(),
         config: ConfigArgs { config: config.clone(), set: sweep.set.clone() },
-        flags: sweep.traffic.flags(),
+        traffic: sweep.traffic.clone(),
     };
     let (mut all, mut keys) = (Vec::from_iter(sweep.configs.iter().map(plain)), Vec::new());
     for varied in &sweep.vary {
@@ -61,20 +60,25 @@ pub fn variants(sweep: &Sweep) -> Result<Vec<Variant>, Error> {
         keys.push(key);
         let (flag, leaf) = (traffic_flag(key), key.rsplit('.').next().unwrap_or(key));
         let with = |base: &Variant, value: &str| {
-            let mut own = Variant { name: format!("{} {leaf}={value}", base.name), ..base.clone() };
+            let mut variant =
+                Variant { name: format!("{} {leaf}={value}", base.name), ..base.clone() };
             match &flag {
-                Some(flag) => {
-                    own.flags.retain(|other| !other.starts_with(flag));
-                    own.flags.push(format!("{flag}{value}"));
-                }
-                None => own.config.set.push(format!("{key}={value}")),
+                Some(flag) => TrafficFlag::read(flag, &[value.into()])
+                    .map_err(|cause| refuse(&cause))?
+                    .apply(&mut variant.traffic),
+                None => variant.config.set.push(format!("{key}={value}")),
             }
-            own
+            Ok(variant)
         };
-        all = all.iter().flat_map(|base| values.iter().map(|value| with(base, value))).collect();
+        all = all
+            .iter()
+            .flat_map(|base| values.iter().map(|value| with(base, value)))
+            .collect::<Result<_, Error>>()?;
     }
-    let given = all.iter().flat_map(|own| &own.flags).filter_map(|own| own[2..].split('=').next());
-    match given.chain(sweep.traffic.log.as_ref().map(|_| "log")).find(|own| NOT_SWEPT.contains(own))
+    match all
+        .iter()
+        .flat_map(|variant| variant.traffic.given())
+        .find(|flag| NOT_SWEPT.contains(flag))
     {
         Some("load") => {
             Err(Error::Argument("a sweep finds its own loads; --loads lists others".into()))

@@ -1,17 +1,18 @@
 //! The traffic flags of `simulate`, `cosim` and `sweep`.
 
-mod prepared;
+mod flags;
 mod resolve;
 mod spooled;
 
 use std::path::PathBuf;
 
-use clap::{ArgAction, Args, FromArgMatches, value_parser};
+use clap::value_parser;
 use flitwise_model::traffic::{Burst, MAX_CYCLES, MAX_PACKET_FLITS, Rate};
 
 pub(crate) use self::{
-    prepared::Prepared,
-    resolve::{COSIM_TRAFFIC, SIMULATE_TRAFFIC, check_load, estimate},
+    flags::TrafficFlag,
+    resolve::{COSIM_TRAFFIC, SIMULATE_TRAFFIC},
+    spooled::Log,
 };
 use super::{
     clocks::{Cycles, ForClock},
@@ -19,7 +20,7 @@ use super::{
 };
 
 /// What a run sends.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[command(next_help_heading = "Traffic", allow_negative_numbers = true)]
 pub struct TrafficArgs {
     /// uniform (the default), transpose, tornado, neighbor, random-permutation, permutation:TO,TO,..., all-to-all,
@@ -29,10 +30,10 @@ pub struct TrafficArgs {
     #[arg(long, value_name = "NAME")]
     pub traffic: Option<String>,
     /// A rate for each pair, from a file: source,destination,rate; a square of rates; or a task graph
-    #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
+    #[arg(long, value_name = "FILE")]
     pub flows: Option<PathBuf>,
     /// Place the nodes of --flows or --replay on endpoints, from a CSV file: guest,host
-    #[arg(long, value_name = "FILE", conflicts_with = "traffic")]
+    #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,
     /// Flits offered for each endpoint and cycle [default: 0.1; cosim: 0.4; request-reply: 1; flows: as written]
     #[arg(long, value_name = "F", value_parser = load)]
@@ -80,16 +81,10 @@ pub struct TrafficArgs {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Send exactly the packets of a CSV file: cycle,source,destination,flits
-    #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "traffic", "flows", "load", "packet_flits", "burst", "misaddress", "multicast", "outstanding",
-    ])]
+    #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
     /// Run exactly the packets, payloads, stalls and resets of a TOML file, as a saved failure has
-    #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "traffic", "load", "packet_flits", "cycles", "warmup", "source_stall", "sink_stall",
-        "misaddress", "reset_at", "reset_every", "replay", "outstanding", "clock", "hold_reset",
-        "flows", "burst", "mapping", "multicast",
-    ])]
+    #[arg(long, value_name = "FILE")]
     pub stimulus: Option<PathBuf>,
     /// Write each packet, with the cycle of its delivery, to a CSV file
     #[arg(long, value_name = "FILE")]
@@ -112,73 +107,4 @@ pub(crate) fn packet_flits(text: &str) -> Result<(u32, u32), String> {
     span(text)
         .filter(|&(shortest, longest)| 1 <= shortest && longest <= MAX_PACKET_FLITS)
         .ok_or(format!("must be N or A..B, from 1 to {MAX_PACKET_FLITS}, the smaller first"))
-}
-
-impl TrafficArgs {
-    /// The flags that name a file to read.
-    pub(crate) const FILES: [&str; 4] = ["flows", "mapping", "replay", "stimulus"];
-
-    /// The name and the path, if a flag names such a file.
-    pub(crate) fn file_of(flag: &str) -> Option<(&str, &str)> {
-        flag.strip_prefix("--")?.split_once('=').filter(|(name, _)| Self::FILES.contains(name))
-    }
-
-    /// The flags that a suite or a sweep can vary, each with whether it may be repeated.
-    pub(crate) fn keys() -> Vec<(String, bool)> {
-        let command = Self::augment_args(clap::Command::new("traffic"));
-        let flags = command
-            .get_arguments()
-            .filter(|flag| !["log", "seed"].contains(&flag.get_id().as_str()));
-        flags
-            .map(|flag| (flag.get_id().to_string(), matches!(flag.get_action(), ArgAction::Append)))
-            .collect()
-    }
-
-    /// Reads flags as the command line has them.
-    pub(crate) fn from_flags(flags: &[String]) -> Result<Self, String> {
-        let command = Self::augment_args(clap::Command::new("traffic").no_binary_name(true));
-        let matches = command.try_get_matches_from(flags);
-        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
-            let whole = error.to_string();
-            let first =
-                whole.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-            std::error::Error::source(&error).map_or(first.into(), ToString::to_string)
-        })
-    }
-
-    /// The flags that give the same traffic.
-    pub(crate) fn flags(&self) -> Vec<String> {
-        let number = |value: Option<u64>| value.map(|number| number.to_string());
-        let share = |value: Option<f64>| value.map(|share| share.to_string());
-        let path = |value: &Option<PathBuf>| value.as_ref().map(|path| path.display().to_string());
-        let once = [
-            ("traffic", self.traffic.clone()),
-            ("flows", path(&self.flows)),
-            ("mapping", path(&self.mapping)),
-            ("burst", self.burst.map(|burst| burst.to_string())),
-            ("load", share(self.load)),
-            (
-                "packet-flits",
-                self.packet_flits.map(|(shortest, longest)| format!("{shortest}..{longest}")),
-            ),
-            ("outstanding", number(self.outstanding.map(u64::from))),
-            ("cycles", number(self.cycles)),
-            ("warmup", number(self.warmup)),
-            ("source-stall", share(self.source_stall)),
-            ("sink-stall", share(self.sink_stall)),
-            ("misaddress", share(self.misaddress)),
-            ("multicast", share(self.multicast)),
-            ("reset-every", number(self.reset_every)),
-            ("seed", number(self.seed)),
-            ("replay", path(&self.replay)),
-            ("stimulus", path(&self.stimulus)),
-        ];
-        let resets = self.reset_at.iter().map(|&cycle| ("reset-at", number(Some(cycle))));
-        let clocks = self.clock.iter().map(|clock| ("clock", Some(clock.to_string())));
-        let held = self.hold_reset.iter().map(|held| ("hold-reset", Some(held.to_string())));
-        once.into_iter()
-            .chain(resets.chain(clocks).chain(held))
-            .filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)))
-            .collect()
-    }
 }

@@ -1,33 +1,26 @@
 //! From traffic flags to the traffic of one network.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use flitwise_cosim::Stimulus;
 use flitwise_formats::GraphFile;
-use flitwise_host::{Progress, ReportFile, files, note};
-use flitwise_model::{
-    Estimate,
-    traffic::{Flows, Mapping, Packets, Pattern, Random, Rate, Stalls, Traffic, Unit},
+use flitwise_host::{files, note};
+use flitwise_model::traffic::{
+    Flows, Mapping, Packets, Pattern, Random, Rate, Stalls, Traffic, Unit,
 };
 use flitwise_network::{
     Network,
     config::{Source, plain_word},
 };
-use flitwise_report::TrafficSettings;
+use flitwise_report::digits;
 
-use super::{Prepared, TrafficArgs, spooled::SpooledTrace};
+use super::{TrafficArgs, spooled::SpooledTrace};
 use crate::{
-    Error,
+    Error, Workload,
     inputs::{clocks, open_table},
 };
 
-const DEFAULT_SEED: u64 = 1;
-const DEFAULT_CYCLES: u64 = 10_000;
 const DEFAULT_OUTSTANDING: u32 = 4;
-const LONGEST_DEFAULT_WARMUP: u64 = 1_000;
 
 /// What a command sends where the flags are silent.
 pub(crate) struct Defaults {
@@ -46,34 +39,27 @@ pub(crate) const COSIM_TRAFFIC: Defaults =
     Defaults { load: 0.4, flits: (1, 8), stall: 0.2, multicast: 0.2, draws_clocks: true };
 
 impl TrafficArgs {
-    /// `inputs` are the files that the log must not replace; a trace is added to them.
-    pub(crate) fn prepare(
+    /// The paths of the files that are read are added to `inputs`.
+    pub(crate) fn workload(
         &self,
         network: &Network,
         defaults: &Defaults,
         inputs: &mut Vec<PathBuf>,
-    ) -> Result<Prepared, Error> {
-        let prepared = match &self.stimulus {
-            None => self.draw(network, defaults, inputs)?,
-            Some(path) => {
-                inputs.push(path.clone());
-                let text = files::read_text(path, Stimulus::MAX_BYTES)?.into();
-                let stimulus = Stimulus::parse(
-                    &Source { name: path.to_string_lossy().into(), text },
-                    network,
-                )?;
-                Prepared::of_stimulus(
-                    Stimulus { seed: self.seed.unwrap_or(stimulus.seed), ..stimulus },
-                    network,
-                )
-            }
+    ) -> Result<Workload, Error> {
+        self.check_conflicts()?;
+        inputs.extend(self.files().map(|(_, path)| path.into()));
+        let Some(path) = &self.stimulus else {
+            let workload = Workload::new(self.pattern_name(), self.traffic(network, defaults)?);
+            return workload.check(network).map(|()| workload);
         };
-        let log = self.log.as_ref().map(|path| ReportFile::create(path, inputs)).transpose()?;
-        Ok(Prepared { log, ..prepared })
+        let text = files::read_text(path, Stimulus::MAX_BYTES)?.into();
+        let stimulus =
+            Stimulus::parse(&Source { name: path.to_string_lossy().into(), text }, network)?;
+        Ok(Workload::of_stimulus(Stimulus { seed: self.seed.unwrap_or(stimulus.seed), ..stimulus }))
     }
 
     /// What reports call the pattern.
-    pub(crate) fn pattern_name(&self) -> &str {
+    fn pattern_name(&self) -> &str {
         match (&self.traffic, &self.flows, &self.replay) {
             (Some(name), ..) => name,
             (_, Some(_), _) => "flows",
@@ -95,7 +81,7 @@ impl TrafficArgs {
     fn pattern(&self, network: &Network) -> Result<Pattern, Error> {
         let mapping = self.mapping(network)?;
         let Some(path) = &self.flows else {
-            let seed = self.seed.unwrap_or(DEFAULT_SEED);
+            let seed = self.seed.unwrap_or(Workload::SEED);
             return Ok(Pattern::parse(self.pattern_name(), network, seed)?);
         };
         let (name, place) = (path.to_string_lossy(), (network, mapping.as_ref()));
@@ -135,7 +121,7 @@ impl TrafficArgs {
             _ if is_closed => 1.0,
             _ => defaults.load,
         };
-        let packets = Random {
+        Ok(Random {
             pattern,
             load,
             flits,
@@ -147,35 +133,28 @@ impl TrafficArgs {
                 0.0
             },
             outstanding: is_closed.then(|| self.outstanding.unwrap_or(DEFAULT_OUTSTANDING)),
-        };
-        check_load(load, &packets, network).map(|()| packets)
+        })
     }
 
-    fn draw(
-        &self,
-        network: &Network,
-        defaults: &Defaults,
-        inputs: &mut Vec<PathBuf>,
-    ) -> Result<Prepared, Error> {
-        inputs.extend(self.replay.iter().chain(&self.flows).chain(&self.mapping).cloned());
-        let read = |path: &Path| {
-            SpooledTrace::read(path, network, self.mapping(network)?.as_ref()).map(Arc::new)
-        };
-        let trace = self.replay.as_deref().map(read).transpose()?;
-        let packets = match &trace {
+    fn traffic(&self, network: &Network, defaults: &Defaults) -> Result<Traffic, Error> {
+        let packets = match &self.replay {
             None => Packets::Random(self.random(network, defaults)?),
-            Some(trace) => Packets::Trace(trace.clone()),
+            Some(path) => Packets::Trace(Arc::new(SpooledTrace::read(
+                path,
+                network,
+                self.mapping(network)?.as_ref(),
+            )?)),
         };
-        let is_random = trace.is_none();
-        let (cycles, stall) = if is_random { (DEFAULT_CYCLES, defaults.stall) } else { (0, 0.0) };
+        let is_random = self.replay.is_none();
+        let (cycles, stall) = if is_random { (Workload::CYCLES, defaults.stall) } else { (0, 0.0) };
         let cycles = self.cycles.unwrap_or(cycles);
-        let warmup = if is_random { LONGEST_DEFAULT_WARMUP.min(cycles / 10) } else { 0 };
+        let warmup = if is_random { Workload::WARMUP.min(cycles / 10) } else { 0 };
         let [source_stall, sink_stall] =
-            [self.source_stall, self.sink_stall].map(|own| own.unwrap_or(stall));
-        let seed = self.seed.unwrap_or(DEFAULT_SEED);
+            [self.source_stall, self.sink_stall].map(|chance| chance.unwrap_or(stall));
+        let seed = self.seed.unwrap_or(Workload::SEED);
         let rate =
             |clock| if defaults.draws_clocks { Rate::drawn(seed, clock) } else { Rate::NETWORK };
-        let traffic = Traffic {
+        Ok(Traffic {
             packets,
             warmup: self.warmup.unwrap_or(warmup),
             cycles,
@@ -186,28 +165,7 @@ impl TrafficArgs {
             held_resets: clocks::held_resets(&self.hold_reset, network)?,
             rates: clocks::rates(&self.clock, network, rate)?,
             seed,
-        };
-        let (clocks, hold_reset) = clocks::spelt(&traffic.rates, &traffic.held_resets, network);
-        let random = traffic.random();
-        let settings = TrafficSettings {
-            pattern: self.pattern_name().into(),
-            load: random.map(|own| own.load),
-            packet_flits: random.map(|own| own.flits),
-            burst: self.burst.map(|burst| burst.to_string()),
-            warmup: traffic.warmup,
-            cycles,
-            source_stall,
-            sink_stall,
-            misaddress: random.map_or(0.0, |own| own.misaddressed),
-            multicast: random.map(|own| own.multicast).filter(|&share| share > 0.0),
-            reset_at: self.reset_at.clone(),
-            reset_every: self.reset_every,
-            outstanding: random.and_then(|own| own.outstanding),
-            clocks,
-            hold_reset,
-            seed,
-        };
-        Ok(Prepared { trace, ..Prepared::new(traffic, settings) })
+        })
     }
 }
 
@@ -231,40 +189,5 @@ fn written_load(flows: &Flows, (shortest, longest): (u32, u32)) -> Result<f64, E
         }
     };
     // Without the noise of a long sum.
-    let load = flows.load() * flits;
-    Ok(format!("{load:.11e}").parse().unwrap_or(load))
-}
-
-/// Refuses a load that the senders cannot offer.
-pub(crate) fn check_load(load: f64, packets: &Random, network: &Network) -> Result<(), Error> {
-    let highest = packets.highest_load(network);
-    if load <= highest * (1.0 + 1e-9) {
-        return Ok(());
-    }
-    let steady = Random { burst: None, ..packets.clone() }.highest_load(network);
-    let cause = match load > steady {
-        true => "the busiest sender would offer more than a flit a cycle",
-        false => "a sender would make more than a packet a cycle in its bursts",
-    };
-    let (load, highest) = ((load * 1e6).round() / 1e6, (highest * 1e6).floor() / 1e6);
-    Err(Error::Argument(format!(
-        "at a load of {load}, {cause}\nhelp: give a load of {highest} or less"
-    )))
-}
-
-/// The idle latency and the channel-load bound.
-pub(crate) fn estimate(network: &Network, traffic: &Traffic) -> Result<Estimate, Error> {
-    let packets = traffic.random().expect("a study takes no trace");
-    if packets.outstanding.is_some() {
-        let cause = "a closed loop sets its own load; `simulate` runs one";
-        return Err(Error::Argument(format!("--traffic {}: {cause}", Pattern::CLOSED_LOOP)));
-    }
-    let progress = Progress::counted("following the routes, endpoint", network.endpoints() as u64);
-    Estimate::new(network, packets, &traffic.rates, &|done| progress.advance(done)).ok_or_else(
-        || {
-            Error::Argument(
-                "no endpoint has a stream to send by, so there is no traffic to study".into(),
-            )
-        },
-    )
+    Ok(digits::rounded(flows.load() * flits, 12))
 }

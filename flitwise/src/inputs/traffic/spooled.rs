@@ -74,19 +74,12 @@ impl SpooledTrace {
             Ok(SpooledTrace { spool, places, end, fault: OnceLock::new() })
         })
     }
-
-    /// Fails if a run did not get all its packets.
-    pub fn check(&self) -> Result<(), HostError> {
-        in_scratch(
-            self.fault.get().map_or(Ok(()), |fault| Err(io::Error::other(fault.to_string()))),
-        )
-    }
 }
 
 impl Trace for SpooledTrace {
     fn packets(&self, owner: Owner, first: u64) -> Vec<Packet> {
-        let (own, most) = (&self.places[&owner], (READ_AHEAD / self.places.len()).clamp(16, 1024));
-        let places = own.start + first..own.end.min(own.start + first + most as u64);
+        let (all, most) = (&self.places[&owner], (READ_AHEAD / self.places.len()).clamp(16, 1024));
+        let places = all.start + first..all.end.min(all.start + first + most as u64);
         let records = self.spool.read(places).map_err(|fault| self.fault.set(fault));
         let packet = |[key, number, rest]: [u64; 3]| unpack(key % (1 << CYCLE_BITS), number, rest);
         records.unwrap_or_default().into_iter().map(packet).collect()
@@ -94,6 +87,12 @@ impl Trace for SpooledTrace {
 
     fn end(&self) -> u64 {
         self.end
+    }
+
+    fn fault(&self) -> Option<String> {
+        in_scratch::<()>(Err(io::Error::other(self.fault.get()?.to_string())))
+            .err()
+            .map(|error| error.to_string())
     }
 }
 

@@ -69,6 +69,10 @@ pub struct Flows {
 }
 
 impl Flows {
+    pub(super) fn suits(&self, network: &Network) -> bool {
+        self.of_stream.len() == network.streams()
+    }
+
     /// A flit in every cycle for each pair of endpoints.
     pub fn of_pairs(pairs: &[[EndpointId; 2]], network: &Network) -> Result<Self, String> {
         let mut gathered = Gathered::new((network, None));

@@ -1,89 +1,78 @@
-//! One design of a sweep, from its config to its curve.
+//! Latency against load, for one design.
 
-use std::path::PathBuf;
+mod search;
 
-use flitwise_cosim::{Check, Compiled, Setup};
-use flitwise_fpga::{Effort, Family, Measurement};
-use flitwise_model::{Estimate, Frame, Model, Statistics};
+use flitwise_cosim::{Check, Setup};
+use flitwise_fpga::Measurement;
+use flitwise_model::{Estimate, Frame, Statistics, Watch};
 use flitwise_network::Network;
 use flitwise_report::{
     Cost, Curve, Exhibit, Performance, Point, PointFailure, TrafficSettings, Verdict,
 };
 use rayon::prelude::*;
 
-use super::{Sweep, search, vary::Variant};
-use crate::{
-    Error,
-    checked::{Checked, Trial},
-    inputs::{OwnVerilog, Prepared, SIMULATE_TRAFFIC, TrafficArgs, check_load, estimate, noted},
+use super::{
+    analyze::estimate,
+    cosimulate::Rtl,
+    simulate::{Observed, simulate_watched},
+    trial::{Checked, Trial},
 };
+use crate::{Error, Workload};
 
 /// A page first shows the point that is nearest to this part of the saturation load.
 const SHOWN_LOAD: f64 = 0.7;
 
-pub struct Design {
-    name: String,
+/// Runs random traffic through the model at some loads. Without any, it searches for the saturation load.
+pub fn sweep(network: &Network, workload: &Workload, loads: &[f64]) -> Result<Curve, Error> {
+    let (curve, _) =
+        Design::new(network.name().into(), network.clone(), workload, loads)?.sweep(false)?;
+    Ok(curve)
+}
+
+pub(crate) struct Design {
+    pub name: String,
     pub network: Network,
-    traffic: Prepared,
+    workload: Workload,
+    loads: Vec<f64>,
     estimate: Estimate,
     highest_load: f64,
     /// Its Verilated build, and how it is checked, if that is the engine.
-    pub rtl: Option<(Compiled, Check)>,
-    measurement: Option<Measurement>,
+    pub rtl: Option<(Rtl, Check)>,
+    pub measurement: Option<Measurement>,
 }
 
 /// What is kept of a design's runs for a page.
-pub struct Kept {
+pub(crate) struct Kept {
     runs: Vec<Statistics>,
     shown: usize,
     flit_trace: Vec<Frame>,
 }
 
 impl Design {
-    /// Checks all that is given. The paths of the files that are read are added to `inputs`.
-    pub fn new(sweep: &Sweep, variant: &Variant, inputs: &mut Vec<PathBuf>) -> Result<Self, Error> {
-        let mut check = || {
-            let config = sweep.verilog.settle(variant.config.read()?, sweep.family)?;
-            let network = noted(Network::new, &config)?;
-            inputs.extend(config.files);
-            let flags = TrafficArgs::from_flags(&variant.flags).map_err(Error::Argument)?;
-            let flags = TrafficArgs { load: Some(0.0), ..flags };
-            let traffic = flags.prepare(&network, &SIMULATE_TRAFFIC, inputs)?;
-            let packets = traffic.traffic.random().expect("a sweep takes no trace");
-            sweep.loads.iter().try_for_each(|&load| check_load(load, packets, &network))?;
-            let (estimate, highest_load) =
-                (estimate(&network, &traffic.traffic)?, packets.highest_load(&network));
-            let name = variant.name.clone();
-            Ok(Design {
-                name,
-                network,
-                traffic,
-                estimate,
-                highest_load,
-                rtl: None,
-                measurement: None,
-            })
-        };
-        check().map_err(|error| Error::OfDesign(variant.name.clone(), Box::new(error)))
-    }
-
-    pub fn synthesize(
-        &mut self,
-        own: &OwnVerilog,
-        family: &'static Family,
-        effort: Effort,
-    ) -> Result<(), Error> {
-        let measured = flitwise_fpga::measure(
-            &own.design(&self.network)?,
-            self.network.name(),
-            family,
-            effort,
-        );
-        let named = |error: flitwise_fpga::Error| {
-            Error::OfDesign(self.name.clone(), Box::new(error.into()))
-        };
-        self.measurement = Some(measured.map_err(named)?);
-        Ok(())
+    /// Checks all that is given.
+    pub fn new(
+        name: String,
+        network: Network,
+        workload: &Workload,
+        loads: &[f64],
+    ) -> Result<Self, Error> {
+        for &load in loads {
+            workload.at_load(load).check(&network)?;
+        }
+        let workload = workload.at_load(0.0);
+        let estimate = estimate(&network, &workload)?;
+        let highest_load =
+            workload.traffic.random().map_or(0.0, |packets| packets.highest_load(&network));
+        Ok(Design {
+            name,
+            network,
+            workload,
+            loads: loads.into(),
+            estimate,
+            highest_load,
+            rtl: None,
+            measurement: None,
+        })
     }
 
     fn mhz(&self) -> Option<f64> {
@@ -95,16 +84,21 @@ impl Design {
     }
 
     fn run(&self, load: f64) -> Result<(Point, Statistics), Error> {
-        let (network, mut traffic) = (&self.network, self.traffic.at_load(load));
+        let (network, workload) = (&self.network, self.workload.at_load(load));
         let (cycles, statistics, failure) = match &self.rtl {
             None => {
-                let (run, lockup) = traffic.run_model(&mut Model::new(network), network)?;
-                (run.cycles, run.statistics, lockup.map(|own| (Verdict::Deadlock, own.to_string())))
+                let Observed { report, statistics, .. } =
+                    simulate_watched(network, &workload, Watch::default())?;
+                (
+                    report.cycles,
+                    statistics,
+                    report.deadlock.map(|lockup| (Verdict::Deadlock, lockup.to_string())),
+                )
             }
-            Some((code, check)) => {
-                let trial = Trial { code, network, check: *check };
+            Some((rtl, check)) => {
+                let trial = Trial { code: &rtl.code, network, check: *check };
                 let Checked { outcome, statistics, .. } =
-                    trial.run(&mut traffic, Setup::default())?;
+                    trial.run(&workload, Setup::default(), Watch::default())?;
                 let cause = outcome.failure().filter(|_| outcome.verdict != Verdict::NoTraffic);
                 (outcome.cycles, statistics, cause.map(|cause| (outcome.verdict, cause)))
             }
@@ -115,14 +109,14 @@ impl Design {
         Ok((Point { load, cycles, performance, mean_latency_ns, failure }, statistics))
     }
 
-    /// Runs `listed`, or searches for the saturation load if it is empty.
-    pub fn sweep(&self, listed: &[f64], is_for_page: bool) -> Result<(Curve, Option<Kept>), Error> {
-        let (mut loads, rounds) = match listed {
+    /// Runs its loads, or searches for the saturation load if it has none.
+    pub fn sweep(&self, is_for_page: bool) -> Result<(Curve, Option<Kept>), Error> {
+        let (mut loads, rounds) = match self.loads[..] {
             [] => (
                 search::first_loads(self.estimate.channel_load_bound, self.highest_load),
                 search::MOST_ROUNDS,
             ),
-            _ => (listed.to_vec(), 0),
+            _ => (self.loads.clone(), 0),
         };
         let (mut runs, mut good) = (Vec::new(), 0);
         for _ in 0..=rounds {
@@ -178,7 +172,7 @@ impl Design {
             throughput,
             cost: self.measurement.as_ref().map(cost),
             points,
-            traffic: TrafficSettings { load: None, ..self.traffic.settings.clone() },
+            traffic: TrafficSettings { load: None, ..self.workload.settings(&self.network) },
             settings: self.network.settings().clone(),
         }
     }
@@ -188,9 +182,11 @@ impl Design {
         let aim = SHOWN_LOAD * curve.saturation_load.unwrap_or(curve.peak_load);
         let distance = |place: &usize| (curve.points[*place].load - aim).abs();
         let shown = (0..runs.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
-        let mut traffic = self.traffic.at_load(curve.points[shown].load);
-        traffic.traces_flits = true;
-        let flit_trace = traffic.run(&mut Model::new(&self.network), &self.network)?.flit_trace;
+        let (workload, watch) = (
+            self.workload.at_load(curve.points[shown].load),
+            Watch { traces_flits: true, ..Watch::default() },
+        );
+        let flit_trace = simulate_watched(&self.network, &workload, watch)?.flit_trace;
         Ok(Kept { runs, shown, flit_trace })
     }
 }

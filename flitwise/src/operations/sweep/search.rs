@@ -1,7 +1,7 @@
 //! Which loads to run. They follow from the results alone, so they are the same on any machine and
 //! with either engine.
 
-use flitwise_report::Point;
+use flitwise_report::{Point, digits};
 
 /// A design is past its saturation load once latency is this many times the idle one.
 const KNEE: f64 = 3.0;
@@ -12,9 +12,7 @@ pub const MOST_ROUNDS: usize = 6;
 
 /// A load cut to three digits, so that it can be typed.
 fn short(load: f64) -> f64 {
-    let text = format!("{load:.11e}");
-    let (digits, exponent) = text.split_once('e').unwrap_or_default();
-    format!("{digits:.4}e{exponent}").parse().unwrap_or(load)
+    digits::truncated(load, 3)
 }
 
 /// Even steps up to the channel-load bound, and the highest load that the senders can offer.
@@ -37,10 +35,10 @@ pub fn before_knee<'p>(
     let first = points.clone().next().and_then(|point| point.performance.mean_latency);
     let limit = KNEE * first.into_iter().chain(idle).reduce(f64::max).unwrap_or(f64::INFINITY);
     let keeps_up = |point: &&Point| {
-        let own = &point.performance;
+        let figures = &point.performance;
         point.failure.is_none()
-            && !own.saturated
-            && own.mean_latency.is_none_or(|mean| mean < limit)
+            && !figures.saturated
+            && figures.mean_latency.is_none_or(|mean| mean < limit)
     };
     points.take_while(keeps_up).count()
 }

@@ -1,11 +1,13 @@
 //! Traffic through checked RTL, to a verdict.
 
 use flitwise_cosim::{Check, CheckedRtl, Compiled, Fault, Setup};
-use flitwise_model::{Ending, Engine, Frame, Model, Run, Statistics, coverage::Point};
+use flitwise_model::{
+    Ending, Engine, Frame, Model, Run, Statistics, Watch, coverage::Point, drive,
+};
 use flitwise_network::Network;
 use flitwise_report::{Extras, Lockup, Measured, Outcome, Verdict};
 
-use crate::{Error, inputs::Prepared};
+use crate::{Error, Workload};
 
 /// A design, and what is compared.
 #[derive(Clone, Copy)]
@@ -28,11 +30,16 @@ pub(crate) struct Checked {
 
 impl Trial<'_> {
     /// Runs the traffic, and writes the files that `files` names.
-    pub fn run(&self, traffic: &mut Prepared, files: Setup) -> Result<Checked, Error> {
-        let setup = Setup { check: self.check, seed: traffic.settings.seed, ..files };
+    pub fn run(&self, workload: &Workload, files: Setup, watch: Watch) -> Result<Checked, Error> {
+        workload.check(self.network)?;
+        let setup = Setup { check: self.check, seed: workload.traffic.seed, ..files };
         let mut rtl = CheckedRtl::open(self.code, self.network, setup)?;
-        traffic.stimulus.iter().for_each(|stimulus| rtl.carry(stimulus));
-        let Run { ending, cycles, statistics, flit_trace } = traffic.run(&mut rtl, self.network)?;
+        if let Some(stimulus) = &workload.stimulus {
+            rtl.carry(stimulus);
+        }
+        let Run { ending, cycles, statistics, flit_trace } =
+            drive(&mut rtl, self.network, &workload.traffic, watch);
+        workload.check_trace()?;
         let (fault, deadlock) = match ending {
             Ending::Drained => (None, None),
             Ending::Fault(fault) => (Some(fault), None),
