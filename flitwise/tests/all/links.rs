@@ -1,9 +1,11 @@
 //! Long links, and the links' counters.
 
+use flitwise_generator::{Instance, Verilog};
+use flitwise_network::{Network, RouterId};
 use serde_json::json;
 
 use crate::{
-    support::{MESH_2X2, Project, number},
+    support::{MESH_2X2, Project, network, number},
     verilog::lint_and_run_testbench,
 };
 
@@ -77,4 +79,47 @@ fn counters_count_what_they_say_and_wrap_round() {
     assert_eq!(link(0, 1), Some(json!([50, 49 * 3])));
     assert_eq!(link(2, 3), Some(json!([300 % 256, 299 * 3 % 256])));
     assert_eq!(link(1, 0), Some(json!([0, 0])));
+}
+
+/// The depth of the buffers at the end of the link from one router to another.
+fn depth(network: &Network, from: u16, to: u16) -> u32 {
+    network.plane().link(network.topology().between(RouterId(from), RouterId(to)).unwrap()).depth()
+}
+
+#[test]
+fn a_link_deepens_only_its_own_buffers() {
+    let description = "mesh size=[4,4] link=[{routers=[5,6],stages=8},{routers=[0,1],depth=2},{routers=[2,3],stages=1,depth=40}]";
+    let mesh = network(description);
+    assert_eq!(
+        [(5, 6), (6, 5), (0, 1), (3, 2), (6, 7), (9, 5)].map(|(from, to)| depth(&mesh, from, to)),
+        [20, 20, 2, 40, 4, 4]
+    );
+    let modules = Verilog::generate(&mesh).modules;
+    let buffers = modules
+        .iter()
+        .flat_map(|module| &module.instances)
+        .filter(|instance| instance.module == "noc_input_buffer");
+    let is_deep = |buffer: &&Instance| {
+        buffer.parameters.iter().any(|parameter| parameter.to_string() == ".DEPTH(20)")
+    };
+    assert_eq!(buffers.filter(is_deep).count(), 2);
+
+    let report = Project::new(description).report("analyze", "", 0);
+    assert_eq!(
+        (number(&report["least_buffer_depth"]), number(&report["buffer_depth"])),
+        (2.0, 40.0)
+    );
+    assert!(
+        report["gives_up"]
+            .mentions("with link.depth = 2, a VC carries a flit in 2 of every 4 cycles"),
+        "{report}"
+    );
+    // The settings as resolved give the same links.
+    let again = flitwise::network(&mesh.settings().text()).unwrap();
+    assert_eq!(Verilog::generate(&again).hash(), Verilog::generate(&mesh).hash());
+}
+
+#[test]
+fn links_of_different_depths_and_memories_equal_the_model() {
+    Project::new("line nodes=4 virtual_channels=2 data_width=8 link=[{routers=[0,1],depth=1},{routers=[1,2],depth=40}]").passes_all();
 }

@@ -1,6 +1,7 @@
 //! All tests, in one binary so that they link once. A missing tool fails them.
 
 mod adaptive;
+mod address_map;
 mod arbiters;
 mod bad_input;
 mod bitstream;
@@ -28,20 +29,24 @@ mod graphs;
 mod hints;
 mod host;
 mod install;
+mod interfaces;
 mod json;
 mod kinds;
+mod layers;
 mod library;
 mod links;
 mod metrics;
 mod model;
 mod multicast;
 mod netlist;
+mod order;
 mod outside_tools;
 mod pages;
 mod permutations;
 mod proofs;
 mod random;
 mod recovery;
+mod refusals;
 mod regress;
 mod routing;
 mod self_test;
@@ -56,3 +61,4 @@ mod synth;
 mod tables;
 mod traffic;
 mod verilog;
+mod waiting;

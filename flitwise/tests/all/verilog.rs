@@ -1,11 +1,14 @@
 //! The generated Verilog, as other tools and people read it.
 
+use std::collections::BTreeSet;
+
+use flitwise_generator::Verilog;
 use flitwise_host::tools::{ICARUS, VERILATOR, YOSYS};
 use insta::assert_snapshot;
 
 use crate::{
     cosim::DESIGNS,
-    support::{MESH_4X4, Project, repository},
+    support::{MESH_4X4, Project, network, repository},
 };
 
 fn yosys(project: &Project, folder: &str, more: &[&str], top: &str, commands: &str) -> String {
@@ -201,4 +204,44 @@ fn auto_keeps_a_users_buffer_in_use() {
     project.edit_block("input_buffer", "endmodule", "// mine\nendmodule");
     assert_eq!(memory(), "lut-ram");
     assert!(project.read("rtl/noc_input_buffer.v").contains("// mine"));
+}
+
+#[test]
+fn the_instances_that_the_generator_lists_are_those_that_yosys_finds() {
+    for description in [
+        "mesh size=[2,2] virtual_channels=2 link_stages=1 counter_bits=8 fpga='ice40'",
+        "mesh size=[2,2] deadlock='recover' detector='fuzzy'",
+        "line nodes=2 contention='drop' max_packet_flits=2 endpoint=[{name='a',clock='far'},{name='b',reset='near'}]",
+    ] {
+        let (project, design) =
+            (Project::new(description), Verilog::generate(&network(description)));
+        project.report("generate", "-o rtl", 0);
+        let files =
+            Vec::from_iter(design.modules.iter().map(|module| format!("{}.v", module.name)));
+        project.tool(
+            &YOSYS,
+            "rtl",
+            &[
+                "-q",
+                "-p",
+                &format!("read_verilog {}; proc; write_json found.json", files.join(" ")),
+            ],
+        );
+        let found: serde_json::Value =
+            serde_json::from_str(&project.read("rtl/found.json")).unwrap();
+        for module in &design.modules {
+            let cells = found["modules"][&module.name]["cells"].as_object().unwrap();
+            let cells =
+                cells.iter().map(|(name, cell)| (name.as_str(), cell["type"].as_str().unwrap()));
+            let listed = BTreeSet::from_iter(
+                module.instances.iter().map(|instance| (&*instance.name, &*instance.module)),
+            );
+            assert_eq!(
+                BTreeSet::from_iter(cells.filter(|(_, kind)| !kind.starts_with('$'))),
+                listed,
+                "{}",
+                module.name
+            );
+        }
+    }
 }
