@@ -44,42 +44,37 @@ fn window(bytes: &[u8], offset: u32) -> (usize, u32) {
     (start, offset - 8 * start as u32)
 }
 
-/// The offset and width of each piece of a field that is too wide for one access.
+/// The offset and width of each word of a field that is too wide for one access.
 #[inline]
-pub fn pieces(width: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
+pub fn words(width: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
     (0..width.div_ceil(MAX_BITS)).map(move |n| (n * MAX_BITS, MAX_BITS.min(width - n * MAX_BITS)))
 }
 
-/// A field of any width, in pieces from the lowest.
+/// A field of any width, in words from the lowest.
 #[inline]
 pub fn read_wide(bytes: &[u8], offset: u32, width: u32) -> impl Iterator<Item = u32> + Clone {
-    pieces(width).map(move |(start, bits)| read(bytes, offset + start, bits))
+    words(width).map(move |(start, bits)| read(bytes, offset + start, bits))
 }
 
 /// Words as one hexadecimal number.
-pub fn hex(pieces: impl Iterator<Item = u32>) -> String {
-    let pieces: Vec<_> = pieces.map(|piece| format!("{piece:08x}")).collect();
-    format!("0x{}", pieces.into_iter().rev().collect::<Vec<_>>().join("_"))
+pub fn hex(words: impl Iterator<Item = u32>) -> String {
+    let words: Vec<_> = words.map(|word| format!("{word:08x}")).collect();
+    format!("0x{}", words.into_iter().rev().collect::<Vec<_>>().join("_"))
 }
 
-/// The pieces of a hexadecimal number that starts with `0x`.
+/// The words of a hexadecimal number that starts with `0x`.
 pub fn from_hex(text: &str) -> Option<Vec<u32>> {
     let text = text.trim().to_ascii_lowercase().replace('_', "");
     let digits = text.strip_prefix("0x")?.chars().map(|digit| digit.to_digit(16));
     let digits: Vec<_> = digits.collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
-    Some(
-        digits
-            .rchunks(8)
-            .map(|piece| piece.iter().fold(0, |sum, digit| sum << 4 | digit))
-            .collect(),
-    )
+    Some(digits.rchunks(8).map(|word| word.iter().fold(0, |sum, digit| sum << 4 | digit)).collect())
 }
 
-/// A number as exactly the pieces of a field, unless it is too large for it.
+/// A number as exactly the words of a field, unless it is too large for it.
 pub fn fit(mut number: Vec<u32>, width: u32) -> Option<Vec<u32>> {
     let count = width.div_ceil(MAX_BITS) as usize;
-    let is_too_long = number.iter().skip(count).any(|&piece| piece != 0);
+    let is_too_long = number.iter().skip(count).any(|&word| word != 0);
     number.resize(count, 0);
-    let fits = pieces(width).zip(&number).all(|((_, bits), &piece)| u64::from(piece) <= mask(bits));
+    let fits = words(width).zip(&number).all(|((_, bits), &word)| u64::from(word) <= mask(bits));
     (fits && !is_too_long).then_some(number)
 }

@@ -252,7 +252,9 @@ impl Builder<'_> {
             Some(WaveFormat::Vcd) => &["--trace", "--trace-max-width", "65536"],
             Some(WaveFormat::Fst) => &["--trace-fst", "--trace-max-width", "65536"],
         });
-        arguments.extend(self.extras.coverage.then_some("--coverage-line"));
+        if self.extras.coverage {
+            arguments.push("--coverage-line");
+        }
         arguments.extend(["--top-module", &design.top, "sharing.vlt"]);
         arguments.extend(design.sources());
         self.tools.verilator.run(folder, VERILATOR_LOG, arguments)?;

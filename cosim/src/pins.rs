@@ -23,13 +23,13 @@ impl Whole {
     }
 
     pub fn get(&self, design: &Verilated) -> u64 {
-        let pieces = bits::read_wide(design.bytes(self.signal), 0, self.pin.width);
-        (0..).zip(pieces).map(|(place, piece)| u64::from(piece) << (place * bits::MAX_BITS)).sum()
+        let words = bits::read_wide(design.bytes(self.signal), 0, self.pin.width);
+        (0..).zip(words).map(|(place, word)| u64::from(word) << (place * bits::MAX_BITS)).sum()
     }
 
     #[inline]
     pub fn set(&self, design: &mut Verilated, value: u64) {
-        for (start, width) in bits::pieces(self.pin.width) {
+        for (start, width) in bits::words(self.pin.width) {
             bits::write(design.bytes_mut(self.signal), start, width, (value >> start) as u32);
         }
     }
@@ -121,7 +121,9 @@ impl Pins {
         outputs.buses.extend(self.buses.iter().map(|bus| {
             let mut wires = Wires::default();
             let shown = bus.ports.iter().filter(|(_, port)| !port.pin.is_input);
-            shown.for_each(|(signal, port)| wires.set(*signal, port.get(design)));
+            for (signal, port) in shown {
+                wires.set(*signal, port.get(design));
+            }
             wires
         }));
     }

@@ -102,7 +102,9 @@ impl<'a> Rtl<'a> {
             payloads: Payloads::new(network),
             pins,
         };
-        StreamId::all(streams).for_each(|at| rtl.set(rtl.s_valid, at, 0));
+        for at in StreamId::all(streams) {
+            rtl.set(rtl.s_valid, at, 0);
+        }
         Ok(rtl)
     }
 

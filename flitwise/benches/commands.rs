@@ -27,8 +27,8 @@ fn time(scratch: &Scratch, network: &str, command: &str, flags: &str, note: &str
 
 /// The links of a random tree, and as many more.
 fn irregular(routers: u64) -> String {
-    let tree = (1..routers).map(|own| [mix(own) % own, own]);
-    let more = (0..routers).map(|own| [0, 1].map(|end| mix(!(2 * own + end)) % routers));
+    let tree = (1..routers).map(|router| [mix(router) % router, router]);
+    let more = (0..routers).map(|link| [0, 1].map(|end| mix(!(2 * link + end)) % routers));
     let links = BTreeSet::from_iter(tree.chain(more.map(|[a, b]| [a.min(b), a.max(b)])));
     format!("links = {:?}", Vec::from_iter(links.into_iter().filter(|[a, b]| a != b)))
 }

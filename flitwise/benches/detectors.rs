@@ -23,7 +23,7 @@ fn main() {
             scratch.report(&[], "simulate", &flags)
         };
         let cell = |value: &serde_json::Value, decimals: usize| {
-            value.as_f64().map_or(String::new(), |own| format!("{own:.decimals$}"))
+            value.as_f64().map_or(String::new(), |figure| format!("{figure:.decimals$}"))
         };
         // The safe routes that the same VCs can carry.
         let algorithm = if vcs == 1 { "table" } else { "adaptive" };

@@ -36,8 +36,10 @@ fn main() {
     scratch.describe("mesh", "size = [4, 4]");
     let figure = |report: &serde_json::Value, name: &str| report[name].as_f64().expect("a number");
     let measure = |settings: &[&str], part: &str| {
-        let settings =
-            settings.iter().flat_map(|own| own.split(' ')).map(|own| format!(" --set {own}"));
+        let settings = settings
+            .iter()
+            .flat_map(|line| line.split(' '))
+            .map(|assignment| format!(" --set {assignment}"));
         let settings = String::from_iter(settings);
         let area = scratch.report(&[], "synth", &format!("--family ecp5 {part} {settings}"));
         let run = |load| {

@@ -36,8 +36,9 @@ fn main() {
         } else {
             format!("{0}x{0} {1}", row.k, row.topology)
         };
-        let latency =
-            near["mean_latency"].as_f64().map_or("saturated".into(), |own| format!("{own:.1}"));
+        let latency = near["mean_latency"]
+            .as_f64()
+            .map_or("saturated".into(), |cycles| format!("{cycles:.1}"));
         println!(
             "| {size} | {} × {} | {} | {} | {} | {} | {} | {latency} < {:.1} |",
             row.vcs,

@@ -61,9 +61,9 @@ impl Prover {
             .chain(method.into_iter().chain(self.only.map(|only| only.name)));
         let entry = cache::entry("proof", &Vec::from_iter(ingredients), |folder| {
             std::fs::create_dir(folder.join(FOLDER)).doing("write", folder)?;
-            sources
-                .clone()
-                .try_for_each(|file| files::write(&folder.join(&file.name), &file.text))?;
+            for file in sources.clone() {
+                files::write(&folder.join(&file.name), &file.text)?;
+            }
             let deadline = Instant::now() + self.time_limit;
             let findings = Attempt { prover: self, subject, folder, deadline }.findings()?;
             // More time may finish it.

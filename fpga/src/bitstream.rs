@@ -109,7 +109,7 @@ impl<'a> Job<'a> {
     }
 
     fn clock_mhz(&self) -> f64 {
-        self.board.design_mhz(self.pll)
+        self.board.design_mhz(self.pll.map(|pll| pll.mhz))
     }
 
     /// The name of the bitstream's file.
@@ -138,8 +138,8 @@ impl<'a> Job<'a> {
                 (SelfTest::module(network), Some(test.expected))
             }
             Logic::Own(design) => {
-                let own = design.files.iter().filter(|file| !files.contains(file));
-                files.extend(own.cloned().collect::<Vec<_>>());
+                let added = design.files.iter().filter(|file| !files.contains(file));
+                files.extend(added.cloned().collect::<Vec<_>>());
                 (design.top.clone(), None)
             }
         };
@@ -204,7 +204,7 @@ impl<'a> Job<'a> {
         let margin = |report| {
             reached(report).map_or(1.0, |clock| (clock.achieved / clock.constraint).min(1.0))
         };
-        let best = tried.iter().min_by(|a, b| margin(&b.1.0).total_cmp(&margin(&a.1.0)));
+        let best = tried.iter().min_by(|(_, (a, _)), (_, (b, _))| margin(b).total_cmp(&margin(a)));
         let (seed, (report, entry)) = best.expect("one seed has survived");
         let folder = &entry.path;
         products.seed = *seed;

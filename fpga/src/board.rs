@@ -11,7 +11,7 @@ use flitwise_network::{
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::{Error, Part, Pll, embedded::BOARDS};
+use crate::{Error, Part, embedded::BOARDS};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Below this the UART's rate is too far off.
@@ -134,8 +134,8 @@ impl Board {
     }
 
     /// The clock of a design on this board, with or without its PLL.
-    pub(crate) fn design_mhz(&self, pll: Option<Pll>) -> f64 {
-        pll.map_or(self.clock_mhz, |pll| pll.mhz)
+    pub(crate) fn design_mhz(&self, pll_mhz: Option<f64>) -> f64 {
+        pll_mhz.unwrap_or(self.clock_mhz)
     }
 
     /// The command that loads a bitstream, without the file's name.

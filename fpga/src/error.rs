@@ -8,8 +8,6 @@ use std::{
 
 use serde::Serialize;
 
-use crate::PathStep;
-
 /// Why there are no figures, or no bitstream.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
@@ -115,7 +113,10 @@ impl Display for Shortage {
             excess => write!(f, ", which is {excess} ({}%) too many", percent - 100)?,
         }
         write!(f, "\nhelp: {help}")?;
-        log.iter().try_for_each(|log| write!(f, "\nnote: the log is `{}`", log.display()))
+        if let Some(log) = &log {
+            write!(f, "\nnote: the log is `{}`", log.display())?;
+        }
+        Ok(())
     }
 }
 
@@ -146,4 +147,13 @@ impl Display for Miss {
         }
         write!(f, "\nnote: the log is `{}`", log.display())
     }
+}
+
+/// One net of the critical path.
+#[derive(Clone, Debug, Serialize)]
+pub struct PathStep {
+    /// When the signal reaches the end of the net.
+    pub arrival_ns: f64,
+    /// The net.
+    pub net: String,
 }

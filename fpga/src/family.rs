@@ -50,7 +50,7 @@ pub(crate) struct Models {
     /// Yosys's own files, each with the name of its copy.
     pub library: &'static [(&'static str, &'static str)],
     /// What includes those, and adds the cells that they lack.
-    pub own: &'static [&'static str],
+    pub built_in: &'static [&'static str],
 }
 
 /// An FPGA family. Cells are named by how their types start.
@@ -112,7 +112,7 @@ pub(crate) static ECP5: Family = Family {
     models: Some(Models {
         yosys: &tools::YOSYS_FOR_ECP5_NETLISTS,
         library: &[("ecp5/common_sim.vh", "logic.vh"), ("ecp5/ccu2c_sim.vh", "carry.vh")],
-        own: &[embedded::ECP5_CELLS, embedded::RAM_CORE],
+        built_in: &[embedded::ECP5_CELLS, embedded::RAM_CORE],
     }),
 };
 
@@ -141,7 +141,7 @@ pub(crate) static ICE40: Family = Family {
     models: Some(Models {
         yosys: &tools::YOSYS,
         library: &[("ice40/cells_sim.v", "logic.vh")],
-        own: &[embedded::ICE40_CELLS],
+        built_in: &[embedded::ICE40_CELLS],
     }),
 };
 
@@ -177,7 +177,7 @@ pub(crate) static GOWIN: Family = Family {
     models: Some(Models {
         yosys: &tools::YOSYS_FOR_GOWIN,
         library: &[("gowin/cells_sim.v", "logic.vh")],
-        own: &[embedded::GOWIN_CELLS, embedded::RAM_CORE],
+        built_in: &[embedded::GOWIN_CELLS, embedded::RAM_CORE],
     }),
 };
 

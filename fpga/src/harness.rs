@@ -10,14 +10,18 @@ fn join_clocks(module: &mut Value) -> Option<()> {
     let (ports, mut others) = (module["ports"].as_object_mut()?, Vec::new());
     let clock = ports.get("clk")?["bits"][0].clone();
     ports.retain(|name, port| {
-        others.extend(name.starts_with("clk_").then(|| port["bits"][0].clone()));
+        if name.starts_with("clk_") {
+            others.push(port["bits"][0].clone());
+        }
         !name.starts_with("clk_")
     });
     let cells = module["cells"].as_object_mut()?.values_mut();
     let connections =
         cells.filter_map(|cell| cell["connections"].as_object_mut()).flat_map(Map::values_mut);
     let bits = connections.filter_map(Value::as_array_mut).flatten();
-    bits.filter(|bit| others.contains(bit)).for_each(|bit| *bit = clock.clone());
+    for bit in bits.filter(|bit| others.contains(bit)) {
+        *bit = clock.clone();
+    }
     Some(())
 }
 

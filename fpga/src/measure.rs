@@ -109,13 +109,13 @@ struct Placement {
 fn place(netlist: &Netlist, part: &Part, placer: Placer, seed: u32) -> Result<Placement, Error> {
     let (flow, tool) = (part.flow(), placer.tool);
     let mut arguments = part.placer_arguments.clone();
-    let own = format!("--freq 200 --timing-allow-fail --seed {seed} --json timed.json");
+    let placing = format!("--freq 200 --timing-allow-fail --seed {seed} --json timed.json");
     let pins: &[_] = match flow.measuring_pins {
         Pins::OutOfContext => &["--out-of-context"],
         Pins::Any => &[],
         Pins::Buffered { .. } => &flow.pin_arguments,
     };
-    arguments.extend(pins.iter().copied().chain(own.split(' ')).map(String::from));
+    arguments.extend(pins.iter().copied().chain(placing.split(' ')).map(String::from));
     let (identity, source) = (tool.identity(), netlist.entry.path.to_string_lossy());
     let ingredients = [&identity, &*source, &arguments.join(" "), include_str!("harness.rs")];
     let entry = cache::entry("nextpnr", &ingredients, |folder| {

@@ -28,7 +28,7 @@ pub fn mapped(design: &Verilog, family: &'static Family) -> Result<(Verilog, Fou
     let json = read(&netlist.entry.path, yosys::NETLIST)?;
     let written = yosys::run(&tool, &[json], &script, "writing the netlist as Verilog")?;
 
-    let mut files = vec![File { name: "cells.v".into(), text: models.own.concat() }];
+    let mut files = vec![File { name: "cells.v".into(), text: models.built_in.concat() }];
     for name in models.library.iter().map(|file| file.1).chain([MAPPED]) {
         files.push(read(&written.path, name)?);
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, time::Duration};
 use flitwise_host::{Progress, Terms, files, tools::Found};
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, Error, Part, Shortage};
+use crate::{Area, Error, Part, PathStep, Shortage};
 
 pub(crate) const LOG: &str = "nextpnr.log";
 const REPORT: &str = "report.json";
@@ -37,15 +37,6 @@ impl Effort {
 pub(crate) struct Placer<'a> {
     pub tool: &'a Found,
     pub time_limit: Duration,
-}
-
-/// One net of the critical path.
-#[derive(Clone, Debug, Serialize)]
-pub struct PathStep {
-    /// When the signal reaches the end of the net.
-    pub arrival_ns: f64,
-    /// The net.
-    pub net: String,
 }
 
 /// How much of one of a part's resources a design takes.

@@ -64,16 +64,16 @@ impl Pll {
     pub fn new(board: &Board, mhz: f64) -> Result<Self, Error> {
         let all = Pll::all(board);
         let bound = |pick: fn(f64, f64) -> f64| all.iter().map(|pll| pll.mhz).reduce(pick);
-        let own = board.clock_mhz;
+        let oscillator = board.clock_mhz;
         let cause = match (Pll::at_most(&all, mhz), bound(f64::min).zip(bound(f64::max))) {
             (Some(pll), Some((_, fastest))) if mhz <= fastest * 1.02 => return Ok(pll),
             (_, Some((slowest, fastest))) => {
                 format!(
-                    "this board's PLL makes {slowest} to {fastest} MHz, and its oscillator {own}"
+                    "this board's PLL makes {slowest} to {fastest} MHz, and its oscillator {oscillator}"
                 )
             }
             (_, None) => format!(
-                "this board runs from its oscillator, at {own} MHz. Only the PLL of an ECP5, from \
+                "this board runs from its oscillator, at {oscillator} MHz. Only the PLL of an ECP5, from \
                  10 MHz up, or of an iCE40, from 10 to 133 MHz, can make another clock"
             ),
         };

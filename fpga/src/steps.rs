@@ -19,12 +19,12 @@ use crate::{
 
 pub(crate) fn routing_arguments(board: &Board, tool: &Found, mhz: f64, seed: u32) -> Vec<String> {
     let (mhz, seed) = (mhz.to_string(), seed.to_string());
-    let own = ["--freq", &mhz, "--seed", &seed].into_iter().chain(board.part.flow().routed);
+    let placing = ["--freq", &mhz, "--seed", &seed].into_iter().chain(board.part.flow().routed);
     // A network has many flip-flops with different resets, for which the default placer is slow
     // to find legal places on an ECP5, and finds poor ones.
     let is_static = board.part.family.name == "ecp5" && tool.is_at_least("0.8");
     let placer = ["--placer", "static"].into_iter().filter(|_| is_static);
-    own.chain(placer).map(String::from).collect()
+    placing.chain(placer).map(String::from).collect()
 }
 
 pub(crate) fn packer_arguments(board: &Board, bitstream: &str) -> Vec<String> {
@@ -125,7 +125,7 @@ pub(crate) fn try_board(
     [yosys, tool, _]: &[Found; 3],
 ) -> Result<Report, Error> {
     let (board, design) = (wrapper.board, wrapper.around(network, Vec::new()));
-    let mhz = board.design_mhz(wrapper.pll);
+    let mhz = board.design_mhz(wrapper.pll.map(|pll| pll.mhz));
     let netlist =
         yosys::synthesize(&design, &board.part, Setting::OnBoard, yosys, "trying the board")?;
     let arguments = ["--freq".into(), mhz.to_string()];

@@ -103,7 +103,9 @@ pub(crate) fn run(
     let ingredients = Vec::from_iter([&identity, script].into_iter().chain(contents));
     let entry = cache::entry("yosys", &ingredients, |folder| {
         let _progress = Progress::step(format!("{label} with Yosys"));
-        inputs.iter().try_for_each(|file| files::write(&folder.join(&file.name), &file.text))?;
+        for file in inputs {
+            files::write(&folder.join(&file.name), &file.text)?;
+        }
         files::write(&folder.join(SCRIPT), script)?;
         // The WebAssembly build prints nothing once it has run ABC, errors included.
         yosys.run(folder, LOG, ["-qq", "-L", LOG, "-s", SCRIPT]).map(drop)

@@ -140,7 +140,7 @@ impl Manifest {
     fn agrees_with(&self, written: &Map<String, Value>) -> bool {
         let recorded = flattened(self.settings.clone());
         let agrees = |(key, value): (String, Value)| {
-            value == "auto" || recorded.get(&key).is_none_or(|own| *own == value)
+            value == "auto" || recorded.get(&key).is_none_or(|given| *given == value)
         };
         flattened(written.clone()).into_iter().all(agrees)
     }

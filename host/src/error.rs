@@ -32,7 +32,7 @@ pub enum Error {
     MissingTool { name: &'static str, install: Vec<String> },
 
     #[error(
-        "{name} is installed, but cannot be used:\n{}\nhelp: mend it, or install another with\n  {}",
+        "{name} is installed, but cannot be used:\n{}\nhelp: repair it, or install another with\n  {}",
         reasons.join("\n"), install.join("\n  ")
     )]
     UnusableTool { name: &'static str, reasons: Vec<String>, install: Vec<String> },

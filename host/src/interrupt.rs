@@ -45,11 +45,15 @@ pub(crate) fn unfinished() -> MutexGuard<'static, Unfinished> {
 
 impl Unfinished {
     fn signal_tools(&self, signal: Signal) {
-        self.tools.iter().for_each(|tool| _ = kill_process_group(tool.group, signal));
+        for tool in &self.tools {
+            _ = kill_process_group(tool.group, signal);
+        }
     }
 
     fn abandon(&self) -> String {
-        self.drafts.iter().for_each(|path| drop(fs::remove_file(path)));
+        for path in &self.drafts {
+            drop(fs::remove_file(path));
+        }
         self.signal_tools(Signal::INT);
         let start = Instant::now();
         let is_alive = |tool: &Running| test_kill_process_group(tool.group).is_ok();

@@ -60,7 +60,7 @@ impl Ended {
         let signal = self.status.and_then(|status| status.signal());
         [Signal::HUP, Signal::INT, Signal::KILL, Signal::TERM]
             .iter()
-            .any(|own| Some(own.as_raw()) == signal)
+            .any(|ending| Some(ending.as_raw()) == signal)
     }
 
     /// The lines from its first error on, or else its last ones.

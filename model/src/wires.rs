@@ -50,7 +50,9 @@ impl Wires {
             ][..3 + usize::from(is_write)],
         };
         self.set(valid, true);
-        wires.iter().for_each(|&(signal, value)| self.set(signal, value));
+        for &(signal, value) in wires {
+            self.set(signal, value);
+        }
     }
 
     /// The request on those wires. An AXI read is of all of the `bytes`.

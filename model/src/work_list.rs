@@ -115,7 +115,9 @@ mod tests {
 
     fn list_of(items: &[u32]) -> WorkList<u32> {
         let mut list = WorkList::new(items.len());
-        items.iter().for_each(|&item| list.push(item));
+        for &item in items {
+            list.push(item);
+        }
         list
     }
 

@@ -86,7 +86,7 @@ pub struct Route {
     pub class: VcClass,
 }
 
-/// Sends the flits that pass all its guards, and no earlier rule's, to an route.
+/// Sends the flits that pass all its guards, and no earlier rule's, to a route.
 #[derive(Clone, Debug)]
 pub struct Rule {
     /// Its name in the Verilog.

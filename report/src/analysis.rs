@@ -138,16 +138,20 @@ impl Analysis {
             ("link load", format!("{:.4}", metrics.link_load)),
             (
                 "symmetric",
-                known(metrics.symmetric.map(|own| if own { "yes" } else { "no" }.into())),
+                known(
+                    metrics
+                        .symmetric
+                        .map(|is_symmetric| if is_symmetric { "yes" } else { "no" }.into()),
+                ),
             ),
             ("bisection, in links", bisection),
             (
                 "link failures survived",
-                known(metrics.survives_link_failures.map(|own| own.to_string())),
+                known(metrics.survives_link_failures.map(|count| count.to_string())),
             ),
             (
                 "router failures survived",
-                known(metrics.survives_router_failures.map(|own| own.to_string())),
+                known(metrics.survives_router_failures.map(|count| count.to_string())),
             ),
             ("routing", self.algorithm.into()),
             ("VC classes", self.vc_classes.to_string()),
@@ -170,11 +174,11 @@ impl Report for Comparison {}
 
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let column = |(config, own): (&String, &Analysis)| {
+        let column = |(config, design): (&String, &Analysis)| {
             let mut rows = vec![("", config.clone())];
-            rows.extend(own.rows());
-            rows.push(("virtual channels", own.virtual_channels.to_string()));
-            for TrafficAnalysis { estimate, .. } in own.traffic.iter() {
+            rows.extend(design.rows());
+            rows.push(("virtual channels", design.virtual_channels.to_string()));
+            if let Some(TrafficAnalysis { estimate, .. }) = &design.traffic {
                 rows.push((
                     "idle latency",
                     estimate.zero_load_latency.map_or("-".into(), |cycles| format!("{cycles:.2}")),
@@ -188,22 +192,30 @@ impl Display for Comparison {
             let cells = columns.iter().map(|(width, rows)| format!("{:>width$}", rows[line].1));
             writeln!(f, "{name:<24}  {}", text::joined(cells, "  "))?;
         }
-        self.configs.iter().zip(&self.designs).try_for_each(|(config, own)| {
-            let safety = if own.deadlock_free { "deadlock-free" } else { "recovers from deadlock" };
-            writeln!(f, "{config}: {}; {safety}", own.network)?;
-            own.gives_up.iter().try_for_each(|promise| writeln!(f, "  gives up {promise}"))
-        })
+        for (config, design) in self.configs.iter().zip(&self.designs) {
+            let safety =
+                if design.deadlock_free { "deadlock-free" } else { "recovers from deadlock" };
+            writeln!(f, "{config}: {}; {safety}", design.network)?;
+            for promise in &design.gives_up {
+                writeln!(f, "  gives up {promise}")?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Display for Analysis {
     fn fmt(&self, f: &mut Formatter) -> Result {
         writeln!(f, "{}", self.network)?;
-        self.rows().into_iter().try_for_each(|(name, value)| row(f, name, value))?;
+        for (name, value) in self.rows() {
+            row(f, name, value)?;
+        }
         if self.unused_routers > 0 {
             row(f, "routers no packet visits", format!("{} (not built)", self.unused_routers))?;
         }
-        self.traffic.iter().try_for_each(|traffic| traffic.fmt(f))?;
+        if let Some(traffic) = &self.traffic {
+            traffic.fmt(f)?;
+        }
         text::settings(f, &self.settings)?;
         let Proof { method, nodes, dependencies, assumptions } = &self.proof;
         let size = format!("({nodes} nodes, {dependencies} edges)");
@@ -224,7 +236,12 @@ impl Display for Analysis {
                 "deadlock-free: no flit waits, and the network is emptied if it stays busy"
             ),
         }?;
-        assumptions.iter().try_for_each(|assumption| writeln!(f, "  assumes that {assumption}"))?;
-        self.gives_up.iter().try_for_each(|promise| writeln!(f, "gives up {promise}"))
+        for assumption in assumptions {
+            writeln!(f, "  assumes that {assumption}")?;
+        }
+        for promise in &self.gives_up {
+            writeln!(f, "gives up {promise}")?;
+        }
+        Ok(())
     }
 }

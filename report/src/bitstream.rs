@@ -104,17 +104,17 @@ impl Display for Bitstream {
         let warnings = &self.figures.warnings;
         if !warnings.is_empty() {
             writeln!(f, "Yosys gave {}; all are in yosys.log", counted(warnings.len(), "warning"))?;
-            warnings
-                .iter()
-                .take(text::LONGEST_LIST)
-                .try_for_each(|line| writeln!(f, "  {line}"))?;
+            for line in warnings.iter().take(text::LONGEST_LIST) {
+                writeln!(f, "  {line}")?;
+            }
         }
         writeln!(f, "this writes it to {}:\n  {}", self.load_target, self.load)?;
         if self.self_test.blinks {
             writeln!(f, "if it passes, the first LED blinks")?;
         }
-        self.self_test.uart_line.iter().try_for_each(|line| {
-            writeln!(f, "if it passes, the UART repeats at {BAUD} baud\n  {line}")
-        })
+        if let Some(line) = &self.self_test.uart_line {
+            writeln!(f, "if it passes, the UART repeats at {BAUD} baud\n  {line}")?;
+        }
+        Ok(())
     }
 }

@@ -103,7 +103,9 @@ impl Display for Cosimulation {
             Check::Promises => "the promises alone",
         };
         row(f, "checked", checked)?;
-        self.netlist.iter().try_for_each(|family| row(f, "netlist", family))?;
+        if let Some(family) = &self.netlist {
+            row(f, "netlist", family)?;
+        }
         text::replaced(f, &self.replaced_blocks)?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
         let Outcome { cycles, packets_sent, packets_delivered, packets_discarded, .. } =

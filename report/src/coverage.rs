@@ -88,7 +88,9 @@ impl Coverage {
 impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter) -> Result {
         row(f, "functional coverage", self.functional)?;
-        self.kinds.iter().try_for_each(|(kind, tally)| row(f, &format!("  {kind}"), tally))?;
+        for (kind, tally) in &self.kinds {
+            row(f, &format!("  {kind}"), tally)?;
+        }
         row(f, "line coverage", self.lines)?;
         for Hole { design, kind, place } in self.holes.iter().take(LONGEST_LIST) {
             writeln!(f, "hole in {design}: {kind}: {place}")?;

@@ -94,17 +94,21 @@ impl Extras {
 
 impl Display for Extras {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        self.packets_aborted.iter().try_for_each(|packets| row(f, "aborted", packets))?;
+        if let Some(packets) = &self.packets_aborted {
+            row(f, "aborted", packets)?;
+        }
         if let Some(requests) = self.requests_answered {
             let mean = self.mean_round_trip.map(|mean| format!(", in {mean:.2} cycles on average"));
             row(f, "requests", format!("{requests} answered{}", mean.unwrap_or_default()))?;
         }
         let counts = [self.cuts, self.copies, self.drops, self.deflections];
         for (name, count) in ["cuts", "copies", "drops", "deflections"].into_iter().zip(counts) {
-            count.iter().try_for_each(|count| row(f, name, count))?;
+            if let Some(count) = &count {
+                row(f, name, count)?;
+            }
         }
         if let Some(Detection { deadlocks, suspects, reports, false_alarms, .. }) = self.recovery {
-            let time = self.recovery.as_ref().and_then(|own| own.mean_time_to_detect);
+            let time = self.recovery.as_ref().and_then(|detection| detection.mean_time_to_detect);
             let time = time.map(|mean| format!(", detected in {mean:.1} cycles on average"));
             row(f, "deadlocks", format!("{deadlocks}{}", time.unwrap_or_default()))?;
             row(
@@ -114,12 +118,13 @@ impl Display for Extras {
             )?;
         }
         let most_stalled = self.link_counters.iter().max_by_key(|link| (link.stalls, link.flits));
-        most_stalled.iter().try_for_each(|LinkCount { from, port, flits, stalls, .. }| {
+        if let Some(LinkCount { from, port, flits, stalls, .. }) = &most_stalled {
             row(
                 f,
                 "most stalled link",
                 format!("router {from}, {port}: {flits} flits, {stalls} stalled cycles"),
-            )
-        })
+            )?;
+        }
+        Ok(())
     }
 }

@@ -34,7 +34,10 @@ impl Report for Drawn {}
 impl Display for Drawn {
     fn fmt(&self, f: &mut Formatter) -> Result {
         writeln!(f, "wrote {}: {}", self.file, self.network)?;
-        self.path.iter().try_for_each(|path| row(f, "route", text::joined(path, " -> ")))
+        if let Some(path) = &self.path {
+            row(f, "route", text::joined(path, " -> "))?;
+        }
+        Ok(())
     }
 }
 
@@ -99,12 +102,13 @@ impl Display for Permuted {
             pairs(&self.pairs)
         )?;
         for (stage, all) in switches.iter().enumerate() {
-            let between = if all.iter().all(|own| own.state.is_some() || own.connections.is_empty())
-            {
-                ", "
-            } else {
-                "\n           "
-            };
+            let between =
+                if all.iter().all(|switch| switch.state.is_some() || switch.connections.is_empty())
+                {
+                    ", "
+                } else {
+                    "\n           "
+                };
             writeln!(
                 f,
                 "  {:<8} {}",
@@ -119,7 +123,7 @@ impl Display for Permuted {
                 switches.len()
             )?;
         } else if let Some(stages) = &self.passing.partial_stage_control {
-            let bits = text::joined(stages.iter().map(|own| text::joined(own, "")), " ");
+            let bits = text::joined(stages.iter().map(|stage| text::joined(stage, "")), " ");
             writeln!(
                 f,
                 "no stage-control word does it; partial-stage control, from stage 0: {bits}"
@@ -142,9 +146,9 @@ impl Display for Permuted {
                 format!("no fewer than {split_at_least} can do")
             };
             writeln!(f, "{} passes ({bound}):", split.len())?;
-            (1..).zip(split).try_for_each(|(number, own): (usize, _)| {
-                writeln!(f, "  {number}: {}", pairs(own))
-            })?;
+            for (number, pass) in (1..).zip(split) {
+                writeln!(f, "  {number}: {}", pairs(pass))?;
+            }
         }
         if let Some(permutation) = &self.rearranged {
             writeln!(
@@ -153,10 +157,11 @@ impl Display for Permuted {
                 text::joined(permutation, ",")
             )?;
         }
-        self.cosim.iter().try_for_each(|FullRate { accepted_load, outcome }| {
+        if let Some(FullRate { accepted_load, outcome }) = &self.cosim {
             writeln!(f, "co-simulation carries {accepted_load:.4} flits a sender a cycle")?;
-            writeln!(f, "verdict: {}", outcome.verdict)
-        })
+            writeln!(f, "verdict: {}", outcome.verdict)?;
+        }
+        Ok(())
     }
 }
 
@@ -178,12 +183,16 @@ impl Report for Embedded {}
 
 impl Display for Embedded {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let own = &self.embedding;
-        writeln!(f, "{} in {}: {}", self.guest, self.host, own.method)?;
-        row(f, "mapping", text::shortened(&own.mapping))?;
-        row(f, "dilation", format!("{}, and {:.3} on average", own.dilation, own.mean_dilation))?;
-        row(f, "congestion", own.congestion)?;
-        row(f, "node load", own.node_load)?;
-        row(f, "expansion", format!("{:.3}", own.expansion))
+        let embedding = &self.embedding;
+        writeln!(f, "{} in {}: {}", self.guest, self.host, embedding.method)?;
+        row(f, "mapping", text::shortened(&embedding.mapping))?;
+        row(
+            f,
+            "dilation",
+            format!("{}, and {:.3} on average", embedding.dilation, embedding.mean_dilation),
+        )?;
+        row(f, "congestion", embedding.congestion)?;
+        row(f, "node load", embedding.node_load)?;
+        row(f, "expansion", format!("{:.3}", embedding.expansion))
     }
 }

@@ -44,7 +44,9 @@ impl Report for Imported {}
 impl Display for Imported {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let Some(file) = &self.file else { return f.write_str(&self.config) };
-        self.no_equivalent.iter().try_for_each(|own| writeln!(f, "no equivalent: {own}"))?;
+        for setting in &self.no_equivalent {
+            writeln!(f, "no equivalent: {setting}")?;
+        }
         let file = flitwise_host::install::quoted(file.as_ref());
         writeln!(
             f,

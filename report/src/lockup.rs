@@ -61,12 +61,13 @@ impl Display for Lockup {
             );
         }
         write!(f, "deadlock: nothing moves, with {stuck} stuck; these wait for each other:")?;
-        self.waiting.iter().try_for_each(|Wait { packet, source, destination, router, port, waits_for }| {
+        for Wait { packet, source, destination, router, port, waits_for } in &self.waiting {
             write!(
                 f,
                 "\n  packet {packet} (endpoint {source} -> {destination}) waits at router {router}, \
                  port {port}, for packet {waits_for}"
-            )
-        })
+            )?;
+        }
+        Ok(())
     }
 }

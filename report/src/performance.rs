@@ -59,7 +59,7 @@ impl Performance {
 
     /// Each figure that there is, with its name.
     pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
-        let margin = self.margin().map(|own| format!(" ± {own:.2}")).unwrap_or_default();
+        let margin = self.margin().map(|margin| format!(" ± {margin:.2}")).unwrap_or_default();
         let latency = match self.mean_latency {
             Some(mean) => format!("{mean:.2}{margin} cycles on average"),
             None if self.saturated => "saturated: the senders' queues grow without bound".into(),
@@ -140,7 +140,9 @@ impl Measured {
 
 impl Display for Measured {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        self.performance.rows().iter().try_for_each(|(name, value)| row(f, name, value))?;
+        for (name, value) in &self.performance.rows() {
+            row(f, name, value)?;
+        }
         let most = self.links.iter().rev().max_by(|a, b| a.utilization.total_cmp(&b.utilization));
         let Some(LinkFigures { from, port, utilization, .. }) = most else { return Ok(()) };
         let mean =

@@ -62,8 +62,9 @@ impl Display for Proofs {
         writeln!(f, "{}", self.network)?;
         text::replaced(f, &self.replaced_blocks)?;
         row(f, "RTL hash", format!("{} ({})", self.rtl_hash, text::tools(&self.tools)))?;
-        let is_tried =
-            |property: &&Property| self.properties.iter().any(|own| own.name == property.name);
+        let is_tried = |property: &&Property| {
+            self.properties.iter().any(|finding| finding.name == property.name)
+        };
         for property in Property::ALL.iter().filter(is_tried) {
             row(f, property.name, property.meaning)?;
         }
@@ -89,7 +90,9 @@ impl Display for Proofs {
                     outcome(&alike[0]),
                     text::joined(alike.iter().map(name), ", ")
                 )?;
-                alike[0].waveform.iter().try_for_each(|path| writeln!(f, "  waveform: {path}"))?;
+                if let Some(path) = &alike[0].waveform {
+                    writeln!(f, "  waveform: {path}")?;
+                }
             }
         }
         let unbounded = self.properties.iter().filter(|finding| finding.unbounded).count();

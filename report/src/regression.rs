@@ -190,12 +190,14 @@ impl Display for Regression {
         row(f, "cases", format!("{}, with {} from an earlier run", self.cases.len(), self.reused))?;
         row(f, "designs", format!("{}, with {} built here", self.designs, self.built))?;
         crate::text::replaced(f, &self.replaced_blocks)?;
-        self.without_blocks
-            .iter()
-            .try_for_each(|cases| row(f, "cases without your blocks", cases))?;
+        if let Some(cases) = &self.without_blocks {
+            row(f, "cases without your blocks", cases)?;
+        }
         row(f, "time", format!("{:.1} s", self.seconds))?;
         row(f, "summary", &self.summary)?;
-        self.coverage.iter().try_for_each(|coverage| coverage.fmt(f))?;
+        if let Some(coverage) = &self.coverage {
+            coverage.fmt(f)?;
+        }
         for case in self.failures().take(LONGEST_LIST) {
             writeln!(
                 f,
@@ -224,6 +226,9 @@ impl Report for CaseList {}
 
 impl Display for CaseList {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        self.cases.iter().try_for_each(|name| writeln!(f, "{name}"))
+        for name in &self.cases {
+            writeln!(f, "{name}")?;
+        }
+        Ok(())
     }
 }

@@ -69,20 +69,35 @@ impl Display for TrafficSettings {
         if self.packet_flits.is_none() && self.warmup > 0 {
             write!(f, " with a warm-up of {} cycles", self.warmup)?;
         }
-        self.burst.iter().try_for_each(|burst| write!(f, ", bursts {burst}"))?;
-        self.outstanding.iter().try_for_each(|requests| write!(f, ", {requests} outstanding"))?;
+        if let Some(burst) = &self.burst {
+            write!(f, ", bursts {burst}")?;
+        }
+        if let Some(requests) = &self.outstanding {
+            write!(f, ", {requests} outstanding")?;
+        }
         if self.misaddress > 0.0 {
             write!(f, ", {} misaddressed", self.misaddress)?;
         }
-        self.multicast.iter().try_for_each(|share| write!(f, ", {share} to groups"))?;
+        if let Some(share) = &self.multicast {
+            write!(f, ", {share} to groups")?;
+        }
         if self.pattern != "stimulus" {
             write!(f, ", stalls {} and {}", self.source_stall, self.sink_stall)?;
         }
         write!(f, ", seed {}", self.seed)?;
-        self.clocks.iter().try_for_each(|clock| write!(f, ", clock {clock}"))?;
-        self.hold_reset.iter().try_for_each(|held| write!(f, ", reset {held}"))?;
-        self.reset_every.iter().try_for_each(|cycles| write!(f, ", reset every {cycles}"))?;
-        self.reset_at.iter().try_for_each(|cycle| write!(f, ", reset at {cycle}"))
+        for clock in &self.clocks {
+            write!(f, ", clock {clock}")?;
+        }
+        for held in &self.hold_reset {
+            write!(f, ", reset {held}")?;
+        }
+        if let Some(cycles) = &self.reset_every {
+            write!(f, ", reset every {cycles}")?;
+        }
+        for cycle in &self.reset_at {
+            write!(f, ", reset at {cycle}")?;
+        }
+        Ok(())
     }
 }
 

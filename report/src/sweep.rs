@@ -100,7 +100,8 @@ impl Report for Sweep {
     fn failure(&self) -> Option<String> {
         self.designs.iter().find_map(|design| {
             let mut points = design.points.iter();
-            let (load, failure) = points.find_map(|own| Some((own.load, own.failure.as_ref()?)))?;
+            let (load, failure) =
+                points.find_map(|point| Some((point.load, point.failure.as_ref()?)))?;
             Some(format!("{} at load {load}: {}", design.name, failure.cause))
         })
     }
@@ -120,14 +121,14 @@ fn table(f: &mut Formatter, rows: &[Vec<String>]) -> Result {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths = Vec::from_iter((0..rows[0].len()).map(width));
-    rows.iter().try_for_each(|row| {
+    for row in rows {
         write!(f, "  {:<1$}", row[0], widths[0])?;
-        row.iter()
-            .zip(&widths)
-            .skip(1)
-            .try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
-        writeln!(f)
-    })
+        for (cell, width) in row.iter().zip(&widths).skip(1) {
+            write!(f, "  {cell:>width$}")?;
+        }
+        writeln!(f)?;
+    }
+    Ok(())
 }
 
 impl Point {
@@ -145,10 +146,13 @@ impl Curve {
     fn table(&self) -> Vec<Vec<String>> {
         let heading = ["load", "accepted", "latency", "±", "median", "p99", "worst", "fairness"];
         let row = |point: &Point| {
-            let own = &point.performance;
-            let head = [point.load.to_string(), cell(Some(own.accepted_load), 4), point.outcome()];
-            let spread = [own.median_latency, own.p99_latency, own.max_latency].map(whole);
-            [&head[..], &[cell(own.margin(), 2)], &spread, &[cell(own.fairness, 3)]].concat()
+            let figures = &point.performance;
+            let head =
+                [point.load.to_string(), cell(Some(figures.accepted_load), 4), point.outcome()];
+            let spread =
+                [figures.median_latency, figures.p99_latency, figures.max_latency].map(whole);
+            [&head[..], &[cell(figures.margin(), 2)], &spread, &[cell(figures.fairness, 3)]]
+                .concat()
         };
         [heading.map(String::from).into()].into_iter().chain(self.points.iter().map(row)).collect()
     }
@@ -191,10 +195,9 @@ impl Sweep {
     pub fn write_csv(&self, file: impl std::io::Write) -> std::io::Result<()> {
         let mut writer = csv::Writer::from_writer(file);
         for design in &self.designs {
-            design
-                .points
-                .iter()
-                .try_for_each(|point| writer.serialize(CsvRow::new(design, point)))?;
+            for point in &design.points {
+                writer.serialize(CsvRow::new(design, point))?;
+            }
         }
         writer.flush()
     }
@@ -227,23 +230,23 @@ struct CsvRow {
 
 impl CsvRow {
     fn new(design: &Curve, point: &Point) -> Self {
-        let (own, cost) = (&point.performance, design.cost.as_ref());
+        let (figures, cost) = (&point.performance, design.cost.as_ref());
         // A spreadsheet would take such a name for a formula.
         let guard =
             if design.name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
         CsvRow {
             design: format!("{guard}{}", design.name),
             load: point.load,
-            accepted_load: own.accepted_load,
-            saturated: own.saturated,
-            mean_latency: own.mean_latency,
-            mean_latency_low: own.mean_latency_interval.map(|ends| ends[0]),
-            mean_latency_high: own.mean_latency_interval.map(|ends| ends[1]),
-            median_latency: own.median_latency,
-            p99_latency: own.p99_latency,
-            max_latency: own.max_latency,
-            fairness: own.fairness,
-            max_link_utilization: own.max_link_utilization,
+            accepted_load: figures.accepted_load,
+            saturated: figures.saturated,
+            mean_latency: figures.mean_latency,
+            mean_latency_low: figures.mean_latency_interval.map(|ends| ends[0]),
+            mean_latency_high: figures.mean_latency_interval.map(|ends| ends[1]),
+            median_latency: figures.median_latency,
+            p99_latency: figures.p99_latency,
+            max_latency: figures.max_latency,
+            fairness: figures.fairness,
+            max_link_utilization: figures.max_link_utilization,
             failure: point.failure.as_ref().map(|failure| failure.verdict.to_string()),
             zero_load_latency: design.estimate.zero_load_latency,
             saturation_load: design.saturation_load,

@@ -39,7 +39,9 @@ impl Display for Synthesis {
         }
         writeln!(f, "{}, on {} ({})", self.network, figures.family, figures.part)?;
         text::area(f, &figures.area)?;
-        figures.logic_cells.iter().try_for_each(|cells| row(f, "logic cells", cells))?;
+        if let Some(cells) = &figures.logic_cells {
+            row(f, "logic cells", cells)?;
+        }
         let of_seed = |mhz: &Option<f64>| mhz.map_or("failed".into(), |mhz| format!("{mhz:.1}"));
         let seeds = text::joined(figures.fmax_by_seed.iter().map(of_seed), ", ");
         let clock = figures.fmax_mhz.map(|mhz| format!("{mhz:.1} MHz (by seed: {seeds})"));

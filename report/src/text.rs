@@ -53,20 +53,28 @@ pub fn area(f: &mut Formatter, area: &Area) -> Result {
 
 pub fn settings(f: &mut Formatter, settings: &Settings) -> Result {
     writeln!(f, "settings")?;
-    settings.iter().try_for_each(|(key, value)| match value {
-        Value::Numbers(list) => row(f, key.name, format!("[{}]", shortened(list))),
-        Value::Names(list) => row(f, key.name, format!("[{}]", shortened(list))),
-        Value::Rows(rows) if rows.iter().all(|own| own.len() <= 2) => row(
-            f,
-            key.name,
-            format!("[{}]", shortened(&Vec::from_iter(rows.iter().map(|own| format!("{own:?}"))))),
-        ),
-        Value::Rows(rows) => row(f, key.name, format!("{} rows", rows.len())),
-        Value::Tables(all) => {
-            all.iter().take(LONGEST_LIST).try_for_each(|table| row(f, key.name, table))?;
-            let more = all.len().saturating_sub(LONGEST_LIST);
-            if more > 0 { row(f, key.name, format!("and {more} more")) } else { Ok(()) }
-        }
-        _ => row(f, key.name, value),
-    })
+    for (key, value) in settings.iter() {
+        match value {
+            Value::Numbers(list) => row(f, key.name, format!("[{}]", shortened(list))),
+            Value::Names(list) => row(f, key.name, format!("[{}]", shortened(list))),
+            Value::Rows(rows) if rows.iter().all(|pair| pair.len() <= 2) => row(
+                f,
+                key.name,
+                format!(
+                    "[{}]",
+                    shortened(&Vec::from_iter(rows.iter().map(|pair| format!("{pair:?}"))))
+                ),
+            ),
+            Value::Rows(rows) => row(f, key.name, format!("{} rows", rows.len())),
+            Value::Tables(all) => {
+                for table in all.iter().take(LONGEST_LIST) {
+                    row(f, key.name, table)?;
+                }
+                let more = all.len().saturating_sub(LONGEST_LIST);
+                if more > 0 { row(f, key.name, format!("and {more} more")) } else { Ok(()) }
+            }
+            _ => row(f, key.name, value),
+        }?;
+    }
+    Ok(())
 }

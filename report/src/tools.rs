@@ -49,10 +49,9 @@ impl Display for Doctor {
                 None => {
                     let state = if tool.passed_over.is_empty() { "missing" } else { "unusable" };
                     writeln!(f, "{:<19} {state:<8} needed by {}", tool.name, tool.needed_by)?;
-                    tool.passed_over
-                        .iter()
-                        .flat_map(|reason| reason.lines())
-                        .try_for_each(|line| writeln!(f, "{:<28} {line}", ""))?;
+                    for line in tool.passed_over.iter().flat_map(|reason| reason.lines()) {
+                        writeln!(f, "{:<28} {line}", "")?;
+                    }
                 }
             }
         }
@@ -61,7 +60,10 @@ impl Display for Doctor {
         if !self.install.is_empty() {
             writeln!(f, "\nTo install what is missing (the packages are Debian's and Ubuntu's):")?;
         }
-        self.install.iter().try_for_each(|command| writeln!(f, "  {command}"))
+        for command in &self.install {
+            writeln!(f, "  {command}")?;
+        }
+        Ok(())
     }
 }
 
@@ -81,9 +83,9 @@ impl Display for Cache {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let Usage { folder, entries, bytes, limit_bytes } = &self.usage;
         let mebibytes = |bytes: u64| bytes.div_ceil(1 << 20);
-        self.freed_bytes
-            .iter()
-            .try_for_each(|&freed| writeln!(f, "freed {} MiB", mebibytes(freed)))?;
+        if let Some(freed) = self.freed_bytes {
+            writeln!(f, "freed {} MiB", mebibytes(freed))?;
+        }
         let (builds, used, limit) =
             (counted(entries, "build"), mebibytes(*bytes), mebibytes(*limit_bytes));
         writeln!(f, "{}: {builds} in {used} MiB, of a limit of {limit} MiB", folder.display())

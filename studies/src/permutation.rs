@@ -75,16 +75,18 @@ impl Passing {
         );
         let mut users = vec![Vec::new(); topology.channels.len()];
         for (route, &pair) in routes.iter().zip(pairs) {
-            route.iter().for_each(|channel| users[channel.index()].push(pair));
+            for channel in route {
+                users[channel.index()].push(pair);
+            }
         }
         let (mut seen, split_at_least) =
             (HashSet::new(), users.iter().map(Vec::len).max().unwrap_or(0).max(1));
         let shared = ChannelId::all(users.len())
             .zip(&users)
-            .filter(|own| own.1.len() > 1 && seen.insert(own.1));
+            .filter(|&(_, users)| users.len() > 1 && seen.insert(users));
         let conflicts = Vec::from_iter(shared.map(|(channel, pairs)| {
             let router = topology.channel(channel).from;
-            let stage = staged.stages.partition_point(|own| own.end <= router.0);
+            let stage = staged.stages.partition_point(|routers| routers.end <= router.0);
             Conflict { stage, router, port: topology.port_name(channel), pairs: pairs.clone() }
         }));
         let groups = split(&routes, users.len(), split_at_least).into_iter();
@@ -94,8 +96,9 @@ impl Passing {
         Ok(Passing {
             passes,
             switches: if passes { switches(network, &senders, pairs) } else { Vec::new() },
-            stage_control: control(|_, _| 0)
-                .map(|bits| (0..).zip(bits).map(|(stage, own)| u32::from(own[0]) << stage).sum()),
+            stage_control: control(|_, _| 0).map(|bits| {
+                (0..).zip(bits).map(|(stage, stage_bits)| u32::from(stage_bits[0]) << stage).sum()
+            }),
             partial_stage_control: control(|to, stage| {
                 (u16::BITS - (to % (1 << stage)).leading_zeros()) as usize
             }),
@@ -129,21 +132,24 @@ fn split(routes: &[Vec<ChannelId>], channels: usize, least: usize) -> Vec<Vec<us
         let (order, mut taken) = (std::mem::take(&mut groups).concat(), vec![Vec::new(); channels]);
         for place in order {
             let mut is_free = vec![true; groups.len() + 1];
-            routes[place]
-                .iter()
-                .flat_map(|own| &taken[own.index()])
-                .for_each(|&group: &usize| is_free[group] = false);
-            let group = is_free.iter().position(|own| *own).expect("the last is new");
+            for &group in routes[place].iter().flat_map(|channel| &taken[channel.index()]) {
+                is_free[group] = false;
+            }
+            let group = is_free.iter().position(|is_free| *is_free).expect("the last is new");
             groups.resize(groups.len().max(group + 1), Vec::new());
             groups[group].push(place);
-            routes[place].iter().for_each(|own| taken[own.index()].push(group));
+            for channel in &routes[place] {
+                taken[channel.index()].push(group);
+            }
         }
         if groups.len() <= least {
             break;
         }
         random.shuffle(&mut groups);
     }
-    groups.iter_mut().for_each(|group| group.sort_unstable());
+    for group in &mut groups {
+        group.sort_unstable();
+    }
     groups.sort();
     groups
 }
@@ -159,8 +165,8 @@ fn switches(network: &Network, senders: &[StreamId], pairs: &[Pair]) -> Vec<Vec<
     }
     let number = |port| match port {
         Port::Local(rank, _) => usize::from(rank),
-        Port::Link(own) => Direction::all(own.index())
-            .filter(|&other| topology.bundle(other) == topology.bundle(own))
+        Port::Link(direction) => Direction::all(direction.index())
+            .filter(|&other| topology.link_type(other) == topology.link_type(direction))
             .count(),
     };
     let staged = topology.staged().expect("it is indirect");
@@ -169,7 +175,7 @@ fn switches(network: &Network, senders: &[StreamId], pairs: &[Pair]) -> Vec<Vec<
         turns.sort_unstable();
         let sides = [topology.arrivals(router), topology.departures(router)];
         let is_2x2 = sides.iter().all(
-            |own| if own.is_empty() { topology.endpoints_at(router).len() } else { own.len() } == 2,
+            |side| if side.is_empty() { topology.endpoints_at(router).len() } else { side.len() } == 2,
         );
         let state = |&(input, output)| {
             if number(input) == number(output) { "straight" } else { "exchange" }

@@ -127,14 +127,14 @@ async def every_initiator_reaches_every_target_at_once(dut):
 @cocotb.test(timeout_time=1, timeout_unit="ms")
 async def errors_come_back_in_their_place(dut):
     system = await start(dut)
-    addresses = [own for address in UNMAPPED for own in (RAM, address)] + [OLD + 0x2C, NEW + 0x2C]
+    addresses = [tried for address in UNMAPPED for tried in (RAM, address)] + [OLD + 0x2C, NEW + 0x2C]
     due = [AxiResp.OKAY, AxiResp.DECERR] * len(UNMAPPED) + [AxiResp.SLVERR] * 2
     reads = await gather(*(system.axi.read(address, 4) for address in addresses))
     writes = await gather(*(system.axi.write(address, b"word") for address in addresses))
-    assert [own.resp for own in reads] == [own.resp for own in writes] == due
+    assert [read.resp for read in reads] == [write.resp for write in writes] == due
     for initiator in [system.classic, system.piped]:
         results = await initiator.send_cycle([WBOp(address) for address in addresses])
-        assert [result.ack for result in results] == [ACK if own == AxiResp.OKAY else ERR for own in due]
+        assert [result.ack for result in results] == [ACK if status == AxiResp.OKAY else ERR for status in due]
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")

@@ -76,8 +76,12 @@ impl<'a> Lockstep<'a> {
         for (beat, &is_taken) in inputs.offers.iter().zip(&outputs.taken) {
             self.flags[beat.sender(network).index()][1] = is_taken;
         }
-        outputs.bad_dest.iter().for_each(|at| self.flags[at.index()][2] = true);
-        outputs.too_long.iter().for_each(|at| self.flags[at.index()][3] = true);
+        for at in &outputs.bad_dest {
+            self.flags[at.index()][2] = true;
+        }
+        for at in &outputs.too_long {
+            self.flags[at.index()][3] = true;
+        }
 
         let presented =
             || outputs.presented.iter().map(|&(beat, _)| (beat.receiver(network), beat));

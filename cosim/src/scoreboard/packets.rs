@@ -83,7 +83,9 @@ impl Packets {
         let risk = self.0.remove(place).map_or(Risk::None, |sent| sent.risk);
         if risk != Risk::None {
             let alike = self.0.iter_mut().filter(|sent| twins.contains(&sent.key()));
-            alike.for_each(|sent| sent.risk = sent.risk.max(risk));
+            for sent in alike {
+                sent.risk = sent.risk.max(risk);
+            }
         }
         self.0.drain(..if keeps_order { place } else { 0 }).map(|sent| sent.head).collect()
     }

@@ -92,10 +92,9 @@ fn remove_beats(stimulus: &mut Stimulus, beats: Range<usize>) {
 /// Sends some packets earlier, and the others as before.
 fn remove_delays(stimulus: &mut Stimulus, cycles: Range<usize>) {
     let mut share = shares(cycles);
-    stimulus
-        .packets
-        .iter_mut()
-        .for_each(|sent| sent.cycle -= share(sent.cycle as usize).len() as u64);
+    for sent in &mut stimulus.packets {
+        sent.cycle -= share(sent.cycle as usize).len() as u64;
+    }
 }
 
 /// Adds packets to the ones before them from the same senders, which keeps the network as full.

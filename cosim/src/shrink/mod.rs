@@ -12,8 +12,8 @@ use flitwise_network::Network;
 use self::{edits::EDITS, recorder::Recorder, tweaks::Tweaks};
 use crate::{Check, CheckedRtl, Compiled, Error, Fault, Setup, Stimulus, verilated::small_seed};
 
-/// The most pieces of payload that are recorded. Of a longer run, only the end is.
-const MOST_PIECES: u64 = 1 << 20;
+/// The most words of payload that are recorded. Of a longer run, only the end is.
+const MOST_WORDS: u64 = 1 << 20;
 
 /// How long the search goes on once no single edit helps.
 const TWEAKS_A_PACKET: usize = 100;
@@ -57,15 +57,17 @@ pub fn shrink(
     let setup = Setup { check, seed: traffic.seed, ..Setup::default() };
     let open = |stimulus: Option<&Stimulus>| {
         let mut rtl = CheckedRtl::open(code, network, setup)?;
-        stimulus.inspect(|stimulus| rtl.carry(stimulus));
+        if let Some(stimulus) = stimulus {
+            rtl.carry(stimulus);
+        }
         Ok::<_, Error>(rtl)
     };
     let Some(Failure { symptom, cycle }) = fail(&mut open(given)?, network, traffic) else {
         return Ok(None);
     };
-    let pieces = network.streams() as u64 * u64::from(network.payload_width().div_ceil(32));
+    let words = network.streams() as u64 * u64::from(network.payload_width().div_ceil(32));
     let mut recorder =
-        Recorder::new(open(given)?, network, cycle.saturating_sub(MOST_PIECES / pieces + 64));
+        Recorder::new(open(given)?, network, cycle.saturating_sub(MOST_WORDS / words + 64));
     fail(&mut recorder, network, traffic);
     let recorded = Stimulus {
         seed: small_seed(traffic.seed),

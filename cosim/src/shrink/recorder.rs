@@ -28,7 +28,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn into_stimulus(mut self) -> Stimulus {
-        StreamId::all(self.latest.len()).for_each(|at| self.close(at));
+        for at in StreamId::all(self.latest.len()) {
+            self.close(at);
+        }
         for [source, sink] in self.stalls {
             self.stimulus.source_stalls.extend(source);
             self.stimulus.sink_stalls.extend(sink);

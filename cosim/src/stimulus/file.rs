@@ -84,11 +84,11 @@ fn read_beats(table: &LongTable, network: &Network) -> Result<Vec<Words>, Config
         };
         let (list, mut count) = (table.required(key)?, 0);
         for value in list.items() {
-            let pieces =
+            let words =
                 value.text()?.and_then(|text| bits::fit(bits::from_hex(&text)?, field.width));
-            let pieces = pieces.ok_or_else(|| refuse(&value))?;
+            let words = words.ok_or_else(|| refuse(&value))?;
             if let Some(beat) = beats.get_mut(count) {
-                beat.extend(pieces);
+                beat.extend(words);
             }
             count += 1;
         }
@@ -220,7 +220,7 @@ impl Display for File<'_> {
             writeln!(f, "destination = {}{}", sent.destination, class("\n", sent.class))?;
             let mut start = 0;
             for (key, field) in fields(network) {
-                let words = start..start + bits::pieces(field.width).count();
+                let words = start..start + bits::words(field.width).count();
                 let beats =
                     sent.data.iter().map(|beat| bits::hex(beat[words.clone()].iter().copied()));
                 writeln!(f, "{key} = {:?}", Vec::from_iter(beats))?;

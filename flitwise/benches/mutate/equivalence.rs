@@ -60,9 +60,9 @@ fn link(network: &Network, channel: ChannelId) -> Link {
         let hop = path.find(|(router, hop)| {
             (*router, hop.port.direction()) == (ends.from, Some(ends.output))
         });
-        hop.into_iter()
-            .flat_map(|(_, hop)| hop.vcs)
-            .for_each(|vc| _ = tags[usize::from(vc)].insert(tag));
+        for vc in hop.into_iter().flat_map(|(_, hop)| hop.vcs) {
+            _ = tags[usize::from(vc)].insert(tag);
+        }
     }
     Link {
         name: names::link(network.plane(), channel),
@@ -88,11 +88,11 @@ impl Prover {
             .replacen(".clk(clk),", ".clk(clk), .mutant(mutant),", 1);
         let links =
             |end: fn(&flitwise_network::topology::Channel) -> flitwise_network::RouterId| {
-                let own = network
+                let channels = network
                     .plane()
                     .built_channels()
                     .filter(|id| end(&network.topology().channels[id.index()]) == *router);
-                own.map(|channel| link(network, channel)).collect()
+                channels.map(|channel| link(network, channel)).collect()
             };
         let observed = Observed {
             module: alone.top,

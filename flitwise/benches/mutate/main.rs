@@ -25,7 +25,7 @@ const SUBJECTS: [(&str, &str, u16, usize); 4] = [
         0,
         100,
     ),
-    // On a shorter line, too few lanes lead to this router for its links to use every VC.
+    // On a shorter line, too few input VCs lead to this router for its links to use every VC.
     (
         "3 VCs in any order, iCE40's blocks",
         "topology = { kind = 'line', nodes = 7 }\nrouting.in_order = false\n\

@@ -38,14 +38,14 @@ impl Mutants {
         let (rtl, config) =
             (folder.join("rtl"), ConfigArgs { config: folder.join("noc.toml"), set: Vec::new() });
         Generate { config, output: rtl.clone(), ..Generate::default() }.run().expect("the Verilog");
-        let (_, shape) = network
+        let (_, variant) = network
             .plane()
             .built_routers()
             .find(|built| built.0 == router)
             .expect("a router that is built");
-        let module = names::router_modules(network.name(), network.plane()).swap_remove(shape);
+        let module = names::router_modules(network.name(), network.plane()).swap_remove(variant);
         // The probes are found by the end of a router's name.
-        let mutated = module.replace("_router_", "_mutated_router_");
+        let mutated = module.replace("_router", "_mutated_router");
         let read =
             |name: &str| fs::read_to_string(rtl.join(name)).expect("a file that was just written");
         let write = |name: &str, text: String| {

@@ -36,10 +36,10 @@ impl Scratch {
             "import" => "booksim booksim.cfg",
             _ => "noc.toml",
         };
-        let own =
+        let program =
             [env!("CARGO_BIN_EXE_flitwise"), command, "--json"].into_iter().chain(input.split(' '));
         let words: Vec<_> =
-            wrapper.iter().copied().chain(own).chain(flags.split_whitespace()).collect();
+            wrapper.iter().copied().chain(program).chain(flags.split_whitespace()).collect();
         let output = Command::new(words[0])
             .args(&words[1..])
             .current_dir(self.0.path())

@@ -67,7 +67,7 @@ pub fn reason(key: &str, value: &str) -> Option<&'static str> {
         name => key == name,
     };
     let is_same = |same: &&str| {
-        *same == value || value.parse::<f64>().is_ok_and(|own| same.parse() == Ok(own))
+        *same == value || value.parse::<f64>().is_ok_and(|number| same.parse() == Ok(number))
     };
     match FIXED.iter().find(|fixed| fixed.0.iter().any(is_named)) {
         Some((_, same, reason)) => (!same.iter().any(is_same)).then_some(reason),

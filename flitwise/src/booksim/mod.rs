@@ -14,7 +14,7 @@ use flitwise_network::{
 };
 use flitwise_report::Imported;
 
-use self::{settings::Settings, topology::Shape};
+use self::{settings::Settings, topology::Layout};
 use crate::{Error, inputs::noted};
 
 /// What differs whatever the settings are.
@@ -61,7 +61,7 @@ fn router(settings: &mut Settings, least_vcs: u32) -> Result<String, ConfigError
 }
 
 fn network(source: &Source, settings: &mut Settings) -> Result<String, Error> {
-    let Shape { links, topology, router: stages, routing, more_vcs } =
+    let Layout { links, topology, router: stages, routing, more_vcs } =
         topology::read(source, settings)?;
     let router = router(settings, 1 + more_vcs)?;
     Ok(format!(

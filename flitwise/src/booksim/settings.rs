@@ -64,7 +64,7 @@ impl<'t> Settings<'t> {
                 ));
             }
             // As in BookSim, the last of several counts.
-            all.retain(|own| !own.key.eq_ignore_ascii_case(&text[key.clone()]));
+            all.retain(|given| !given.key.eq_ignore_ascii_case(&text[key.clone()]));
             all.push(Setting {
                 key: &text[key],
                 value: &text[value.clone()],
@@ -80,12 +80,12 @@ impl<'t> Settings<'t> {
 
     /// A setting's value.
     pub fn peek(&self, key: &str) -> Option<&'t str> {
-        Some(self.all.iter().find(|own| own.key.eq_ignore_ascii_case(key))?.value)
+        Some(self.all.iter().find(|given| given.key.eq_ignore_ascii_case(key))?.value)
     }
 
     /// The same, which then counts as dealt with.
     pub fn take(&mut self, key: &str) -> Option<&'t str> {
-        let setting = self.all.iter_mut().find(|own| own.key.eq_ignore_ascii_case(key))?;
+        let setting = self.all.iter_mut().find(|given| given.key.eq_ignore_ascii_case(key))?;
         setting.is_taken = true;
         Some(setting.value)
     }
@@ -126,8 +126,8 @@ impl<'t> Settings<'t> {
         let span = self
             .all
             .iter()
-            .find(|own| own.key.eq_ignore_ascii_case(key))
-            .map(|own| own.span.clone());
+            .find(|given| given.key.eq_ignore_ascii_case(key))
+            .map(|given| given.span.clone());
         self.source.error(span, cause, hint)
     }
 
@@ -137,9 +137,11 @@ impl<'t> Settings<'t> {
         reason: impl Fn(&str, &str) -> Option<&'static str>,
     ) -> Vec<Unmatched> {
         for Setting { key, value, .. } in
-            std::mem::take(&mut self.all).into_iter().filter(|own| !own.is_taken)
+            std::mem::take(&mut self.all).into_iter().filter(|given| !given.is_taken)
         {
-            reason(key, value).into_iter().for_each(|reason| self.differs(key, value, reason));
+            if let Some(reason) = reason(key, value) {
+                self.differs(key, value, reason);
+            }
         }
         self.unmatched
     }

@@ -31,7 +31,7 @@ const TOPOLOGIES: [(&str, &[&str], &str); 7] = [
 
 /// The lines that a topology adds to a config.
 #[derive(Default)]
-pub struct Shape {
+pub struct Layout {
     /// Those above the first table.
     pub links: String,
     /// Those of the three tables.
@@ -42,7 +42,7 @@ pub struct Shape {
     pub more_vcs: u32,
 }
 
-pub fn read(source: &Source, settings: &mut Settings) -> Result<Shape, Error> {
+pub fn read(source: &Source, settings: &mut Settings) -> Result<Layout, Error> {
     let kind = settings.take("topology").unwrap_or("torus");
     let Some((_, functions, routing)) = TOPOLOGIES.iter().find(|known| known.0 == kind) else {
         let hint = format!("`{}` can be imported", TOPOLOGIES.map(|known| known.0).join("`, `"));
@@ -50,21 +50,21 @@ pub fn read(source: &Source, settings: &mut Settings) -> Result<Shape, Error> {
         return Err(settings.error("topology", &cause, Some(&hint)).into());
     };
     let has_long_links = settings.number("use_noc_latency", 1, (0.., "0 or 1"))? == 1;
-    let mut shape = match kind {
+    let mut layout = match kind {
         "anynet" => anynet(source, settings)?,
         _ => regular(kind, has_long_links, settings)?,
     };
     match settings.take("routing_function") {
         Some("min_adapt") if ["mesh", "torus"].contains(&kind) => {
-            shape.routing += "algorithm = \"adaptive\"\n";
-            shape.more_vcs += 1;
+            layout.routing += "algorithm = \"adaptive\"\n";
+            layout.more_vcs += 1;
         }
         Some(function) if !functions.contains(&function) => {
             settings.differs("routing_function", function, routing)
         }
         _ => {}
     }
-    Ok(shape)
+    Ok(layout)
 }
 
 /// A `k`-ary `n`-something.
@@ -72,7 +72,7 @@ fn regular(
     kind: &str,
     has_long_links: bool,
     settings: &mut Settings,
-) -> Result<Shape, ConfigError> {
+) -> Result<Layout, ConfigError> {
     let (k, n) = (settings.count("k", 8)?, settings.number("n", 2, (1..=14, "from 1 to 14"))?);
     if k.checked_pow(n).is_none_or(|nodes| nodes > MAX_ROUTERS) {
         let cause = format!("k = {k} and n = {n} are past the limit of {MAX_ROUTERS} routers");
@@ -83,24 +83,24 @@ fn regular(
         true => format!("link_stages = {stages}  # use_noc_latency = 1 {why}\n"),
         false => String::new(),
     };
-    let mut shape = Shape::default();
+    let mut layout = Layout::default();
     match kind {
-        "fly" => shape.topology = format!("kind = \"butterfly\"\nradix = {k}\nstages = {n}\n"),
-        "fattree" => shape.topology = format!("kind = \"fat-tree\"\narity = {k}\nlevels = {n}\n"),
-        "mesh" => shape.topology = grid(kind),
+        "fly" => layout.topology = format!("kind = \"butterfly\"\nradix = {k}\nstages = {n}\n"),
+        "fattree" => layout.topology = format!("kind = \"fat-tree\"\narity = {k}\nlevels = {n}\n"),
+        "mesh" => layout.topology = grid(kind),
         "torus" => {
             if k == 2 {
                 settings.differs("k", k, "a ring of two has one link each way, and not two");
             }
-            shape.topology = grid(kind);
-            shape.router = stages(1, "folds a torus, whose links then take two cycles");
+            layout.topology = grid(kind);
+            layout.router = stages(1, "folds a torus, whose links then take two cycles");
             // Rings of five or more need a dateline.
-            shape.more_vcs = u32::from(k > 4);
+            layout.more_vcs = u32::from(k > 4);
         }
         "cmesh" => {
             let (endpoints, _) = concentration(k, settings)?;
-            shape.topology = format!("{}concentration = {endpoints}\n", grid("mesh"));
-            shape.router = stages(
+            layout.topology = format!("{}concentration = {endpoints}\n", grid("mesh"));
+            layout.router = stages(
                 (endpoints / n).saturating_sub(1),
                 "has a link take a cycle for each node that it passes",
             );
@@ -109,14 +109,14 @@ fn regular(
             let (endpoints, side) = concentration(k, settings)?;
             let factors =
                 vec![format!("{{ kind = \"complete\", nodes = {k} }}"); n as usize].join(", ");
-            shape.topology =
+            layout.topology =
                 format!("kind = \"product\"\nfactors = [{factors}]\nconcentration = {endpoints}\n");
             if has_long_links {
-                shape.links = flattened_links([k, n], side, settings);
+                layout.links = flattened_links([k, n], side, settings);
             }
         }
     }
-    Ok(shape)
+    Ok(layout)
 }
 
 /// The nodes of each router, and those along a side of the tile that they make.
@@ -173,18 +173,20 @@ fn flattened_links([k, n]: [u32; 2], side: u32, settings: &mut Settings) -> Stri
 }
 
 /// The graph of a `network_file`, with its slow links.
-fn anynet(source: &Source, settings: &mut Settings) -> Result<Shape, Error> {
+fn anynet(source: &Source, settings: &mut Settings) -> Result<Layout, Error> {
     let missing = settings.error("topology", "an anynet needs a `network_file`", None);
     let file = settings.take("network_file").ok_or(missing)?;
     let named = format!("topology.kind = \"custom\"\ntopology.anynet = \"{file}\"");
     let config = load_files(Config::parse(&source.name, &named)?)?;
-    config.notes.iter().for_each(|note| settings.differs("network_file", file, note));
-    let mut shape = Shape::default();
+    for note in &config.notes {
+        settings.differs("network_file", file, note);
+    }
+    let mut layout = Layout::default();
     for line in config.text().split_inclusive('\n') {
         match line.strip_prefix("topology.") {
-            Some(line) => shape.topology += line,
-            None => shape.links += line,
+            Some(line) => layout.topology += line,
+            None => layout.links += line,
         }
     }
-    Ok(shape)
+    Ok(layout)
 }

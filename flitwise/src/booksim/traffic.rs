@@ -11,7 +11,7 @@ const SAME_PATTERNS: [&str; 7] =
 
 /// A value such as `randperm(3)`, as its name and what is in the brackets.
 fn call(value: &str) -> (&str, &str) {
-    value.strip_suffix(')').and_then(|own| own.split_once('(')).unwrap_or((value, ""))
+    value.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((value, ""))
 }
 
 /// Without the noise of a product.
@@ -39,8 +39,8 @@ fn pattern(settings: &mut Settings, network: &Network) -> String {
             Some(name.to_owned())
         }
         (name, "") if SAME_PATTERNS.contains(&name) => Some(name.to_owned()),
-        ("randperm", own) => {
-            let seed = [own, settings.take("perm_seed").unwrap_or("0")];
+        ("randperm", given) => {
+            let seed = [given, settings.take("perm_seed").unwrap_or("0")];
             let seed = seed.iter().find_map(|seed| seed.parse::<u64>().ok()).unwrap_or(0);
             settings.differs("traffic", value, "the same seed draws another permutation");
             Some(format!("random-permutation:{seed}"))
@@ -66,10 +66,10 @@ fn burst(settings: &mut Settings, rate: f64) -> Result<Option<Burst>, ConfigErro
     let value = settings.take("injection_process").unwrap_or("bernoulli");
     let (name, inside) = call(value);
     let (mut given, mut chances) =
-        (inside.split(',').map(|own| own.parse().ok()), [0.5, 0.5, -1.0]);
+        (inside.split(',').map(|word| word.parse().ok()), [0.5, 0.5, -1.0]);
     for (key, chance) in ["burst_alpha", "burst_beta", "burst_r1"].into_iter().zip(&mut chances) {
-        let own = settings.number(key, *chance, (..=1.0, "a number up to 1"))?;
-        *chance = given.next().flatten().unwrap_or(own);
+        let stated = settings.number(key, *chance, (..=1.0, "a number up to 1"))?;
+        *chance = given.next().flatten().unwrap_or(stated);
     }
     let (alpha, beta) = match chances {
         [alpha, beta, r1] if alpha < 0.0 => (beta * rate / (r1 - rate), beta),

@@ -33,10 +33,14 @@ pub struct Embed {
 impl Embed {
     /// Runs the command.
     pub fn run(&self) -> Result<Embedded, Error> {
-        let of_guest =
-            self.set.iter().filter_map(|own| own.strip_prefix("guest.")).map(String::from);
-        let of_host = self.set.iter().filter(|own| !own.starts_with("guest."));
-        let of_host = of_host.map(|own| own.strip_prefix("host.").unwrap_or(own).into());
+        let of_guest = self
+            .set
+            .iter()
+            .filter_map(|assignment| assignment.strip_prefix("guest."))
+            .map(String::from);
+        let of_host = self.set.iter().filter(|assignment| !assignment.starts_with("guest."));
+        let of_host =
+            of_host.map(|assignment| assignment.strip_prefix("host.").unwrap_or(assignment).into());
         let guest_config =
             ConfigArgs { config: self.guest.clone(), set: of_guest.collect() }.read()?;
         let host_config =
@@ -53,12 +57,12 @@ impl Embed {
             self.output.as_deref().map(|path| ReportFile::create(path, &inputs)).transpose()?;
         let embedding = match given {
             None => Embedding::find(&guest, &host),
-            Some(Mapping(own)) if own.len() == guest.routers() => {
-                Embedding::score(&guest, &host, "as given", own)
+            Some(Mapping(places)) if places.len() == guest.routers() => {
+                Embedding::score(&guest, &host, "as given", places)
             }
-            Some(Mapping(own)) => Err(format!(
+            Some(Mapping(places)) => Err(format!(
                 "--mapping places {} nodes, but the guest has {}",
-                own.len(),
+                places.len(),
                 guest.routers()
             )),
         };
@@ -67,7 +71,7 @@ impl Embed {
             .mapping
             .iter()
             .enumerate()
-            .map(|(node, own)| format!("{node},{own}\n"))
+            .map(|(node, endpoint)| format!("{node},{endpoint}\n"))
             .collect();
         let header = Mapping::COLUMNS.map(|column| column.name()).join(",");
         let unwritten = Unwritten::from(
@@ -83,7 +87,7 @@ impl Embed {
 }
 
 fn read_mapping(text: &str, host: &Network, inputs: &mut Vec<PathBuf>) -> Result<Mapping, Error> {
-    if text.chars().all(|own| own.is_ascii_digit() || ", []-".contains(own)) {
+    if text.chars().all(|c| c.is_ascii_digit() || ", []-".contains(c)) {
         return Mapping::of_list(text, host)
             .map_err(|cause| Error::Argument(format!("--mapping: {cause}")));
     }

@@ -36,7 +36,8 @@ impl Permute {
     pub fn run(&self) -> Result<Permuted, Error> {
         let mut config = self.config.read()?;
         let mut network = noted(Network::new, &config)?;
-        let Some(can_rearrange) = network.topology().staged().map(|own| own.can_rearrange()) else {
+        let Some(can_rearrange) = network.topology().staged().map(|staged| staged.can_rearrange())
+        else {
             let cause = format!(
                 "`permute` needs an indirect network, such as an omega, and not this {}",
                 network.topology().title()
@@ -65,7 +66,9 @@ impl Permute {
 /// The pairs of a pattern, by sender. No endpoint sends twice, or receives twice.
 fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>, Error> {
     let refuse = |cause: String| Error::Argument(format!("`{text}`: {cause}"));
-    let list = |text: &str| Mapping::of_list(text, network).map(|own| own.0).map_err(refuse);
+    let list = |text: &str| {
+        Mapping::of_list(text, network).map(|Mapping(endpoints)| endpoints).map_err(refuse)
+    };
     let senders = EndpointId::all(network.endpoints());
     let can_send = |pair: &Pair| network.topology().attachments[pair[0].index()].can_send;
     let of_table = |table: Vec<EndpointId>| {
@@ -81,12 +84,14 @@ fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>, Error> {
                 );
             }
             let mut is_moved = vec![false; network.endpoints()];
-            pairs.iter().for_each(|pair| is_moved[pair[0].index()] = true);
+            for pair in &pairs {
+                is_moved[pair[0].index()] = true;
+            }
             pairs.extend(
                 senders
                     .clone()
-                    .filter(|own| !is_moved[own.index()])
-                    .map(|own| [own; 2])
+                    .filter(|endpoint| !is_moved[endpoint.index()])
+                    .map(|endpoint| [endpoint; 2])
                     .filter(can_send),
             );
             pairs
@@ -96,7 +101,7 @@ fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>, Error> {
             if ends.len() != 2 * some.matches('>').count() {
                 return Err(refuse("write pairs as `5>0,7>1`".into()));
             }
-            ends.chunks(2).map(|own| [own[0], own[1]]).collect()
+            ends.chunks(2).map(|pair| [pair[0], pair[1]]).collect()
         }
         table if table.starts_with(|first: char| first == '[' || first.is_ascii_digit()) => {
             match list(table)? {
@@ -117,7 +122,9 @@ fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>, Error> {
     };
     for (end, verb) in [(1, "receives"), (0, "sends")] {
         pairs.sort_by_key(|pair| pair[end]);
-        if let Some(twice) = pairs.windows(2).find(|own| own[0][end] == own[1][end]) {
+        if let Some(twice) =
+            pairs.windows(2).find(|neighbours| neighbours[0][end] == neighbours[1][end])
+        {
             return Err(refuse(format!(
                 "this is no permutation, since endpoint {} {verb} twice",
                 twice[0][end]
@@ -130,11 +137,11 @@ fn pairs(text: &str, network: &Network) -> Result<Vec<Pair>, Error> {
 /// A whole permutation that has the pairs.
 fn completed(pairs: &[Pair], endpoints: usize) -> Vec<EndpointId> {
     let (mut table, mut is_taken) = (vec![None; endpoints], vec![false; endpoints]);
-    pairs
-        .iter()
-        .for_each(|&[from, to]| (table[from.index()], is_taken[to.index()]) = (Some(to), true));
-    let mut left = EndpointId::all(endpoints).filter(|own| !is_taken[own.index()]);
-    table.into_iter().filter_map(|own| own.or_else(|| left.next())).collect()
+    for &[from, to] in pairs {
+        (table[from.index()], is_taken[to.index()]) = (Some(to), true);
+    }
+    let mut left = EndpointId::all(endpoints).filter(|endpoint| !is_taken[endpoint.index()]);
+    table.into_iter().filter_map(|given| given.or_else(|| left.next())).collect()
 }
 
 fn at_full_load(network: &Network, pairs: &[Pair]) -> Result<FullRate, Error> {

@@ -38,7 +38,9 @@ impl<T: FromStr> FromStr for ForClock<T> {
 
 impl<T: Display> Display for ForClock<T> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        self.name.iter().try_for_each(|name| write!(f, "{name}="))?;
+        if let Some(name) = &self.name {
+            write!(f, "{name}=")?;
+        }
         self.value.fmt(f)
     }
 }

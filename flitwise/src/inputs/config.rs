@@ -22,7 +22,9 @@ impl ConfigArgs {
     pub fn read(&self) -> Result<Config, Error> {
         let text = files::read_text(&self.config, MAX_CONFIG_BYTES)?;
         let mut config = Config::parse(&self.config.to_string_lossy(), &text)?;
-        self.set.iter().try_for_each(|assignment| config.set(assignment))?;
+        for assignment in &self.set {
+            config.set(assignment)?;
+        }
         config.files.push(self.config.clone());
         load_files(config)
     }

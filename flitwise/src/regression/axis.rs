@@ -118,11 +118,11 @@ pub fn traffic<'t>(
     let word = |item: &Spanned<DeValue>| {
         let text = match item.get_ref() {
             DeValue::String(text) => Some(text.to_string()),
-            DeValue::Integer(own) => {
-                i128::from_str_radix(own.as_str(), own.radix()).ok().map(|n| n.to_string())
+            DeValue::Integer(integer) => {
+                i128::from_str_radix(integer.as_str(), integer.radix()).ok().map(|n| n.to_string())
             }
-            DeValue::Float(own) => {
-                own.as_str().parse::<f64>().ok().map(|number| number.to_string())
+            DeValue::Float(float) => {
+                float.as_str().parse::<f64>().ok().map(|number| number.to_string())
             }
             _ => None,
         };
@@ -181,13 +181,13 @@ pub fn variants<'t>(
             let is_named = name.is_none() || choices.len() > 1;
             let with = |variant: &Variant<'t>, choice: &Choice<'t>| {
                 let leaf = choice.key.rsplit('.').next().unwrap_or_default();
-                let own = if is_named { format!("{leaf}={}", choice.text) } else { String::new() };
+                let part = if is_named { format!("{leaf}={}", choice.text) } else { String::new() };
                 let choices = [&variant.choices[..], std::slice::from_ref(choice)].concat();
-                Variant { label: words([&variant.label, &own]), choices }
+                Variant { label: words([&variant.label, &part]), choices }
             };
             crossed = crossed
                 .iter()
-                .flat_map(|own| choices.iter().map(move |choice| with(own, choice)))
+                .flat_map(|earlier| choices.iter().map(move |choice| with(earlier, choice)))
                 .collect();
         }
         all.extend(crossed);

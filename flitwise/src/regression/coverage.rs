@@ -52,7 +52,9 @@ impl Merged {
         let entry = self.reached.entry((design.rtl_hash.clone(), hits.points.clone()));
         let (_, reached) =
             entry.or_insert_with(|| (design.label.clone(), vec![false; hits.reached.len()]));
-        reached.iter_mut().zip(hits.reached.bytes()).for_each(|(own, hit)| *own |= hit == b'1');
+        for (is_reached, hit) in reached.iter_mut().zip(hits.reached.bytes()) {
+            *is_reached |= hit == b'1';
+        }
     }
 
     /// A functional point belongs to its design. A line is the same in every design that has it.
@@ -73,11 +75,13 @@ impl Merged {
                 coverage.functional.count(is_hit);
                 coverage.kinds.entry(kind.clone()).or_default().count(is_hit);
             }
-            coverage.holes.extend((!is_hit).then(|| Hole {
-                design: label.clone(),
-                kind: kind.clone(),
-                place: place.clone(),
-            }));
+            if !is_hit {
+                coverage.holes.push(Hole {
+                    design: label.clone(),
+                    kind: kind.clone(),
+                    place: place.clone(),
+                });
+            }
         }
         coverage.holes.sort();
         coverage

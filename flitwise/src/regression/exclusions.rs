@@ -43,7 +43,7 @@ impl Exclusions {
     /// Whether a case is left out, given the spellings of each of its keys' values.
     pub fn exclude(&mut self, spellings: impl Fn(&str) -> Vec<String>) -> bool {
         let met = |(key, values): &Condition| {
-            spellings(key).iter().find_map(|own| values.get(own)).cloned()
+            spellings(key).iter().find_map(|spelling| values.get(spelling)).cloned()
         };
         let all_met =
             |conditions: &Vec<Condition>| conditions.iter().map(met).collect::<Option<Vec<_>>>();

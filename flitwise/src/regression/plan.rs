@@ -80,7 +80,9 @@ impl Plan {
         for (number, design) in self.designs.iter().enumerate() {
             let lacking = without_instances.get(&number);
             possible.add(&design.edits, lacking.map_or(&[], Vec::as_slice));
-            lacking.inspect(|lacking| checked.add(&design.edits, lacking));
+            if let Some(lacking) = lacking {
+                checked.add(&design.edits, lacking);
+            }
         }
         let (checked, unchecked): (Vec<_>, Vec<_>) =
             self.verilog.replaced(possible)?.into_iter().partition(|name| checked.has(name));
@@ -182,7 +184,9 @@ impl<'a> Planner<'a> {
             )));
         }
         let mut used = BlockUse::default();
-        self.designs.iter().for_each(|design| used.add(&design.edits, &[]));
+        for design in &self.designs {
+            used.add(&design.edits, &[]);
+        }
         if !self.verilog.replaced(used)?.is_empty()
             && !self.cases.iter().any(|case| self.designs[case.design].is_edited)
         {

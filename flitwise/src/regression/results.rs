@@ -85,15 +85,17 @@ impl Stored {
                             };
                             stored.is_outdated[place] |= key != keys[place];
                             if key == keys[place] && finished >= latest[place] {
-                                coverage.inspect(|hits| {
+                                if let Some(hits) = coverage {
                                     stored
                                         .coverage
-                                        .add(&plan.designs[plan.cases[place].design], hits)
-                                });
+                                        .add(&plan.designs[plan.cases[place].design], &hits);
+                                }
                                 stored
                                     .without_instances
                                     .insert(plan.cases[place].design, without_instances);
-                                result.saved.iter_mut().for_each(|saved| saved.move_into(folder));
+                                if let Some(saved) = &mut result.saved {
+                                    saved.move_into(folder);
+                                }
                                 (latest[place], stored.results[place]) = (finished, Some(result));
                             }
                         }
@@ -121,7 +123,7 @@ impl Stored {
 
 fn is_journal(name: &str) -> bool {
     let middle = name.strip_prefix("results").and_then(|rest| rest.strip_suffix(".jsonl"));
-    middle.is_some_and(|own| own.is_empty() || own.starts_with('-') && own.contains("-of-"))
+    middle.is_some_and(|shard| shard.is_empty() || shard.starts_with('-') && shard.contains("-of-"))
 }
 
 fn is_summary(name: &str) -> bool {
@@ -182,7 +184,7 @@ impl Results {
     ) -> Result<Self, Error> {
         let suffix =
             shard.map_or(String::new(), |shard| format!("-{}-of-{}", shard.number, shard.count));
-        let own = folder.join(format!("results{suffix}.jsonl"));
+        let journal_path = folder.join(format!("results{suffix}.jsonl"));
         let part = if is_filtered { "-filtered" } else { "" };
         let summary = folder.join(format!("summary{part}{suffix}.html"));
         if !force && summary.exists() && !is_sealed(&summary)? {
@@ -190,22 +192,24 @@ impl Results {
         }
         // Other shards may be running; any other run must have the folder to itself.
         let mut paths = journals(folder)?;
-        paths.retain(|path| shard.is_none() || *path == own);
+        paths.retain(|path| shard.is_none() || *path == journal_path);
         for path in paths.iter().filter(|path| check_format(path).is_err()) {
             if force { files::write(path, "")? } else { check_format(path)? }
         }
-        paths.iter().try_for_each(|path| Journal::open(path).map(drop))?;
+        for path in &paths {
+            Journal::open(path).map(drop)?;
+        }
         for path in &paths {
             match &earlier {
                 Earlier::Kept => {}
                 Earlier::Dropped => fs::remove_file(path).doing("delete", path)?,
                 Earlier::DroppedFor(names) => journal::retain(
                     path,
-                    |line| !matches!(serde_json::from_slice(line), Ok(Line::Case(own)) if names.contains(&*own.result.name)),
+                    |line| !matches!(serde_json::from_slice(line), Ok(Line::Case(journal_path)) if names.contains(&*journal_path.result.name)),
                 )?,
             }
         }
-        let journal = Journal::open(&own)?;
+        let journal = Journal::open(&journal_path)?;
         // A summary of an earlier run would pass for this one's, if this one is cut short.
         for name in files::list(folder)?.iter().filter(|name| is_summary(name)) {
             let path = folder.join(name);
@@ -214,7 +218,7 @@ impl Results {
             }
         }
         let mut results = Results { folder: folder.into(), suffix, summary, journal };
-        if journal::lines(&own)?.next().is_none() {
+        if journal::lines(&journal_path)?.next().is_none() {
             results.add(&Line::FlitwiseResults { format: FORMAT })?;
         }
         Ok(results)

@@ -95,16 +95,22 @@ impl Runner<'_> {
                 .num_threads((threads / batches.len().max(1)).max(1))
                 .build()?;
             // A thread starts on a design of its own, and helps with the others' once none is left.
-            let own = std::iter::from_fn(|| batches.get(fresh.fetch_add(1, Relaxed)));
+            let unstarted = std::iter::from_fn(|| batches.get(fresh.fetch_add(1, Relaxed)));
             let outcome = pool.install(|| {
-                own.chain(&batches).try_for_each(|batch| self.run_batch(batch, &folder, &shared))
+                for batch in unstarted.chain(&batches) {
+                    self.run_batch(batch, &folder, &shared)?;
+                }
+                Ok(())
             });
             outcome.inspect_err(|_| shared.is_stopped.store(true, Relaxed))
         };
         let outcome = thread::scope(|scope| {
             let threads: Vec<_> =
                 (0..threads).map(|number| scope.spawn(move || work(number))).collect();
-            threads.into_iter().try_for_each(|thread| thread.join().expect("no thread panics"))
+            for thread in threads {
+                thread.join().expect("no thread panics")?;
+            }
+            Ok(())
         });
         let _ = fs::remove_dir_all(&scratch);
         let built =

@@ -30,11 +30,11 @@ impl Array {
     pub fn try_out(jobs: usize, sbatch_flags: &[String]) -> Result<(), Error> {
         let (sbatch, _) = (tools::SBATCH.find()?, tools::SCANCEL.find()?);
         let scratch = tempfile::tempdir().doing("write", &std::env::temp_dir())?;
-        let own = ["--test-only".into(), format!("--array=1-{jobs}"), "--wrap=true".into()];
+        let array_flags = ["--test-only".into(), format!("--array=1-{jobs}"), "--wrap=true".into()];
         let ended = sbatch.attempt(
             scratch.path(),
             "sbatch.log",
-            sbatch_flags.iter().chain(&own),
+            sbatch_flags.iter().chain(&array_flags),
             Terms::default(),
         )?;
         let refusal =
@@ -65,13 +65,13 @@ impl Array {
         let unique =
             format!("{:?}", (&self.folder, std::process::id(), std::time::SystemTime::now()));
         let name = format!("flitwise-{}", &hash(unique)[..12]);
-        let own = [
+        let array_flags = [
             "--wait".into(),
             "--output=%a.log".into(),
             format!("--job-name={name}"),
             format!("--array=1-{}", self.jobs),
         ];
-        let arguments = sbatch_flags.iter().chain(&own).map(String::as_str).chain([SCRIPT]);
+        let arguments = sbatch_flags.iter().chain(&array_flags).map(String::as_str).chain([SCRIPT]);
         let by_name = format!("--name={name}");
         let terms = Terms { undo: Some((&scancel, &by_name)), ..Terms::default() };
 

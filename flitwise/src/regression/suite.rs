@@ -112,7 +112,7 @@ struct Base {
 impl Base {
     /// The spellings of the value that a key has in a case.
     fn values(&self, key: &str, variants: [&Variant; 2], seed: Option<u64>) -> Vec<String> {
-        let mut choices = variants.iter().flat_map(|own| &own.choices);
+        let mut choices = variants.iter().flat_map(|variant| &variant.choices);
         match (key, choices.find(|choice| choice.key == key)) {
             ("config", _) => vec![self.label.clone(), self.path.clone()],
             ("seed", _) => vec![seed.unwrap_or(1).to_string()],
@@ -147,7 +147,8 @@ impl<'t> Reader<'_, '_, 't> {
             axis::traffic(table, (key, span), written, home)
         })?;
         let seeds = seeds(&self.giver(group, "seeds")?)?;
-        let bases = self.bases(group, settings.iter().any(|own| !own.choices.is_empty()))?;
+        let bases =
+            self.bases(group, settings.iter().any(|variant| !variant.choices.is_empty()))?;
         let count = [bases.len(), settings.len(), traffics.len(), seeds.len()]
             .into_iter()
             .fold(1, usize::saturating_mul);
@@ -162,7 +163,7 @@ impl<'t> Reader<'_, '_, 't> {
         self.exclusions.take_only(&exclusions, home)?;
 
         for (base, setting) in
-            bases.iter().flat_map(|base| settings.iter().map(move |own| (base, own)))
+            bases.iter().flat_map(|base| settings.iter().map(move |variant| (base, variant)))
         {
             let label = axis::words([&name.to_owned(), &base.label, &setting.label]);
             let mut design = None;
@@ -179,8 +180,8 @@ impl<'t> Reader<'_, '_, 't> {
                 let (number, network) = design.as_ref().expect("it was just made");
                 let run = self.run(network, traffic, &label)?;
                 for seed in kept {
-                    let own = seed.map_or(String::new(), |seed| format!("seed={seed}"));
-                    let name = axis::words([&label, &traffic.label, &own]);
+                    let seed_label = seed.map_or(String::new(), |seed| format!("seed={seed}"));
+                    let name = axis::words([&label, &traffic.label, &seed_label]);
                     if !self.names.insert(name.clone()) {
                         let hint = "give each group its own `name`, and each table its own `label`";
                         let cause = format!("the suite has the case `{name}` twice");
@@ -207,10 +208,11 @@ impl<'t> Reader<'_, '_, 't> {
             }
         }
         self.planner.traffic(network, flags).map_err(|error| {
-            let is_suspect =
-                |own: &&Choice| own.key == "traffic" || TrafficArgs::FILES.contains(&&*own.key);
+            let is_suspect = |choice: &&Choice| {
+                choice.key == "traffic" || TrafficArgs::FILES.contains(&&*choice.key)
+            };
             let suspect = traffic.choices.iter().find(is_suspect).or(traffic.choices.first());
-            let span = suspect.map(|own| own.written.span());
+            let span = suspect.map(|choice| choice.written.span());
             self.top.source.error(span, &error.to_string(), Some(&unsuited(label)))
         })
     }
@@ -237,10 +239,9 @@ impl<'t> Reader<'_, '_, 't> {
         };
         let mut bases = giver.list("configs").iter().map(base).collect::<Result<Vec<_>, _>>()?;
         if HashSet::<_>::from_iter(bases.iter().map(|base| &base.label)).len() < bases.len() {
-            bases
-                .iter_mut()
-                .filter(|base| !base.path.is_empty())
-                .for_each(|base| base.label = base.path.clone());
+            for base in bases.iter_mut().filter(|base| !base.path.is_empty()) {
+                base.label = base.path.clone();
+            }
         }
         match (bases.is_empty(), has_settings) {
             (false, _) => Ok(bases),
@@ -285,7 +286,9 @@ impl<'t> Reader<'_, '_, 't> {
         config.notes.iter().for_each(note);
         let planned = self.planner.design(&config, label);
         let idle_keys = planned.iter().flat_map(|(_, network)| network.idle_keys(&config));
-        idle_keys.for_each(|text| note(format!("in some cases, {text}")));
+        for text in idle_keys {
+            note(format!("in some cases, {text}"));
+        }
         planned.map_err(|error| match error {
             Error::Network(flitwise_network::Error::Deadlock(deadlock)) => {
                 let unless = deadlock.fix.map(|fix| format!(" unless {}", fix.replace('=', " = ")));

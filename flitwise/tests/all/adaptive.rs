@@ -30,15 +30,15 @@ fn the_choices_are_all_the_shortest_routes() {
         for to in EndpointId::all(network.endpoints()) {
             let distances = topology.distances_to(RouterId(to.0));
             for from in RouterId::all(topology.routers()) {
-                let closer = topology.departures(from).iter().map(|&own| topology.channel(own));
+                let closer = topology.departures(from).iter().map(|&link| topology.channel(link));
                 let mut closer = Vec::from_iter(
-                    closer.filter(|own| distances[own.to.index()] < distances[from.index()]),
+                    closer.filter(|link| distances[link.to.index()] < distances[from.index()]),
                 );
                 let is_west = |output| topology.output_name(Port::Link(output)) == "west";
-                if description.contains("west") && closer.iter().any(|own| is_west(own.output)) {
-                    closer.retain(|own| is_west(own.output));
+                if description.contains("west") && closer.iter().any(|link| is_west(link.output)) {
+                    closer.retain(|link| is_west(link.output));
                 }
-                let expected = BTreeSet::from_iter(closer.iter().map(|own| own.to));
+                let expected = BTreeSet::from_iter(closer.iter().map(|link| link.to));
                 assert_eq!(
                     first_steps(&network, StreamId(from.0), to),
                     expected,

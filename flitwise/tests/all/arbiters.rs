@@ -7,9 +7,9 @@ fn shares(arbiter: &str, flags: &str) -> Vec<f64> {
     let project = Project::new(&format!("{MESH_4X4} arbiter='{arbiter}'"));
     let report = project.report("simulate", &format!("--load 1 --cycles 40000 {flags}"), 0);
     let loads = Vec::from_iter(
-        report["senders"].as_array().unwrap().iter().map(|own| number(&own["accepted_load"])),
+        report["senders"].as_array().unwrap().iter().map(|sender| number(&sender["accepted_load"])),
     );
-    loads.iter().map(|own| own * 16.0 / loads.iter().sum::<f64>()).collect()
+    loads.iter().map(|load| load * 16.0 / loads.iter().sum::<f64>()).collect()
 }
 
 fn least(arbiter: &str, flags: &str) -> f64 {

@@ -93,9 +93,9 @@ fn a_board_saved_on_windows_is_the_same_board() {
         let text = project.read(file).replace('\n', "\r\n").replace("\"high\"", "\"High\"");
         project.write(file, format!("\u{feff}{}", text.replace("iCE40HX8K", "ice40hx8k")));
     }
-    let own = project.report("bitstream", "--board boards/ice40-hx8k.toml -o own", 0);
+    let copied = project.report("bitstream", "--board boards/ice40-hx8k.toml -o own", 0);
     let bytes = |report: &Json| fs::read(report["bitstream"].as_str().unwrap()).unwrap();
-    assert_eq!(bytes(&own), bytes(&clean));
+    assert_eq!(bytes(&copied), bytes(&clean));
 }
 
 /// A `bitstream` command with a script in place of one tool. Asked for a version, it gives one.

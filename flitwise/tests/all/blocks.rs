@@ -32,8 +32,8 @@ fn with_all_blocks(description: &str) -> Project {
 fn unedited_copies_may_stay_and_the_report_lists_the_rest() {
     let project = with_all_blocks(TINY);
     project.write(
-        "blocks/flitwise_fork.v",
-        project.read("blocks/flitwise_fork.v").replace('\n', "\r\n"),
+        "blocks/router/flitwise_arbiter.v",
+        project.read("blocks/router/flitwise_arbiter.v").replace('\n', "\r\n"),
     );
     assert_eq!(
         project.passes("--blocks blocks --cycles 200")["replaced_blocks"],
@@ -119,7 +119,7 @@ fn a_block_that_only_a_branch_not_taken_names_is_an_error() {
 #[test]
 fn a_part_of_a_suite_lists_only_the_blocks_that_it_ran() {
     let project = with_all_blocks(TINY);
-    project.edit_block("link_stages", "endmodule", "oops endmodule");
+    project.edit("blocks/link/flitwise_link_stages.v", "endmodule", "oops endmodule");
     project.write(
         "suite.toml",
         "configs = 'noc.toml'\nsettings.router.link_stages = [0, 1]\ntraffic.cycles = 100",

@@ -45,7 +45,7 @@ fn unmatched(report: &Json) -> Vec<&str> {
         .as_array()
         .unwrap()
         .iter()
-        .map(|own| own["setting"].as_str().unwrap())
+        .map(|entry| entry["setting"].as_str().unwrap())
         .collect()
 }
 
@@ -112,7 +112,7 @@ fn booksims_defaults_and_units_are_followed() {
         ("num_vcs = 1; seed = time; sample_period = 50;", "--cycles=350", &["num_vcs", "seed"]),
     ] {
         let report = import(text);
-        assert!(report["flags"].as_array().unwrap().iter().any(|own| *own == flag), "{report}");
+        assert!(report["flags"].as_array().unwrap().iter().any(|given| *given == flag), "{report}");
         assert_eq!(unmatched(&report), named, "{text}");
     }
 }

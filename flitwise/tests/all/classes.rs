@@ -66,7 +66,9 @@ fn last_arrivals(keys: &str, stall: u64) -> [u64; 2] {
     let mut bench = Bench::model(&network);
     for class in [0, 1] {
         bench.use_class(class).unwrap();
-        (0..50).for_each(|_| bench.send(0, 2, &[1, 2, 3, 4]).unwrap());
+        for _ in 0..50 {
+            bench.send(0, 2, &[1, 2, 3, 4]).unwrap();
+        }
     }
     bench.stall(2, 0..stall).unwrap();
     let arrived = bench.run().unwrap();

@@ -152,11 +152,13 @@ fn crossings(module: &Value) -> BTreeSet<(String, String)> {
         |value: &Value| Vec::from_iter(value.as_array().unwrap().iter().filter_map(Value::as_u64));
     let mut names = HashMap::new();
     for (name, net) in module["netnames"].as_object().unwrap() {
-        let own = name.rsplit('.').next().unwrap().split('[').next().unwrap();
-        let own = name.contains("_noc_crossing.").then_some(own).filter(|own| own.ends_with("_q"));
+        let leaf = name.rsplit('.').next().unwrap().split('[').next().unwrap();
+        let register =
+            name.contains("_noc_crossing.").then_some(leaf).filter(|leaf| leaf.ends_with("_q"));
         names.extend(
-            own.into_iter()
-                .flat_map(|own| bits(&net["bits"]).into_iter().map(move |bit| (bit, own))),
+            register.into_iter().flat_map(|register| {
+                bits(&net["bits"]).into_iter().map(move |bit| (bit, register))
+            }),
         );
     }
     let cells = module["cells"].as_object().unwrap();

@@ -60,12 +60,12 @@ fn the_wrapper_gives_each_endpoint_its_own_slice() {
             "bad_dest" => ("s", "bad_dest"),
             other => other.split_once('_').unwrap(),
         };
-        let own = |end| {
+        let ports_of = |end| {
             wrapper["ports"][format!("{side}{end}_{signal}")]["bits"].as_array().unwrap().clone()
         };
         assert_eq!(
             bits.as_array().unwrap(),
-            &["_cpu", "_Ram_0", "02", "03", "04", "05"].map(own).concat()
+            &["_cpu", "_Ram_0", "02", "03", "04", "05"].map(ports_of).concat()
         );
     }
     assert_eq!(wrapper["ports"].as_object().unwrap().len(), 2 + 6 * 11);

@@ -14,7 +14,11 @@ fn a_packet_is_dropped_three_times_at_most() {
         .report("simulate", hot, 0);
     assert!(number(&run["drops"]) <= 3.0 * number(&run["packets_delivered"]));
     assert!(
-        run["senders"].as_array().unwrap().iter().all(|own| number(&own["accepted_load"]) > 0.0)
+        run["senders"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|sender| number(&sender["accepted_load"]) > 0.0)
     );
 }
 

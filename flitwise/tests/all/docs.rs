@@ -29,7 +29,7 @@ fn every_key_and_flag_is_documented() {
         let has_row = |ending| commands.contains(&format!("\n| `{command}{ending}"));
         assert!(has_row(' ') || has_row('`'), "{command}");
         let help = Project::empty().run(&format!("{command} --help")).exits(0).stdout;
-        let own = match command {
+        let other_pages = match command {
             "regress" => page("docs/regression.md"),
             "prove" => page("docs/proofs.md"),
             "simulate" | "cosim" | "sweep" | "analyze" => {
@@ -37,7 +37,7 @@ fn every_key_and_flag_is_documented() {
             }
             _ => String::new(),
         };
-        let documented = HashSet::<_>::from_iter(flags(&commands).chain(flags(&own)));
+        let documented = HashSet::<_>::from_iter(flags(&commands).chain(flags(&other_pages)));
         for flag in flags(&help).filter(|flag| *flag != "--help") {
             assert!(documented.contains(flag), "{command} {flag}");
         }
@@ -122,5 +122,7 @@ fn the_tutorial_works_and_shows_what_is_printed() {
         page.split("```").filter_map(|block| block.strip_prefix("text\n")).flat_map(str::lines);
     let shown = Vec::from_iter(shown);
     assert!(shown.len() >= 2);
-    shown.iter().for_each(|line| assert!(printed.contains(line), "{line}\n{printed}"));
+    for line in &shown {
+        assert!(printed.contains(line), "{line}\n{printed}");
+    }
 }

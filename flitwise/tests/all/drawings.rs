@@ -13,7 +13,7 @@ fn places(dot: &str) -> Vec<[f64; 2]> {
     let routers = dot.lines().filter(|line| line.starts_with("  r"));
     let pinned =
         routers.filter_map(|line| line.split_once("pos=\"")?.1.split_once('!')?.0.split_once(','));
-    pinned.map(|(x, y)| [x, y].map(|own| own.parse().unwrap())).collect()
+    pinned.map(|(x, y)| [x, y].map(|digits| digits.parse().unwrap())).collect()
 }
 
 #[test]
@@ -57,13 +57,13 @@ fn grids_circles_and_stages_look_it() {
         project.read("a.dot")
     };
     let circle = places(&drawn("chordal-ring nodes=16 chord=5"));
-    let middle = [0, 1].map(|axis| circle.iter().map(|own| own[axis]).sum::<f64>() / 16.0);
-    let radius = |own: &[f64; 2]| (own[0] - middle[0]).hypot(own[1] - middle[1]);
-    assert!(circle.iter().all(|own| (radius(own) - radius(&circle[0])).abs() < 2.0));
+    let middle = [0, 1].map(|axis| circle.iter().map(|point| point[axis]).sum::<f64>() / 16.0);
+    let radius = |point: &[f64; 2]| (point[0] - middle[0]).hypot(point[1] - middle[1]);
+    assert!(circle.iter().all(|point| (radius(point) - radius(&circle[0])).abs() < 2.0));
     let stages = places(&drawn("omega endpoints=8"));
     assert!(
-        stages.chunks(4).all(|own| own.iter().all(|at| at[0] == own[0][0]))
-            && stages.is_sorted_by_key(|own| own[0])
+        stages.chunks(4).all(|stage| stage.iter().all(|at| at[0] == stage[0][0]))
+            && stages.is_sorted_by_key(|point| point[0])
     );
     insta::assert_snapshot!(drawn("torus size=[3,2] one_way=true failed_links=[[0,3]]"));
 }

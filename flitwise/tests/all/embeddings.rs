@@ -66,9 +66,9 @@ fn any_pair_is_mapped_and_any_mapping_is_scored() {
 fn a_mapping_places_flows_and_traces() {
     let project = project("ring nodes=16", "hypercube dimensions=4");
     embed(&project, "-o map.csv");
-    let flows: String = (0..16).map(|own| format!("{own},{},0.2\n", (own + 1) % 16)).collect();
+    let flows: String = (0..16).map(|node| format!("{node},{},0.2\n", (node + 1) % 16)).collect();
     project.write("flows.csv", format!("source,destination,rate\n{flows}"));
-    project.write_trace((0..16).map(|own| [0, own, (own + 1) % 16, 4]));
+    project.write_trace((0..16).map(|node| [0, node, (node + 1) % 16, 4]));
     let routers = |command, flags: &str| number(&project.report(command, flags, 0)["mean_routers"]);
     assert_eq!(routers("simulate", "--replay trace.csv"), 2.875);
     for (command, traffic) in [

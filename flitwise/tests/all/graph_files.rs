@@ -36,7 +36,7 @@ fn an_anynet_gives_links_endpoints_and_latencies() {
         ["topology.links", "topology.endpoint_routers", "link"].map(|key| &route["settings"][key]);
     assert_eq!(
         json!(settings),
-        json!([[[0, 1], [1, 2]], [0, 0, 2], [{ "routers": [0, 1], "stages": 6 }]])
+        json!([[[0, 1], [1, 2]], [0, 0, 2], [{ "routers": [0, 1], "stages": 6, "depth": 16 }]])
     );
     assert_eq!(route["path"], json!([0, 1, 2]));
 }
@@ -45,8 +45,8 @@ fn an_anynet_gives_links_endpoints_and_latencies() {
 fn a_route_table_is_followed_and_gets_the_vcs_that_it_needs() {
     let project = Project::new("ring nodes=4 table='routes.csv'");
     let rows = (0..16)
-        .filter(|own| own % 5 > 0)
-        .map(|own| format!("{},{},{}\n", own / 4, own % 4, (own / 4 + 1) % 4));
+        .filter(|pair| pair % 5 > 0)
+        .map(|pair| format!("{},{},{}\n", pair / 4, pair % 4, (pair / 4 + 1) % 4));
     project.write("routes.csv", format!("router,destination,next\n{}", rows.collect::<String>()));
     assert_eq!(project.report("route", "1 0", 0)["path"], json!([1, 2, 3, 0]));
     let report = project.report("analyze", "", 0);

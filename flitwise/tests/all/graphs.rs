@@ -18,14 +18,19 @@ use crate::{
 /// The channels of all shortest routes that never go up after going down, with router 0 as the root.
 fn up_down_total(network: &Network) -> usize {
     let topology = network.topology();
-    let rank = |own: RouterId| (brute_force::distance(topology, RouterId(0), own), own);
+    let rank = |router: RouterId| (brute_force::distance(topology, RouterId(0), router), router);
     let from = |start: RouterId| {
         let (mut queue, mut seen, mut reached) =
             (VecDeque::from([(start, false, 0)]), BTreeSet::new(), BTreeSet::new());
         let mut total = 0;
         while let Some((at, has_descended, length)) = queue.pop_front() {
             total += if reached.insert(at) { length } else { 0 };
-            for to in topology.channels.iter().filter(|own| own.from == at).map(|own| own.to) {
+            for to in topology
+                .channels
+                .iter()
+                .filter(|channel| channel.from == at)
+                .map(|channel| channel.to)
+            {
                 let descends = rank(to) > rank(at);
                 if (descends || !has_descended) && seen.insert((to, descends)) {
                     queue.push_back((to, descends, length + 1));
@@ -43,7 +48,7 @@ fn check(network: &Network) -> usize {
     assert!(!brute_force::has_cycle(network));
     assert!((network.plane().lengths().stretch - routes as f64 / shortest as f64).abs() < 1e-9);
     assert_eq!(
-        network.gives_up().iter().any(|own| own.starts_with("shortest routes")),
+        network.gives_up().iter().any(|promise| promise.starts_with("shortest routes")),
         routes > shortest
     );
     brute_force::check_turns(network);
@@ -89,9 +94,9 @@ fn graphs_that_have_shortest_routes_in_one_class_get_them() {
     ] {
         let links = network(description).topology().links();
         // With scrambled numbers, so that nothing is known of the graph.
-        let mut numbers = Vec::from_iter(0..=links.iter().map(|own| own[1].0).max().unwrap());
-        numbers.sort_by_key(|&own| mix(own.into()));
-        let links = Vec::from_iter(links.iter().map(|own| own.map(|end| numbers[end.index()])));
+        let mut numbers = Vec::from_iter(0..=links.iter().map(|link| link[1].0).max().unwrap());
+        numbers.sort_by_key(|&router| mix(router.into()));
+        let links = Vec::from_iter(links.iter().map(|link| link.map(|end| numbers[end.index()])));
         let custom = network(&format!("custom links={}", list(&links)));
         assert_eq!(
             (custom.plane().vcs, custom.plane().lengths().stretch),
@@ -123,8 +128,8 @@ fn one_way_kinds_do_with_one_vc_where_they_can() {
 
 #[test]
 fn a_thousand_routers_are_routed_and_proved() {
-    let tree = (1..1024).map(|own| [mix(own) % own, own]);
-    let more = (0..1024).map(|own| [mix(!own) % 1024, mix(own << 20) % 1024]);
+    let tree = (1..1024).map(|router| [mix(router) % router, router]);
+    let more = (0..1024).map(|n| [mix(!n) % 1024, mix(n << 20) % 1024]);
     let links = Vec::from_iter(BTreeSet::from_iter(
         tree.chain(more.map(|[a, b]| [a.min(b), a.max(b)]).filter(|[a, b]| a != b)),
     ));
@@ -170,8 +175,8 @@ fn routes_go_round_what_has_failed() {
 
 #[test]
 fn tables_spread_the_endpoints_of_a_router_over_parallel_paths() {
-    let spine = Vec::from_iter((0..16).map(|own| [own / 4, 4 + own % 4]));
-    let leaves = Vec::from_iter((0..16).map(|own| own / 4));
+    let spine = Vec::from_iter((0..16).map(|n| [n / 4, 4 + n % 4]));
+    let leaves = Vec::from_iter((0..16).map(|n| n / 4));
     // A link less leaves 7/8 or 3/4, if a destination could be split.
     for (description, least) in [
         (format!("custom links={} endpoint_routers={}", list(&spine), list(&leaves)), 1.0),

@@ -66,8 +66,10 @@ fn what_a_run_is_using_is_never_evicted() {
 #[test]
 fn an_interrupt_leaves_no_folder_that_seems_edited() {
     // Nearly each router has files of its own, so putting them in place takes a while.
-    let links =
-        Vec::from_iter((1..120).flat_map(|own| [[own, own * 7 % own.max(2) / 2], [own, own - 1]]));
+    let links = Vec::from_iter(
+        (1..120)
+            .flat_map(|router| [[router, router * 7 % router.max(2) / 2], [router, router - 1]]),
+    );
     let links = std::collections::BTreeSet::from_iter(links.into_iter().filter(|[a, b]| a != b));
     let project =
         Project::new(&format!("custom links={}", crate::random::list(&Vec::from_iter(links))));
@@ -97,8 +99,9 @@ fn an_interrupt_leaves_no_folder_that_seems_edited() {
 fn a_stimulus_takes_a_few_times_its_size_in_memory() {
     let project = Project::new(MESH_2X2);
     let mut text = "format = 1\nsink_stalls = [\n".to_owned();
-    (0..60_000)
-        .for_each(|n| writeln!(text, "{{ endpoint = 1, from = {}, cycles = 1 }},", 3 * n).unwrap());
+    for n in 0..60_000 {
+        writeln!(text, "{{ endpoint = 1, from = {}, cycles = 1 }},", 3 * n).unwrap();
+    }
     text += "]\n";
     for cycle in 0..60_000 {
         writeln!(text, "[[packets]]\ncycle = {cycle}\nsource = 0\ndestination = 1\ndata = ['0x1']")

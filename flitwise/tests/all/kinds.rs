@@ -112,10 +112,10 @@ fn the_textbook_formulas_hold_where_they_should() {
             side % 2 == 0
         );
         if side % 2 == 0 {
-            let own = figures("manhattan");
+            let manhattan = figures("manhattan");
             let has_mean =
-                (own.mean_distance - (n * root / 2.0 + n - 4.0) / (n - 1.0)).abs() < 1e-9;
-            assert_eq!([own.diameter == side + 1, has_mean], [side != 6; 2]);
+                (manhattan.mean_distance - (n * root / 2.0 + n - 4.0) / (n - 1.0)).abs() < 1e-9;
+            assert_eq!([manhattan.diameter == side + 1, has_mean], [side != 6; 2]);
         }
     }
 }
@@ -173,7 +173,7 @@ fn stages_are_wired_as_defined() {
                 .topology()
                 .departures(RouterId(router))
                 .iter()
-                .map(|&own| gamma.topology().channel(own).to.0),
+                .map(|&channel| gamma.topology().channel(channel).to.0),
         )
     };
     assert_eq!(
@@ -205,14 +205,12 @@ fn pairs_are_spread_evenly_over_their_paths() {
         let (topology, mut loads) =
             (network.topology(), vec![0; network.topology().channels.len()]);
         for (from, to) in brute_force::pairs(&network) {
-            network
-                .plane()
-                .channels_of(StreamId(from.0), to)
-                .iter()
-                .for_each(|own| loads[own.index()] += 1);
+            for channel in &network.plane().channels_of(StreamId(from.0), to) {
+                loads[channel.index()] += 1;
+            }
         }
         let stage = |router: RouterId| {
-            topology.staged().unwrap().stages.iter().position(|own| own.contains(&router.0))
+            topology.staged().unwrap().stages.iter().position(|stage| stage.contains(&router.0))
         };
         let mut alike = BTreeMap::<_, Vec<_>>::new();
         for (channel, load) in topology.channels.iter().zip(loads) {

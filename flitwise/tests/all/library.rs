@@ -26,8 +26,9 @@ fn exercise(mut bench: Bench) -> Result<Vec<Arrival>, BenchError> {
 fn chosen_packets_arrive_alike_from_the_model_and_the_rtl() {
     let network = flitwise::network(&toml(MESH_3X3)).unwrap();
     let arrived = exercise(Bench::model(&network)).unwrap();
-    let seen =
-        Vec::from_iter(arrived.iter().map(|own| (own.source, own.destination, &own.data[..])));
+    let seen = Vec::from_iter(
+        arrived.iter().map(|arrival| (arrival.source, arrival.destination, &arrival.data[..])),
+    );
     assert_eq!(seen, [(8, 8, &[u32::MAX][..]), (0, 8, &[1, 2, 3]), (1, 2, &[6])]);
     assert_eq!(arrived[0].cycle, 30);
     assert_eq!(exercise(Bench::rtl(&network).unwrap()).unwrap(), arrived);
@@ -55,9 +56,9 @@ fn the_typed_functions_give_what_the_commands_print() {
     let (network, project) = (flitwise::network(&toml(MESH_3X3)).unwrap(), Project::new(MESH_3X3));
     let workload = Workload::random(Pattern::Uniform, 0.25, 4);
     let simulation = json!(flitwise::simulate(&network, &workload).unwrap());
-    assert_eq!(project.report("simulate", "--load 0.25", 0).to_string(), simulation.to_string());
+    assert_eq!(project.report("simulate", "--load 0.25", 0), simulation);
     let analysis = json!(flitwise::analyze(&network, Some(&workload)).unwrap());
-    assert_eq!(project.report("analyze", "--traffic uniform", 0).to_string(), analysis.to_string());
+    assert_eq!(project.report("analyze", "--traffic uniform", 0), analysis);
     let curve = flitwise::sweep(&network, &workload, &[]).unwrap();
     assert_eq!(
         project.report("sweep", "", 0)["designs"][0]["saturation_load"],

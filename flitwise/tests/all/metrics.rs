@@ -30,11 +30,14 @@ fn bisections_are_the_textbook_ones() {
         ("omega endpoints=8", 4),
         ("fat-tree arity=2 levels=3", 4),
     ];
-    for (description, links) in
-        meshes.into_iter().chain(tori).chain(cubes).chain(others.map(|own| (own.0.into(), own.1)))
+    for (description, links) in meshes
+        .into_iter()
+        .chain(tori)
+        .chain(cubes)
+        .chain(others.map(|(description, figure)| (description.into(), figure)))
     {
-        let own = metrics(&description);
-        assert_eq!((own.bisection, own.bisection_exact), (links, true), "{description}");
+        let measured = metrics(&description);
+        assert_eq!((measured.bisection, measured.bisection_exact), (links, true), "{description}");
     }
     let hard = metrics("de-bruijn radix=2 digits=8");
     assert!(!hard.bisection_exact && (1..hard.bisection).contains(&hard.bisection_at_least));
@@ -70,8 +73,11 @@ fn symmetry_and_survival_are_the_known_ones() {
         ("clos n=2 m=4 r=3 failed_links=[[2,3]]", false, [2, 2]),
         ("fat-tree arity=3 levels=3", false, [2, 2]),
     ] {
-        let own = metrics(description);
-        let found = (own.symmetric, [own.survives_link_failures, own.survives_router_failures]);
+        let measured = metrics(description);
+        let found = (
+            measured.symmetric,
+            [measured.survives_link_failures, measured.survives_router_failures],
+        );
         assert_eq!(found, (Some(is_symmetric), survives.map(Some)), "{description}");
     }
     let mesh = metrics("mesh size=[4,4]");
@@ -91,17 +97,17 @@ proptest! {
 
     #[test]
     fn they_agree_with_brute_force(description in graph(9, false)) {
-        let (topology, own) = (Topology::of(&config(&description)).unwrap(), metrics(&description));
+        let (topology, measured) = (Topology::of(&config(&description)).unwrap(), metrics(&description));
         let (routers, links) = (Vec::from_iter(0..topology.routers() as u16), topology.links());
         let cut = |half: Vec<u16>| links.iter().filter(|[a, b]| half.contains(&a.0) != half.contains(&b.0)).count() as u32;
-        prop_assert_eq!(Some(own.bisection), sets(&routers, routers.len() as u32 / 2).map(cut).min());
+        prop_assert_eq!(Some(measured.bisection), sets(&routers, routers.len() as u32 / 2).map(cut).min());
 
         let works = |key: &str, failed: String| Network::new(&config(&format!("{description} {key}={failed}"))).is_ok();
         let links = Vec::from_iter(links.iter().map(|ends| ends.map(RouterId::index)));
         let survives = |size| sets(&links, size).all(|failed| works("failed_links", list(&failed)));
-        prop_assert_eq!(own.survives_link_failures, (0..).take_while(|&size| survives(size)).last());
+        prop_assert_eq!(measured.survives_link_failures, (0..).take_while(|&size| survives(size)).last());
         let survives = |size| sets(&routers, size).all(|failed| works("failed_routers", list(&failed)));
-        prop_assert_eq!(own.survives_router_failures, (0..routers.len() as u32 - 1).take_while(|&size| survives(size)).last());
+        prop_assert_eq!(measured.survives_router_failures, (0..routers.len() as u32 - 1).take_while(|&size| survives(size)).last());
     }
 }
 

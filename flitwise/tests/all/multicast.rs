@@ -26,9 +26,11 @@ fn each_member_gets_one_copy_and_no_other_endpoint_does() {
         for (group, members) in
             [(endpoints, Vec::from_iter(0..endpoints)), (endpoints + 1, vec![1, 4, 6])]
         {
-            (0..endpoints).for_each(|from| bench.send(from, group, &[from.into(); 6]).unwrap());
+            for from in 0..endpoints {
+                bench.send(from, group, &[from.into(); 6]).unwrap();
+            }
             let mut got = Vec::from_iter(
-                bench.run().unwrap().iter().map(|own| (own.source, own.destination)),
+                bench.run().unwrap().iter().map(|arrival| (arrival.source, arrival.destination)),
             );
             got.sort_unstable();
             let all = (0..endpoints).flat_map(|from| members.iter().map(move |&to| (from, to)));

@@ -16,8 +16,8 @@ use crate::{
 
 fn all_permutations(count: u16) -> Vec<Vec<u16>> {
     (0..count).fold(vec![Vec::new()], |shorter, new| {
-        let insertions = |own: Vec<u16>| {
-            (0..=own.len()).map(move |at| [&own[..at], &[new], &own[at..]].concat())
+        let insertions = |shorter: Vec<u16>| {
+            (0..=shorter.len()).map(move |at| [&shorter[..at], &[new], &shorter[at..]].concat())
         };
         shorter.into_iter().flat_map(insertions).collect()
     })
@@ -25,7 +25,7 @@ fn all_permutations(count: u16) -> Vec<Vec<u16>> {
 
 fn shuffled(count: usize, seed: u64) -> Vec<u16> {
     let mut all = Vec::from_iter(0..count as u16);
-    all.sort_by_key(|&own| mix(seed << 16 | u64::from(own)));
+    all.sort_by_key(|&endpoint| mix(seed << 16 | u64::from(endpoint)));
     all
 }
 
@@ -42,7 +42,7 @@ fn share_no_channel(network: &Network, pairs: &[Pair]) -> bool {
     pairs
         .iter()
         .flat_map(|[from, to]| network.plane().channels_of(StreamId(from.0), *to))
-        .all(|own| taken.insert(own))
+        .all(|channel| taken.insert(channel))
 }
 
 #[test]
@@ -50,7 +50,11 @@ fn one_path_networks_pass_4096_of_40320() {
     let all = all_permutations(8);
     for kind in ["omega", "flip", "indirect-cube", "baseline"] {
         let network = network(&format!("{kind} endpoints=8"));
-        assert_eq!(all.iter().filter(|own| passing(&network, own).passes).count(), 4096, "{kind}");
+        assert_eq!(
+            all.iter().filter(|table| passing(&network, table).passes).count(),
+            4096,
+            "{kind}"
+        );
     }
 }
 
@@ -59,7 +63,7 @@ fn rearrangeable_networks_pass_all() {
     let passes = |description: &str, table: &[u16]| {
         passing(&network(&format!("{description} permutation={}", list(table))), table).passes
     };
-    assert!(all_permutations(8).iter().all(|own| passes("benes endpoints=8", own)));
+    assert!(all_permutations(8).iter().all(|table| passes("benes endpoints=8", table)));
     for description in
         ["benes endpoints=64", "clos n=5 m=5 r=7", "clos n=3 m=5 r=4", "fat-tree arity=3 levels=3"]
     {
@@ -81,10 +85,10 @@ fn a_split_has_every_pair_once_and_no_conflict() {
         let table = shuffled(network.endpoints(), 3);
         let Passing { passes, split, split_at_least, conflicts, .. } = passing(&network, &table);
         assert!(
-            !passes && split.iter().all(|own| share_no_channel(&network, own)),
+            !passes && split.iter().all(|pass| share_no_channel(&network, pass)),
             "{description}"
         );
-        assert!(conflicts.iter().all(|own| !share_no_channel(&network, &own.pairs[..2])));
+        assert!(conflicts.iter().all(|conflict| !share_no_channel(&network, &conflict.pairs[..2])));
         assert_eq!(
             (BTreeSet::from_iter(split.concat()).len(), split.len()),
             (table.len(), split_at_least)
@@ -103,13 +107,13 @@ fn the_xor_of_the_ends_sets_the_switches() {
         let network = network(&format!("{kind} endpoints=8"));
         let follows_tag = |(from, to): (u16, u16)| {
             let stages = Passing::new(&network, &[[from, to].map(EndpointId)]).unwrap().switches;
-            let states = stages.iter().flatten().filter_map(|own| own.state);
+            let states = stages.iter().flatten().filter_map(|switch| switch.state);
             states
                 .eq(bits
                     .map(|bit| if (from ^ to) >> bit & 1 == 1 { "exchange" } else { "straight" }))
         };
         assert_eq!(
-            (0..64).map(|own| (own / 8, own % 8)).all(follows_tag),
+            (0..64).map(|pair| (pair / 8, pair % 8)).all(follows_tag),
             kind != "baseline",
             "{kind}"
         );
@@ -121,7 +125,7 @@ fn a_flip_network_has_stage_control_for_xor_and_partial_control_for_shifts() {
     let flip = network("flip endpoints=8");
     for word in 0..8 {
         assert_eq!(
-            passing(&flip, &Vec::from_iter((0..8).map(|own| own ^ word))).stage_control,
+            passing(&flip, &Vec::from_iter((0..8).map(|from| from ^ word))).stage_control,
             Some(word.into())
         );
     }
@@ -130,9 +134,9 @@ fn a_flip_network_has_stage_control_for_xor_and_partial_control_for_shifts() {
         (2, json!([[0], [1, 1], [1, 1, 0]])),
         (4, json!([[0], [0, 0], [1, 1, 1]])),
     ] {
-        let own = passing(&flip, &Vec::from_iter((0..8).map(|own| (own + steps) % 8)));
+        let shifted = passing(&flip, &Vec::from_iter((0..8).map(|from| (from + steps) % 8)));
         assert_eq!(
-            (json!(own.partial_stage_control), own.stage_control),
+            (json!(shifted.partial_stage_control), shifted.stage_control),
             (control, (steps == 4).then_some(4))
         );
     }

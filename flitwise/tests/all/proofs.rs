@@ -18,7 +18,7 @@ fn every_property_is_proved() {
     let report = Project::new("mesh size=[2,2] data_width=2").report("prove", "", 0);
     for property in Property::ALL {
         assert!(
-            findings(&report).iter().any(|own| own["name"] == property.name),
+            findings(&report).iter().any(|finding| finding["name"] == property.name),
             "{}",
             property.name
         );
@@ -32,7 +32,8 @@ fn every_property_is_proved() {
         );
     }
     // Two other lanes send 4 flits each, 7 cycles apart, and then the flit's own credit may be late.
-    let bounds = Vec::from_iter(findings(&report).iter().filter_map(|own| own["bound"].as_u64()));
+    let bounds =
+        Vec::from_iter(findings(&report).iter().filter_map(|finding| finding["bound"].as_u64()));
     assert_eq!(bounds, [2 * 4 * 7 + 6]);
 }
 
@@ -46,7 +47,7 @@ fn routers_with_vcs_and_of_each_form_are_proved() {
             Project::new(&format!("{SMALL} {settings}")).report("prove", "--filter router", 0);
         assert!(
             findings(&report).len() == 7
-                && findings(&report).iter().all(|own| own["unbounded"] == true)
+                && findings(&report).iter().all(|finding| finding["unbounded"] == true)
         );
     }
 }
@@ -117,7 +118,7 @@ fn a_planted_fault_breaks_each_property() {
     ];
     assert_eq!(
         faults.map(|fault| fault.0),
-        Vec::from_iter(Property::ALL.iter().map(|own| own.name))[..]
+        Vec::from_iter(Property::ALL.iter().map(|property| property.name))[..]
     );
     for (property, subject, statement, block, old, new) in faults {
         let project = Project::new(SMALL);
@@ -219,7 +220,7 @@ fn a_proof_that_is_empty_or_open_is_unfinished() {
     assert!(
         findings(&report)
             .iter()
-            .all(|own| own["status"] == "unfinished" && own["unbounded"] == false)
+            .all(|finding| finding["status"] == "unfinished" && finding["unbounded"] == false)
     );
     project.report("prove", "--filter nothing", 2);
 }

@@ -53,11 +53,11 @@ pub fn graph(most: u32, one_way: bool) -> impl Strategy<Value = String> {
     (2..=most).prop_flat_map(move |routers| {
         let chords = vec([0..routers, 0..routers], 0..=routers as usize);
         (vec(any::<u32>(), routers as usize), chords).prop_map(move |(parents, chords)| {
-            let spine = |own: u32| {
+            let spine = |router: u32| {
                 if one_way {
-                    [own, (own + 1) % routers]
+                    [router, (router + 1) % routers]
                 } else {
-                    [parents[own as usize] % own.max(1), own]
+                    [parents[router as usize] % router.max(1), router]
                 }
             };
             let all =

@@ -19,10 +19,16 @@ fn one_deadlock_is_found_after_the_timeout_and_one_packet_breaks_it() {
             &format!("--replay trace.csv --set routing.timeout={timeout}"),
             0,
         );
-        let own = &report["recovery"];
-        assert_eq!([&report["packets_delivered"], &own["deadlocks"], &own["suspects"]], [6, 1, 6]);
-        assert_eq!(own["reports_per_deadlock"], 1.0, "{own}");
-        assert!((timeout..timeout + 8.0).contains(&number(&own["mean_time_to_detect"])), "{own}");
+        let recovery = &report["recovery"];
+        assert_eq!(
+            [&report["packets_delivered"], &recovery["deadlocks"], &recovery["suspects"]],
+            [6, 1, 6]
+        );
+        assert_eq!(recovery["reports_per_deadlock"], 1.0, "{recovery}");
+        assert!(
+            (timeout..timeout + 8.0).contains(&number(&recovery["mean_time_to_detect"])),
+            "{recovery}"
+        );
     }
     let allowed = "--replay trace.csv --set routing.deadlock=allow --set router.virtual_channels=1";
     assert_eq!(project.report("simulate", allowed, 1)["verdict"], "deadlock");
@@ -39,10 +45,10 @@ fn congestion_alone_gives_false_alarms_and_the_fuzzy_detector_fewer() {
     let project = Project::new("line nodes=8 deadlock='recover' timeout=8");
     let alarms = |detector: &str| {
         let flags = format!("--load 1 --packet-flits 8 --set routing.detector={detector}");
-        let own = &project.report("simulate", &flags, 0)["recovery"];
-        assert_eq!(own["deadlocks"], 0);
-        assert_eq!(own["false_alarms"], own["reports"]);
-        number(&own["false_alarms"])
+        let recovery = &project.report("simulate", &flags, 0)["recovery"];
+        assert_eq!(recovery["deadlocks"], 0);
+        assert_eq!(recovery["false_alarms"], recovery["reports"]);
+        number(&recovery["false_alarms"])
     };
     let plain = alarms("timeout");
     assert!(plain > 50.0 && alarms("fuzzy") < plain && alarms("fuzzy-outputs") < plain);

@@ -93,7 +93,7 @@ proptest! {
             prop_assert_eq!(path.len() - 1, brute_force::distance(network.topology(), router(from), router(to)).unwrap());
             let moved = |step: &[(RouterId, _)]| order.iter().position(|&d| coordinate(step[0].0, d) != coordinate(step[1].0, d));
             prop_assert!(path.windows(2).map(moved).is_sorted());
-            distances.extend((from != to).then_some(path.len() - 1));
+            if from != to { distances.push(path.len() - 1); }
         }
         let figures = network.topology().figures();
         prop_assert_eq!(figures.diameter as usize, distances.iter().copied().max().unwrap_or(0));

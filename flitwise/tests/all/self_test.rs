@@ -13,7 +13,9 @@ const MHZ: f64 = 3.0;
 fn watch(project: &Project, description: &str, flags: &str, lines: u32) -> (Vec<String>, String) {
     project.report("generate", &format!("-o rtl {flags}"), 0);
     let test = SelfTest::new(&network(description), 1, MHZ);
-    test.files.iter().for_each(|file| project.write(&format!("rtl/{}", file.name), &file.text));
+    for file in &test.files {
+        project.write(&format!("rtl/{}", file.name), &file.text);
+    }
     let mut sources = project.list("rtl");
     sources.retain(|name| name.ends_with(".v") && name != "noc_tb.v" && name != "noc_ports.v");
     let board = "reg rst = 1; initial #1000 rst = 0; \

@@ -39,8 +39,8 @@ fn hanging(flags: &str) -> (Project, std::process::Child, String) {
     wait_until(done);
     let all =
         Outcome::of(Command::new("squeue").args(["--noheader", "--format=%j %Z"])).exits(0).stdout;
-    let own = all.lines().find(|line| line.contains(project.path("").to_str().unwrap())).unwrap();
-    let name = own.split(' ').next().unwrap().to_owned();
+    let job = all.lines().find(|line| line.contains(project.path("").to_str().unwrap())).unwrap();
+    let name = job.split(' ').next().unwrap().to_owned();
     wait_until(|| queued(&name).trim().ends_with("_2") && queued(&name).lines().count() == 1);
     (project, run, name)
 }

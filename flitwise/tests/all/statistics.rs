@@ -60,11 +60,11 @@ fn each_link_has_the_flits_that_crossed_it_through_resets_too() {
     let project = Project::new("line nodes=3 virtual_channels=2");
     project.write_trace([[0, 0, 2, 30], [100, 1, 2, 10], [200, 2, 1, 1]]);
     let report = project.report("simulate", "--replay trace.csv --reset-at 90", 0);
-    let link = |own: &Json| {
+    let link = |entry: &Json| {
         json!([
-            own["from"],
-            own["to"],
-            (number(&own["utilization"]) * number(&report["cycles"])).round()
+            entry["from"],
+            entry["to"],
+            (number(&entry["utilization"]) * number(&report["cycles"])).round()
         ])
     };
     let links = serde_json::Value::from_iter(report["links"].as_array().unwrap().iter().map(link));

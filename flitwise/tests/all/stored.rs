@@ -83,10 +83,10 @@ fn a_key_that_is_left_out_takes_the_manifests_value() {
     let ends = |more: &str| [format!("name = 'a' {more}"), "name = 'b'".into()];
     let project = Project::with_endpoints(
         "line nodes=2 buffer_depth=7 data_width=4",
-        &ends(", role = 'send'").each_ref().map(|own| &**own),
+        &ends(", role = 'send'").each_ref().map(|table| &**table),
     );
     let generated = project.report("generate", "-o rtl", 0);
-    let bare = Project::with_endpoints("line nodes=2", &ends("").each_ref().map(|own| &**own));
+    let bare = Project::with_endpoints("line nodes=2", &ends("").each_ref().map(|table| &**table));
     project.write("noc.toml", bare.read("noc.toml"));
     assert_eq!(project.passes("--rtl rtl --cycles 200")["settings"], generated["settings"]);
     let refusal = project.report("cosim", "--rtl rtl --set topology.kind=ring", 2);
@@ -133,5 +133,5 @@ fn a_folder_of_another_revision_is_checked_as_far_as_it_can_be() {
 
     project.report("generate", "-o fresh", 0);
     let manifest: Json = serde_json::from_str(&project.read("fresh/manifest.json")).unwrap();
-    assert_eq!(json!([manifest["timing_revision"], manifest["link_revision"]]), json!([1, 1]));
+    assert_eq!(json!([manifest["timing_revision"], manifest["link_revision"]]), json!([2, 2]));
 }

@@ -28,7 +28,9 @@ fn the_search_closes_in_on_the_knee_with_the_points_of_simulate() {
     assert!((0.48..0.52).contains(&number(&design["peak_load"])));
     assert_eq!(design["throughput"], project.report("simulate", "--load 1", 0)["accepted_load"]);
     let alone = project.report("simulate", &format!("--load {}", points[knee]["load"]), 0);
-    for (figure, value) in points[knee].as_object().unwrap().iter().filter(|own| own.0 != "load") {
+    for (figure, value) in
+        points[knee].as_object().unwrap().iter().filter(|(key, _)| *key != "load")
+    {
         assert_eq!(&alone[figure.as_str()], value, "{figure}");
     }
 }
@@ -56,13 +58,13 @@ fn every_combination_of_configs_and_values_is_a_design() {
         .json();
     let designs = list(&report["designs"]);
     assert_eq!(designs.len(), 16);
-    let own = &designs[5];
-    assert_eq!(own["name"], "noc.toml size=[3,2] buffer_depth=1 packet-flits=8");
+    let design = &designs[5];
+    assert_eq!(design["name"], "noc.toml size=[3,2] buffer_depth=1 packet-flits=8");
     assert_eq!(
         json!([
-            own["settings"]["topology.size"],
-            own["settings"]["router.buffer_depth"],
-            own["traffic"]["packet_flits"]
+            design["settings"]["topology.size"],
+            design["settings"]["router.buffer_depth"],
+            design["traffic"]["packet_flits"]
         ]),
         json!([[3, 2], 1, [8, 8]])
     );
@@ -72,13 +74,13 @@ fn every_combination_of_configs_and_values_is_a_design() {
     let rows: Vec<std::collections::HashMap<String, String>> =
         reader.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 32);
-    assert_eq!(rows[10]["mean_latency"], own["points"][0]["mean_latency"].to_string());
+    assert_eq!(rows[10]["mean_latency"], design["points"][0]["mean_latency"].to_string());
     assert_eq!([&rows[11]["saturated"], &rows[11]["mean_latency"]], ["true", ""]);
     assert!(rows[31]["design"].starts_with("'=torus.toml"));
     let svg = project.read("a.svg");
     assert!(
         svg.starts_with("<svg")
-            && designs.iter().all(|own| svg.contains(own["name"].as_str().unwrap()))
+            && designs.iter().all(|design| svg.contains(design["name"].as_str().unwrap()))
     );
 }
 

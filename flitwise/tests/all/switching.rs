@@ -73,10 +73,10 @@ fn a_blocked_packet_gathers_in_one_buffer() {
         ));
         let mut bench = Bench::model(&network);
         bench.stall(3, 0..200).unwrap();
-        [(3, 4), (3, 2), (2, 1)]
-            .into_iter()
-            .for_each(|(to, flits)| bench.send(1, to, &vec![0; flits]).unwrap());
-        bench.run().unwrap().into_iter().find(|own| own.destination == 2).unwrap().cycle
+        for (to, flits) in [(3, 4), (3, 2), (2, 1)] {
+            bench.send(1, to, &vec![0; flits]).unwrap();
+        }
+        bench.run().unwrap().into_iter().find(|arrival| arrival.destination == 2).unwrap().cycle
     };
     assert!(passes_in("wormhole") < 30 && passes_in("cut-through") > 200);
 }
@@ -99,7 +99,7 @@ fn a_long_message_is_cut_and_nothing_is_lost() {
     project.write_trace([[0, 0, 1, 10], [0, 2, 1, 9], [0, 1, 1, 3]]);
     let report = project.passes("--replay trace.csv");
     assert_eq!([&report["packets_delivered"], &report["cuts"]], [3, 3 + 2]);
-    assert!(!project.read("rtl/noc.v").contains("too_long"));
+    assert!(!project.read("rtl/noc_ports.v").contains("too_long"));
     assert!(
         project.report("analyze", "", 0)["gives_up"][0].to_string().contains("more than 3 flits")
     );
@@ -131,7 +131,7 @@ fn what_cannot_work_is_refused_with_the_reason() {
             "a whole packet of 8 flits",
         ),
         ("switching='circuit' contention='drop' max_packet_flits=2", "probe waits"),
-        ("switching='circuit' group=[{name='all'}] max_packet_flits=2", "one answer"),
+        ("switching='circuit' group=[{name='all'}] max_packet_flits=2", "one acknowledgement"),
         ("algorithm='adaptive'", "routing.in_order = false"),
         ("deadlock='recover' in_order=true", "cannot keep order"),
         ("deadlock='recover' classes=2", "share the recovery lane"),

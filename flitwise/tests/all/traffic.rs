@@ -105,7 +105,9 @@ fn bursts_keep_the_load_and_bunch_the_packets() {
         assert!((number(&report["accepted_load"]) - 0.1).abs() < 0.004, "{report}");
         assert_eq!(report["saturated"], false);
         let mut counts = vec![0.0; 1001];
-        project.read_log().iter().for_each(|row| counts[row[0] as usize / 4000] += 1.0);
+        for row in &project.read_log() {
+            counts[row[0] as usize / 4000] += 1.0;
+        }
         let mean = counts[..1000].iter().sum::<f64>() / 1000.0;
         let variance =
             counts[..1000].iter().map(|count| (count - mean).powi(2)).sum::<f64>() / 999.0;
@@ -137,10 +139,9 @@ fn flows_have_their_rates_and_a_load_scales_them() {
             0,
         );
         let mut rates = BTreeMap::new();
-        project
-            .read_log()
-            .iter()
-            .for_each(|row| *rates.entry((row[1], row[2])).or_insert(0.0) += 4.0 / 201_000.0);
+        for row in &project.read_log() {
+            *rates.entry((row[1], row[2])).or_insert(0.0) += 4.0 / 201_000.0;
+        }
         assert_eq!(Vec::from_iter(rates.keys().copied()), [(0, 1), (0, 2), (2, 0)]);
         for (rate, wanted) in rates.values().zip([0.3, 0.1, 0.2]) {
             assert!(f64::abs(rate / wanted / scale - 1.0) < 0.06, "{rates:?}");

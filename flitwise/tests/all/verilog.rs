@@ -46,7 +46,9 @@ pub fn lint_and_run_testbench(project: &Project) -> String {
 #[test]
 #[ignore = "slow"]
 fn every_design_lints_clean() {
-    DESIGNS.iter().for_each(|description| assert_lints_clean(&Project::new(description)));
+    for description in DESIGNS {
+        assert_lints_clean(&Project::new(description));
+    }
 }
 
 #[test]

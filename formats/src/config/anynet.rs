@@ -32,7 +32,7 @@ struct Anynet {
 type Fault<'t> = (&'t str, String);
 
 fn number<'t>(word: &'t str, what: &str, (least, most): (u32, u32)) -> Result<u32, Fault<'t>> {
-    let fits = word.parse().ok().filter(|own| (least..=most).contains(own));
+    let fits = word.parse().ok().filter(|number| (least..=most).contains(number));
     fits.ok_or_else(|| (word, format!("{what} must be a whole number from {least} to {most}")))
 }
 
@@ -54,9 +54,9 @@ impl Anynet {
                 head = Some(thing);
                 continue;
             };
-            let latency = words.next_if(|own| !own.starts_with(char::is_alphabetic));
+            let latency = words.next_if(|word| !word.starts_with(char::is_alphabetic));
             let cycles =
-                latency.map_or(Ok(1), |own| number(own, "a latency", (1, MAX_STAGES + 1)))?;
+                latency.map_or(Ok(1), |word| number(word, "a latency", (1, MAX_STAGES + 1)))?;
             self.join([head, thing], cycles).map_err(|cause| (word, cause))?;
         }
         Ok(())
@@ -92,7 +92,7 @@ impl Anynet {
 pub fn read(source: &Source, notes: Notes) -> Result<Contents, ConfigError> {
     let mut anynet = Anynet::default();
     for line in source.text.split(['\n', '\r']) {
-        let code = line.split("//").flat_map(|own| own.split('#')).next().unwrap_or_default();
+        let code = line.split("//").flat_map(|part| part.split('#')).next().unwrap_or_default();
         anynet.add_line(code).map_err(|(word, cause)| {
             let start = word.as_ptr().addr() - source.text.as_ptr().addr();
             source.error(Some(start..start + word.len()), &cause, None)

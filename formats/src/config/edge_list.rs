@@ -60,7 +60,9 @@ impl Wiring {
             _ => return Err("a link has a `latency` or `stages`, and not both".into()),
         };
         self.latencies.cycles.insert(ends, cycles);
-        self.latencies.stated.extend(([latency, stages] != ["", ""]).then_some(ends));
+        if [latency, stages] != ["", ""] {
+            self.latencies.stated.insert(ends);
+        }
         self.links.add(ends, is_one_way)
     }
 

@@ -35,7 +35,7 @@ pub fn starter(kind: &str) -> Result<String, String> {
     let network = Network::new(&config).map_err(|error| error.to_string())?;
     for key in keys::ALL.iter().filter(|key| !kind.refuses(key)) {
         let is = |other: &Key| other.name == key.name;
-        let given = set.iter().find(|own| is(own.0));
+        let given = set.iter().find(|(given, _)| is(given));
         // A table's keys do not all go together, so they are marked apart.
         if let (Accepts::Tables(inner), None) = (key.accepts, given) {
             text += &format!("\n{}", commented(&format!("## [[{}]]", key.name), key));
@@ -49,8 +49,13 @@ pub fn starter(kind: &str) -> Result<String, String> {
             table = key_table;
             text += &format!("\n[{table}]\n");
         }
-        let resolved = network.settings().iter().find(|own| is(own.0)).map(|own| own.1.literal());
-        let is_rearranged = network.topology().staged().is_some_and(|own| own.can_rearrange());
+        let resolved = network
+            .settings()
+            .iter()
+            .find(|(known, _)| is(known))
+            .map(|(_, value)| value.literal());
+        let is_rearranged =
+            network.topology().staged().is_some_and(|staged| staged.can_rearrange());
         let (mark, value) = match (given, resolved) {
             (Some((_, value)), _) => ("", value.to_string()),
             (_, Some(value))

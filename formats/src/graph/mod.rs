@@ -113,7 +113,9 @@ impl GraphFile {
         let (written, mut order) = (self.numbers_in_names(), Vec::from_iter(0..self.nodes.len()));
         order.sort_by_key(|&node| written.as_ref().map(|numbers| numbers[node]));
         let mut numbers = vec![0; order.len()];
-        (0..).zip(&order).for_each(|(number, &node)| numbers[node] = number);
+        for (number, &node) in (0..).zip(&order) {
+            numbers[node] = number;
+        }
         if written.as_ref() != Some(&numbers) {
             let shown = quoted(order.iter().take(16).map(|&node| &*self.nodes[node]));
             let more = if order.len() > 16 { " and so on" } else { "" };

@@ -81,8 +81,7 @@ fn graphml(root: Node) -> Result<GraphFile, String> {
 
 fn vtr_flows(root: Node) -> Result<GraphFile, String> {
     const ENDS: [&str; 2] = ["src", "dst"];
-    let mut graph = GraphFile::default();
-    graph.has_patterns = true;
+    let mut graph = GraphFile { has_patterns: true, ..GraphFile::default() };
     for flow in root.children().filter(Node::is_element) {
         if flow.tag_name().name() != "single_flow" {
             return Err(error(flow, "is no `<single_flow>`"));

@@ -13,7 +13,8 @@ pub fn whole_number(
     range: RangeInclusive<u64>,
 ) -> Result<u64, ConfigError> {
     let integer = value.get_ref().as_integer();
-    let number = integer.and_then(|own| u64::from_str_radix(own.as_str(), own.radix()).ok());
+    let number =
+        integer.and_then(|integer| u64::from_str_radix(integer.as_str(), integer.radix()).ok());
     number.filter(|number| range.contains(number)).ok_or_else(|| {
         let (min, max) = range.into_inner();
         source.error(

@@ -182,7 +182,9 @@ impl Expectation {
                     let payload = (0..width).map(|place| noise.bit(step, place));
                     let id = (0..id_width).map(|place| beat.source.0 >> place & 1 != 0);
                     let bits = payload.chain(id).chain([beat.last]);
-                    places.iter_mut().zip(bits).for_each(|(place, bit)| *place ^= bit);
+                    for (place, bit) in places.iter_mut().zip(bits) {
+                        *place ^= bit;
+                    }
                     (flits, cycles) = (flits + 1, cycle as u64 + 1);
                 }
             }

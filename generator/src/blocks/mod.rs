@@ -62,8 +62,8 @@ fn built_in(block: &str) -> Option<&'static str> {
 
 /// A module's name without the prefix of `rtl/`, or of the generated network `name`.
 fn bare<'a>(module: &'a str, name: &str) -> &'a str {
-    let own = module.strip_prefix(name).and_then(|rest| rest.strip_prefix('_'));
-    own.or(module.strip_prefix(PREFIX)).unwrap_or(module)
+    let generated = module.strip_prefix(name).and_then(|rest| rest.strip_prefix('_'));
+    generated.or(module.strip_prefix(PREFIX)).unwrap_or(module)
 }
 
 /// The name by which other files know a user's file.
@@ -87,7 +87,9 @@ fn with_included_as_headers(files: &[File]) -> Vec<File> {
     for File { name, .. } in files.iter().filter(is_included) {
         for file in &mut renamed {
             file.text = file.text.replace(&format!("\"{name}\""), &format!("\"{name}h\""));
-            file.name.extend((file.name == *name).then_some('h'));
+            if file.name == *name {
+                file.name.push('h');
+            }
         }
     }
     renamed
@@ -107,15 +109,16 @@ impl Blocks {
     pub fn replaced(name: &str, files: &[File]) -> Result<Self, BlockError> {
         let (mut given, built) = (BTreeMap::new(), with_included_as_headers(files));
         for (file, original) in built.iter().zip(files) {
-            let own = public_name(file);
-            let block = if is_header(own) { own } else { bare(own, name) };
-            if let Some((_, other, _)) = given.insert(block, (own, &original.name, &file.text)) {
+            let public = public_name(file);
+            let block = if is_header(public) { public } else { bare(public, name) };
+            if let Some((_, other, _)) = given.insert(block, (public, &original.name, &file.text)) {
                 return Err(BlockError::Twice(other.clone(), original.name.clone()));
             }
         }
         let canonical = |word: &str| {
             let block = bare(word, name);
-            let is_given = given.get(block).is_some_and(|(own, ..)| block != word || *own == word);
+            let is_given =
+                given.get(block).is_some_and(|(public, ..)| block != word || *public == word);
             let is_ours = block != word && built_in(block).is_some();
             (is_given || is_ours).then(|| format!("{PREFIX}{block}"))
         };
@@ -127,14 +130,14 @@ impl Blocks {
         }
 
         let reachable = blocks.with_needs(BUILT_IN.iter().map(|known| known.0));
-        let Some((block, &(own, file, _))) =
+        let Some((block, &(public, file, _))) =
             given.iter().find(|(block, _)| !reachable.contains(block))
         else {
             return Ok(blocks);
         };
         let hint = match () {
-            _ if is_header(own) => "include it, or move it away".into(),
-            _ if names::is_templated(own, name) => "--rtl takes a whole generated folder".into(),
+            _ if is_header(public) => "include it, or move it away".into(),
+            _ if names::is_templated(public, name) => "--rtl takes a whole generated folder".into(),
             _ => choice_hint(block, &Vec::from_iter(BUILT_IN.iter().map(|known| known.0))),
         };
         Err(BlockError::Unknown { file: file.clone(), hint })
@@ -156,7 +159,9 @@ impl Blocks {
     /// Some blocks and all that they need, each after what it needs.
     fn with_needs<'a>(&'a self, blocks: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
         let (mut seen, mut order) = (BTreeSet::new(), Vec::new());
-        blocks.into_iter().for_each(|block| self.visit(block, &mut seen, &mut order));
+        for block in blocks {
+            self.visit(block, &mut seen, &mut order);
+        }
         order
     }
 
@@ -168,7 +173,9 @@ impl Blocks {
         let modules = source::words(text).filter_map(|word| self.named(word, PREFIX));
         let names = self.all.keys().map(String::as_str);
         let headers = names.filter(|name| is_header(name) && source::names_file(text, name));
-        modules.chain(headers).for_each(|needed| self.visit(needed, seen, order));
+        for needed in modules.chain(headers) {
+            self.visit(needed, seen, order);
+        }
         order.push(block);
     }
 

@@ -97,11 +97,11 @@ class Network(LiteXModule):
         self._ports |= {f"o_{stem}_{name}": signal for name, signal in outputs.items()}
 
     def _stream(self, stem: str, fields: list[tuple[str, str, int]]) -> stream.Endpoint:
-        own = stream.Endpoint([(name, width) for name, _, width in fields])
-        forward = {port: getattr(own, name) for name, port, _ in fields}
-        forward |= {"tvalid": own.valid, "tlast": own.last}
-        self._join(f"{stem}_axis", forward, {"tready": own.ready})
-        return own
+        endpoint = stream.Endpoint([(name, width) for name, _, width in fields])
+        forward = {port: getattr(endpoint, name) for name, port, _ in fields}
+        forward |= {"tvalid": endpoint.valid, "tlast": endpoint.last}
+        self._join(f"{stem}_axis", forward, {"tready": endpoint.ready})
+        return endpoint
 
     def _sink(self, stem: str) -> stream.Endpoint:
         sent = [field for field in PAYLOAD if field[0] != "abort"]
@@ -123,9 +123,9 @@ class Network(LiteXModule):
     def _axi_lite(self, stem: str, domain: str) -> axi.AXILiteInterface:
         bus = axi.AXILiteInterface(BUS_WIDTH, 32, clock_domain=self._domain(domain))
         fields = {"aw": "addr prot", "w": "data strb", "b": "resp", "ar": "addr prot", "r": "data resp"}
-        for name, own in fields.items():
+        for name, signals in fields.items():
             channel = getattr(bus, name)
-            beat = {name + field: getattr(channel, field) for field in ["valid", *own.split()]}
+            beat = {name + field: getattr(channel, field) for field in ["valid", *signals.split()]}
             ready = {name + "ready": channel.ready}
             self._join(stem, *((ready, beat) if name in "br" else (beat, ready)))
         return bus

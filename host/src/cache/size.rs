@@ -84,7 +84,10 @@ pub(super) fn trim(limit: u64) -> Result<(), Error> {
 
 /// Deletes every entry that no run is using.
 pub fn clear() -> Result<(), Error> {
-    stored(&root()?).iter().try_for_each(|entry| evict(&entry.home).map(drop))
+    for entry in &stored(&root()?) {
+        evict(&entry.home).map(drop)?;
+    }
+    Ok(())
 }
 
 /// How full the cache is now.

@@ -189,11 +189,8 @@ fn used_vcs(network: &Network, passages: &[Passage]) -> BTreeMap<(RouterId, Port
             let input_vcs = used.get(&(*router, *input, *vc)).map_or(1, Vec::len);
             askers.entry(candidates).or_insert((0, hop.vcs.len())).0 += input_vcs;
         }
-        let granted = askers.into_iter().map(|(candidates, (input_vcs, vcs))| {
-            (
-                candidates,
-                (1..=input_vcs.min(vcs)).map(|n| Vc(candidates.2.0 + (n % vcs) as u8)).collect(),
-            )
+        let granted = askers.into_iter().map(|(candidates @ (_, _, first), (input_vcs, vcs))| {
+            (candidates, (1..=input_vcs.min(vcs)).map(|n| Vc(first.0 + (n % vcs) as u8)).collect())
         });
         let next = granted.collect();
         if used == next {

@@ -95,7 +95,7 @@ impl Exchange {
     fn close(&mut self, packet: &Packet) -> Option<u64> {
         let asker = if packet.number & REPLY == 0 { packet.source } else { packet.destination };
         let asked = &mut self.parties[asker.index()].asked;
-        let place = asked.iter().position(|own| own.0 == packet.number & !REPLY)?;
+        let place = asked.iter().position(|(number, _)| *number == packet.number & !REPLY)?;
         Some(asked.swap_remove(place).1)
     }
 

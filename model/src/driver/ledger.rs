@@ -40,7 +40,9 @@ impl<'a> Ledger<'a> {
 
     /// Logs the packets that are left, and gives the figures.
     pub fn close(mut self) -> Statistics {
-        Vec::from_iter(self.in_flight()).into_iter().for_each(|packet| self.note(packet, None));
+        for packet in Vec::from_iter(self.in_flight()) {
+            self.note(packet, None);
+        }
         self.statistics
     }
 

@@ -308,7 +308,9 @@ impl<'a> Driver<'a> {
         if let Some(exchange) = &mut self.exchange {
             let taken =
                 self.senders.offers.iter().zip(&outputs.taken).filter(|(_, is_taken)| **is_taken);
-            taken.for_each(|(beat, _)| exchange.sent(beat));
+            for (beat, _) in taken {
+                exchange.sent(beat);
+            }
         }
         self.senders.advance(&outputs.taken, self.cycle, &mut self.ledger);
         let (taken, mut tails) = (&mut self.taken[..], self.tails.refill());

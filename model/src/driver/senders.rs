@@ -118,9 +118,9 @@ impl<'a> Senders<'a> {
     /// From now on, senders only finish what they offer.
     pub fn drop_queues(&mut self, ledger: &mut Ledger) {
         self.has_dropped_queues = true;
-        self.held_back
-            .extract_if(.., |beat| beat.index == 0)
-            .for_each(|beat| ledger.release(beat.ticket));
+        for beat in self.held_back.extract_if(.., |beat| beat.index == 0) {
+            ledger.release(beat.ticket);
+        }
     }
 
     /// Lines up the head of a sender's next packet, for the cycle in which that is created.
@@ -224,6 +224,8 @@ impl<'a> Senders<'a> {
         let network = self.network;
         let is_cut = |beat: &mut Beat| beat.index > 0 && is_reset(beat.sender(network));
         let cut = self.offers.extract_if(.., is_cut).chain(self.held_back.extract_if(.., is_cut));
-        Vec::from_iter(cut).iter().for_each(|beat| self.end(beat, cycle, ledger));
+        for beat in &Vec::from_iter(cut) {
+            self.end(beat, cycle, ledger);
+        }
     }
 }

@@ -27,7 +27,7 @@ pub fn mean_latency(
         let traffic = Traffic { rates: rates.into(), ..Traffic::of(trace) };
         let run = drive(&mut Model::new(network), network, &traffic, Watch::default());
         let latencies = run.statistics.latencies()?;
-        // Then each has left, and so have its credits and its answer, before the next comes.
+        // Then each has left, and so have its credits and its acknowledgement, before the next comes.
         if 2.0 * (latencies.worst() as f64) < gap {
             return Some(latencies.mean());
         }

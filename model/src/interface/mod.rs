@@ -235,14 +235,14 @@ impl<'a> Interfaces<'a> {
             Some(interface) => shown(interface).is_ready,
             None => (inputs.is_ready)(stream),
         };
-        let mut answers = take(&mut self.fabric_outputs);
+        let mut shown_by_fabric = take(&mut self.fabric_outputs);
         fabric.step(
             &Inputs { offers: &self.offers, is_ready: &is_ready, ..*inputs },
-            &mut answers,
+            &mut shown_by_fabric,
             effects.events,
         );
 
-        for &(beat, is_taken) in &answers.presented {
+        for &(beat, is_taken) in &shown_by_fabric.presented {
             match self.of_stream[beat.receiver(self.network).index()] {
                 Some(interface) => self.wake(interface).fabric.arriving = Some(beat),
                 None => effects.outputs.presented.push((beat, is_taken)),
@@ -252,15 +252,15 @@ impl<'a> Interfaces<'a> {
             let interface = &mut self.each[interface];
             interface.fabric.has_room = !inputs.is_reset() && fabric.had_room(interface.sends);
         }
-        for (offer, &is_taken) in self.offers.iter().zip(&answers.taken) {
+        for (offer, &is_taken) in self.offers.iter().zip(&shown_by_fabric.taken) {
             let stream = offer.sender(self.network).index();
             match self.of_stream[stream] {
                 Some(interface) => self.each[interface].fabric.has_room = is_taken,
                 None => effects.outputs.taken[self.direct_offers[stream]] = is_taken,
             }
         }
-        effects.outputs.bad_dest.append(&mut answers.bad_dest);
-        self.fabric_outputs = answers;
+        effects.outputs.bad_dest.append(&mut shown_by_fabric.bad_dest);
+        self.fabric_outputs = shown_by_fabric;
     }
 
     fn wake(&mut self, interface: usize) -> &mut Interface<'a> {

@@ -9,15 +9,6 @@ use crate::{
     traffic::{Backlog, Packet},
 };
 
-/// A packet that entered the network.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LogRow {
-    /// The packet.
-    pub packet: Packet,
-    /// The cycle in which its last flit was taken; none if it was discarded, or is stuck.
-    pub delivered: Option<u64>,
-}
-
 /// What was sent and what arrived. Loads are of the time after the warm-up and before the drain.
 #[derive(Clone, Debug, Default)]
 pub struct Statistics {
@@ -67,7 +58,9 @@ impl Statistics {
     /// Counts a reply, with its round trip if its request was made after the warm-up.
     pub(crate) fn answer(&mut self, round_trip: Option<u64>) {
         self.requests_answered += 1;
-        round_trip.into_iter().for_each(|cycles| self.round_trips.add(cycles));
+        if let Some(cycles) = round_trip {
+            self.round_trips.add(cycles);
+        }
     }
 
     /// A run that did not drain is not saturated, and neither kind has a latency.
@@ -85,7 +78,7 @@ impl Statistics {
 
     /// None when the run is saturated or did not end, or when nothing was measured.
     pub fn latencies(&self) -> Option<&Latencies> {
-        Some(&self.latencies).filter(|own| !own.is_empty())
+        Some(&self.latencies).filter(|latencies| !latencies.is_empty())
     }
 
     /// The mean latency of one sender's packets, under the same terms.

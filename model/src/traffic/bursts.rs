@@ -40,7 +40,10 @@ impl FromStr for Burst {
 impl Display for Burst {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "{}", self.on)?;
-        self.off.iter().try_for_each(|off| write!(f, ":{off}"))
+        if let Some(off) = &self.off {
+            write!(f, ":{off}")?;
+        }
+        Ok(())
     }
 }
 

@@ -59,8 +59,9 @@ pub(super) fn table(parts: &[&str], count: u32) -> Option<Result<Vec<u32>, Strin
     let moved = |from: u32, steps: i32, size: u32| {
         (i64::from(from) + i64::from(steps)).rem_euclid(size.into()) as u32
     };
-    let rearrangement =
-        |name: &str| REARRANGEMENTS.iter().find(|own| own.0 == name).map(|own| own.1);
+    let rearrangement = |name: &str| {
+        REARRANGEMENTS.iter().find(|(known, _)| *known == name).map(|(_, function)| *function)
+    };
     Some(match *parts {
         ["identity"] => Ok(all(&|from| from)),
         ["exchange"] => table(&["cube", "0"], count)?,

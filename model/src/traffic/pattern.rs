@@ -96,17 +96,18 @@ impl Pattern {
         let root = endpoints.isqrt();
         let is_square =
             sides == [root, root] || endpoints.is_power_of_two() && root * root == endpoints;
-        let unknown = || match Self::names().zip(Self::forms()).find(|own| own.0 == parts[0]) {
-            Some((_, form)) if form.contains("BIT") => format!(
-                "write `{form}`, within the {} bits of an endpoint's number",
-                network.id_width()
-            ),
-            Some((_, form)) => format!("write `{form}`"),
-            None => {
-                let hint = choice_hint(parts[0], &Vec::from_iter(Self::names()));
-                format!("no such pattern; {hint}")
-            }
-        };
+        let unknown =
+            || match Self::names().zip(Self::forms()).find(|(known, _)| *known == parts[0]) {
+                Some((_, form)) if form.contains("BIT") => format!(
+                    "write `{form}`, within the {} bits of an endpoint's number",
+                    network.id_width()
+                ),
+                Some((_, form)) => format!("write `{form}`"),
+                None => {
+                    let hint = choice_hint(parts[0], &Vec::from_iter(Self::names()));
+                    format!("no such pattern; {hint}")
+                }
+            };
         match parts[..] {
             ["uniform"] => Ok(Pattern::Uniform),
             [Self::CLOSED_LOOP] if has_conversation(network) => Ok(Pattern::Uniform),
@@ -120,9 +121,10 @@ impl Pattern {
             ["tornado"] => Ok(fixed(&|from| moved(from, &sides, |side| side.div_ceil(2) - 1))),
             ["neighbor" | "neighbour"] => Ok(fixed(&|from| moved(from, &sides, |_| 1))),
             ["random-permutation"] => Ok(listed(shuffled(endpoints, seed))),
-            ["random-permutation", own] => {
-                own.parse().map(|own| listed(shuffled(endpoints, own))).map_err(|_| unknown())
-            }
+            ["random-permutation", its_seed] => its_seed
+                .parse()
+                .map(|its_seed| listed(shuffled(endpoints, its_seed)))
+                .map_err(|_| unknown()),
             ["permutation", list] => match Mapping::of_list(list, network) {
                 Ok(Mapping(table)) if table.len() == network.endpoints() => {
                     Ok(Pattern::Fixed(table))
@@ -187,7 +189,7 @@ impl Pattern {
             }
             Pattern::Flows(flows) => (
                 0.0,
-                flows.shares(stream).map(|(to, own)| (to, own / flows.share(stream))).collect(),
+                flows.shares(stream).map(|(to, rate)| (to, rate / flows.share(stream))).collect(),
             ),
             _ => (each, Vec::new()),
         }
@@ -222,7 +224,7 @@ fn moved(from: u32, sides: &[u32], steps: fn(u32) -> u32) -> u32 {
 
 fn shuffled(count: u32, seed: u64) -> Vec<u32> {
     let mut all = Vec::from_iter(0..count);
-    all.sort_by_cached_key(|&own| mix(mix(!seed) ^ u64::from(own)));
+    all.sort_by_cached_key(|&endpoint| mix(mix(!seed) ^ u64::from(endpoint)));
     all
 }
 

@@ -86,15 +86,16 @@ impl Random {
     /// The flits that each endpoint offers for each unit of load.
     pub fn shares(&self, network: &Network) -> Vec<f64> {
         let mut shares = vec![0.0; network.endpoints()];
-        self.streams(network)
-            .for_each(|(own, _, share)| shares[network.owner(own).0.index()] += share);
+        for (stream, _, share) in self.streams(network) {
+            shares[network.owner(stream).0.index()] += share;
+        }
         shares
     }
 
     /// The load at which some stream offers a flit in every cycle, or a packet in every cycle in
     /// which it is on. It is 1 at most.
     pub fn highest_load(&self, network: &Network) -> f64 {
-        let most = self.streams(network).map(|own| own.2).fold(0.0, f64::max);
+        let most = self.streams(network).map(|(_, _, share)| share).fold(0.0, f64::max);
         let duty = self.burst.map_or(1.0, |burst| Switch::new(burst, 1.0).duty());
         ((duty * self.mean_flits()).min(1.0) / most).min(1.0)
     }
@@ -106,13 +107,22 @@ impl Random {
         mut visit: impl FnMut(EndpointId, &[(StreamId, f64)]),
     ) {
         let (mut spread, mut aimed) = (Vec::new(), vec![Vec::new(); network.endpoints()]);
-        for (stream, reach, share) in self.streams(network).filter(|own| own.2 > 0.0) {
+        for (stream, reach, share) in self.streams(network).filter(|(_, _, share)| *share > 0.0) {
             let (each, beyond) = self.pattern.chances((stream, network.owner(stream).0), &reach);
-            beyond.into_iter().for_each(|(to, own)| aimed[to.index()].push((stream, own * share)));
-            spread.extend((each > 0.0).then_some((stream, reach, each * share)));
+            for (to, part) in beyond {
+                aimed[to.index()].push((stream, part * share));
+            }
+            if each > 0.0 {
+                spread.push((stream, reach, each * share));
+            }
         }
         for (to, mut senders) in EndpointId::all(aimed.len()).zip(aimed) {
-            senders.extend(spread.iter().filter(|own| own.1.has(to)).map(|own| (own.0, own.2)));
+            senders.extend(
+                spread
+                    .iter()
+                    .filter(|(_, reach, _)| reach.has(to))
+                    .map(|(stream, _, share)| (*stream, *share)),
+            );
             visit(to, &senders);
         }
     }
@@ -156,7 +166,9 @@ impl<'a> Drawer<'a> {
                 (Xoshiro256PlusPlus::seed_from_u64(seed), packets.load * share);
             let mut switch =
                 packets.burst.filter(|_| load > 0.0).map(|burst| Switch::new(burst, load));
-            switch.iter_mut().for_each(|switch| switch.start(|| random.next_u64()));
+            if let Some(switch) = &mut switch {
+                switch.start(|| random.next_u64());
+            }
             let chance = load / packets.mean_flits() / switch.as_ref().map_or(1.0, Switch::duty);
             let (id, class) = network.owner(stream);
             let source = Source {

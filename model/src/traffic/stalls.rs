@@ -50,8 +50,10 @@ impl Staller {
                 sorted.sort_by_key(|stall| (stall.stream, stall.cycles.start));
                 for Stall { stream, cycles } in sorted {
                     staller.listed.resize(stream.index() + 1, Vec::new());
-                    let own = &mut staller.listed[stream.index()];
-                    own.push(cycles.start..own.last().map_or(0, |last| last.end).max(cycles.end));
+                    let stretches = &mut staller.listed[stream.index()];
+                    stretches.push(
+                        cycles.start..stretches.last().map_or(0, |last| last.end).max(cycles.end),
+                    );
                 }
             }
         }
@@ -68,8 +70,8 @@ impl Staller {
         if self.threshold > 0 {
             return mix(self.key ^ (cycle << 16 | u64::from(stream.0))) < self.threshold;
         }
-        self.listed.get(stream.index()).is_some_and(|own| {
-            let begun = &own[..own.partition_point(|cycles| cycles.start <= cycle)];
+        self.listed.get(stream.index()).is_some_and(|stretches| {
+            let begun = &stretches[..stretches.partition_point(|cycles| cycles.start <= cycle)];
             begun.last().is_some_and(|cycles| cycle < cycles.end)
         })
     }

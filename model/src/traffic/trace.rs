@@ -6,7 +6,6 @@ use flitwise_formats::{CLASS, Column, DESTINATION, SOURCE, Table, TableError};
 use flitwise_network::{EndpointId, Network, TrafficClass};
 
 use super::{MAX_CYCLES, MAX_PACKET_FLITS, Mapping, Packet, mapping::placed};
-use crate::LogRow;
 
 const COLUMNS: [&Column; 4] = [
     &Column {
@@ -22,6 +21,15 @@ const COLUMNS: [&Column; 4] = [
 ];
 /// What a log adds. It is the outcome of a run, so no replay needs it.
 const DELIVERED: &Column = &Column::called(&["delivered"]);
+
+/// A packet that entered the network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LogRow {
+    /// The packet.
+    pub packet: Packet,
+    /// The cycle in which its last flit was taken; none if it was discarded, or is stuck.
+    pub delivered: Option<u64>,
+}
 
 /// A list of packets, which need not be in memory.
 pub trait Trace: Debug + Send + Sync {
@@ -74,7 +82,7 @@ pub fn read<E: From<TableError>>(
     mut take: impl FnMut(Packet) -> Result<(), E>,
 ) -> Result<(), E> {
     let (places, [class, _]) = table.header(COLUMNS, [class_column(network), Some(DELIVERED)])?;
-    let guests = mapping.map(|own| own.0.len() as u64);
+    let guests = mapping.map(|Mapping(places)| places.len() as u64);
     let ranges = [
         (0, MAX_CYCLES),
         (0, guests.unwrap_or(network.endpoints() as u64) - 1),

@@ -41,7 +41,7 @@ pub(crate) struct Conflict {
 }
 
 impl Config {
-    /// An error at a key, which one of `edits` might mend, or else leaving the key out.
+    /// An error at a key, which one of `edits` might fix, or else leaving the key out.
     pub(crate) fn conflict(&self, key: &'static Key, cause: &str, edits: &[Edit]) -> ConfigError {
         let edits = [edits, &[Edit::leave_out(key)]].concat();
         let conflict = Some(Box::new(Conflict { key, cause: cause.into(), edits }));

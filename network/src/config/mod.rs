@@ -171,12 +171,12 @@ impl Config {
             return self.store(key, value, offset);
         };
         let reader = Reader { key, source: &source, offset };
-        let all = match self.settings.get_mut(list.key.name).map(|own| &mut own.value) {
+        let all = match self.settings.get_mut(list.key.name).map(|setting| &mut setting.value) {
             Some(Value::Tables(all)) => &mut all[..],
             _ => &mut [],
         };
         let cause = format!("no `[[{}]]` has the name `{named}`", list.key.name);
-        let record = all.iter_mut().find(|own| own.text(list.name) == Some(named));
+        let record = all.iter_mut().find(|table| table.text(list.name) == Some(named));
         record
             .ok_or_else(|| source.error(Some(reader.span(value)), &cause, None))?
             .store(&reader, key, value)
@@ -309,7 +309,7 @@ const NAMED: [Named; 2] = [
 fn of_record(name: &str) -> Option<(Named, &str, &str)> {
     let (array, rest) = name.split_once('.')?;
     let (named, leaf) = rest.split_once('.')?;
-    Some((NAMED.into_iter().find(|own| own.key.name == array)?, named, leaf))
+    Some((NAMED.into_iter().find(|list| list.key.name == array)?, named, leaf))
 }
 
 impl Source {
@@ -336,7 +336,7 @@ impl Source {
 
 fn key_hint(name: &str) -> String {
     let (table, leaf) = name.split_once('.').unwrap_or(("", name));
-    if NAMED.iter().any(|own| own.key.name == table) {
+    if NAMED.iter().any(|list| list.key.name == table) {
         return format!("name the {table} too, as in `{table}.cpu.{leaf}`");
     }
     let names = keys::ALL.iter().map(|key| key.parts().1);

@@ -182,7 +182,7 @@ impl Reader<'_> {
             (Accepts::Endpoints, DeValue::Array(items)) if !items.is_empty() => {
                 let word = |item: &Spanned<DeValue>| match item.get_ref().as_str() {
                     Some(name) => Ok(name.into()),
-                    None => self.number(item, 0, u16::MAX.into()).map(|own| own.to_string()),
+                    None => self.number(item, 0, u16::MAX.into()).map(|number| number.to_string()),
                 };
                 items.iter().map(word).collect::<Result<_, _>>().map(Value::Names)
             }

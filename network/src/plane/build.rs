@@ -181,14 +181,14 @@ fn check_safety(safety: Safety, purpose: Purpose, config: &Config) -> Result<Saf
 
 /// The VCs of each traffic class, a recovery lane included.
 fn read_vcs(resolver: &mut Resolver, routing: &Routing, classes: u8) -> Result<u8, ConfigError> {
-    let (config, lane) = (resolver.config, u32::from(routing.recovers));
-    let needed = u32::from(routing.vcs_needed()) - lane;
-    let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed))? + lane;
+    let (config, recovery_vcs) = (resolver.config, u32::from(routing.recovers));
+    let needed = u32::from(routing.vcs_needed()) - recovery_vcs;
+    let vcs = resolver.number(keys::VIRTUAL_CHANNELS, Some(needed))? + recovery_vcs;
     if vcs * u32::from(classes) <= MAX_VCS {
         return Ok(vcs as u8);
     }
     let all = match routing.recovers {
-        true => format!("{} VCs and the recovery lane", vcs - lane),
+        true => format!("{} VCs and the recovery lane", vcs - recovery_vcs),
         false => format!("{classes} classes of {vcs} VCs"),
     };
     let cause = format!("{all} are past the limit of {MAX_VCS} VCs on a link");

@@ -54,7 +54,7 @@ impl<'a> Planner<'a> {
         let is_grid = best == Algorithm::DimensionOrder;
         let is_flat_mesh = topology.grid().is_some_and(|grid| {
             grid.axes.len() == 2
-                && grid.axes.iter().all(|own| own.wrap == Wrap::None || own.side == 2)
+                && grid.axes.iter().all(|axis| axis.wrap == Wrap::None || axis.side == 2)
         });
         let has_rings = is_grid && topology.routers() > 1 && topology.has_default_endpoints();
         if family.deflects() && !has_rings {
@@ -72,8 +72,10 @@ impl<'a> Planner<'a> {
             (Algorithm::DoubleY, is_grid && is_flat_mesh),
             (Algorithm::Adaptive, is_grid),
         ];
-        let named = suited.into_iter().find(|&(own, suits)| suits && own.name() == word);
-        let (algorithm, is_source_routed) = (named.map_or(best, |own| own.0), word == "source");
+        let named =
+            suited.into_iter().find(|&(algorithm, suits)| suits && algorithm.name() == word);
+        let (algorithm, is_source_routed) =
+            (named.map_or(best, |(algorithm, _)| algorithm), word == "source");
         if word != algorithm.name() && !is_source_routed {
             let cause = match config.get(keys::NEXT) {
                 Some(_) => format!("`{word}` routing cannot go with a route table"),
@@ -110,11 +112,11 @@ impl<'a> Planner<'a> {
             Some(grid) if has_order => dimension_order::read_order(grid, vc_choice, resolver)?,
             grid => {
                 stray(keys::DIMENSION_ORDER, "dimension-order or adaptive routing")?;
-                grid.map(|own| own.axes.clone()).unwrap_or_default()
+                grid.map(|grid| grid.axes.clone()).unwrap_or_default()
             }
         };
         if algorithm != Algorithm::DestinationTag
-            || !topology.staged().is_some_and(|own| own.can_rearrange())
+            || !topology.staged().is_some_and(|staged| staged.can_rearrange())
         {
             stray(
                 keys::PERMUTATION,

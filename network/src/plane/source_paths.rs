@@ -65,8 +65,8 @@ impl Paths {
         let of_bundle = |direction: Direction| {
             let alike = directions
                 .clone()
-                .filter(|&own| topology.bundle(own) == topology.bundle(direction));
-            let ahead = alike.map(|own| survey.ahead[own.index()]).max().unwrap_or(0);
+                .filter(|&other| topology.link_type(other) == topology.link_type(direction));
+            let ahead = alike.map(|other| survey.ahead[other.index()]).max().unwrap_or(0);
             Fields::from_iter(first + 1..first + 1 + ahead as usize)
         };
         let carried = Vec::from_iter(directions.clone().map(of_bundle));
@@ -82,7 +82,7 @@ fn decide_by_step(input: &mut Input, first: usize, carried: &[Fields], topology:
     let (shift, routes) = (usize::from(arrived.is_some()), input.routes.len());
     let decision = |route: usize| {
         let guard = Guard::equal(first + shift, Operand::Literal(route as u32));
-        let name = format!("exit{route}_{}", topology.output_name(input.routes[route].port));
+        let name = format!("route{route}_{}", topology.output_name(input.routes[route].port));
         Decision { name, guards: Vec::from_iter((route + 1 < routes).then_some(guard)), route }
     };
     input.decisions = (0..routes).map(decision).collect();
@@ -90,7 +90,8 @@ fn decide_by_step(input: &mut Input, first: usize, carried: &[Fields], topology:
     let onward = input.routes.iter().filter_map(|route| route.port.direction());
     let needed =
         onward.flat_map(|direction| &carried[direction.index()]).map(|field| field + shift);
-    input.kept = needed.filter(|field| arrived.is_none_or(|own| own.contains(field))).collect();
+    input.kept =
+        needed.filter(|field| arrived.is_none_or(|fields| fields.contains(field))).collect();
 }
 
 impl Plane {
@@ -102,8 +103,8 @@ impl Plane {
             let route = self.routing.route(router, port, self.routing.addresses[to.index()]);
             place = self.topology.behind(router, route.port).map(|(_, next, input)| (next, input));
             let inputs = &self.variant_of(router).expect("packets visit it").inputs;
-            let input = &inputs[inputs.partition_point(|own| own.port < port)];
-            input.routes.partition_point(|own| *own < route) as u32
+            let input = &inputs[inputs.partition_point(|input| input.port < port)];
+            input.routes.partition_point(|other| *other < route) as u32
         })
     }
 
@@ -124,6 +125,6 @@ impl Plane {
     /// The field of an input's flit that leaves on a link as `field`. None leaves as zero.
     pub fn origin(&self, input: &Input, field: usize) -> Option<usize> {
         let is_shifted = self.paths.is_some() && input.port.direction().is_some();
-        Some(field + usize::from(is_shifted)).filter(|own| input.kept.contains(own))
+        Some(field + usize::from(is_shifted)).filter(|field| input.kept.contains(field))
     }
 }

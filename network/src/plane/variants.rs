@@ -354,21 +354,21 @@ pub(crate) fn prune_fields(
     topology: &Topology,
     group_field: Option<usize>,
 ) -> Vec<Fields> {
-    // By bundle, of which there are no more than directions.
+    // By link type, of which there are no more than directions.
     let mut carried = vec![Fields::from_iter(group_field); topology.directions()];
     loop {
         let before = carried.clone();
         for input in variants.iter_mut().flat_map(|variant| variant.inputs.iter_mut().rev()) {
             for direction in input.routes.iter().filter_map(|route| route.port.direction()) {
-                input.kept.extend(&carried[topology.bundle(direction)]);
+                input.kept.extend(&carried[topology.link_type(direction)]);
             }
             if let Port::Link(direction) = input.port {
-                carried[topology.bundle(direction)].extend(input.tested.union(&input.kept));
+                carried[topology.link_type(direction)].extend(input.tested.union(&input.kept));
             }
         }
         if carried == before {
             return Direction::all(carried.len())
-                .map(|direction| carried[topology.bundle(direction)].clone())
+                .map(|direction| carried[topology.link_type(direction)].clone())
                 .collect();
         }
     }

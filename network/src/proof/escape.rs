@@ -39,10 +39,11 @@ impl Extended<'_> {
         let (input, address) = (Port::Local(0, TrafficClass(0)), self.sorted[place]);
         let behind = |route: Route| self.topology.behind(router, route.port);
         let route = self.routing.route(router, input, address);
-        let escape = behind(route)
-            .map(|own| own.0.index() * self.classes + usize::from(route.class.after(0)));
+        let escape = behind(route).map(|(channel, _, _)| {
+            channel.index() * self.classes + usize::from(route.class.after(0))
+        });
         let onward = self.routing.open_options(router, address).filter_map(behind);
-        escape.into_iter().chain(onward.map(|own| self.packet(own.1, place))).collect()
+        escape.into_iter().chain(onward.map(|(_, router, _)| self.packet(router, place))).collect()
     }
 }
 

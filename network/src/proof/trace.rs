@@ -133,11 +133,13 @@ impl Trace {
         trace.firings.iter_mut().for_each(sort_out);
         let copies = Vec::from_iter(twins.into_iter().map(|(router, first, input)| {
             let all = &trace.firings[router.index()];
-            let own = &all[all.partition_point(|firing| firing.input < first)..];
-            let own = own.iter().take_while(|firing| firing.input == first);
-            (router, Vec::from_iter(own.map(|firing| Firing { input, ..*firing })))
+            let rest = &all[all.partition_point(|firing| firing.input < first)..];
+            let firings = rest.iter().take_while(|firing| firing.input == first);
+            (router, Vec::from_iter(firings.map(|firing| Firing { input, ..*firing })))
         }));
-        copies.into_iter().for_each(|(router, own)| trace.firings[router.index()].extend(own));
+        for (router, copied) in copies {
+            trace.firings[router.index()].extend(copied);
+        }
         trace.firings.iter_mut().for_each(sort_out);
         trace
     }
@@ -146,7 +148,7 @@ impl Trace {
     pub fn uses(&self, channel: ChannelId) -> bool {
         self.carried[channel.index() * self.per_channel..][..self.per_channel]
             .iter()
-            .any(|own| !own.is_empty())
+            .any(|fired| !fired.is_empty())
     }
 
     /// The places among the sorted addresses that a class of a channel carries, in any traffic class.

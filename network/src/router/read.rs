@@ -198,8 +198,9 @@ impl Choices {
             (is_other(keys::DEADLOCK, "avoid"), keys::DEADLOCK, "no flit waits in a deflecting network, so it cannot deadlock"),
             (self.has_groups, keys::GROUPS, "a fork holds a packet, and a deflecting router has no buffers"),
         ];
-        refusals
-            .into_iter()
-            .try_for_each(|(applies, key, cause)| config.refuse_if(applies, key, cause, &[]))
+        for (applies, key, cause) in refusals {
+            config.refuse_if(applies, key, cause, &[])?;
+        }
+        Ok(())
     }
 }

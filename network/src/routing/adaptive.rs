@@ -27,7 +27,9 @@ pub(crate) fn minimal(
 ) -> Routing {
     let mut routing = from_any_side(topology, axes, escapes.unwrap_or_default());
     routing.has_escape_vcs = escapes.is_some();
-    routing.classes.iter_mut().for_each(|classes| *classes += u8::from(escapes.is_some()));
+    for classes in &mut routing.classes {
+        *classes += u8::from(escapes.is_some());
+    }
     for (field, axis) in axes.iter().enumerate() {
         let options = AxisRules::new(topology, axis, field, &mut routing).closer();
         routing.options.extend(options);
@@ -56,7 +58,9 @@ pub(crate) fn by_heading(
             rule
         }));
     }
-    directions(&axes[1]).for_each(|way| routing.classes[way.index()] += u8::from(has_two_classes));
+    for way in directions(&axes[1]) {
+        routing.classes[way.index()] += u8::from(has_two_classes);
+    }
     routing
 }
 

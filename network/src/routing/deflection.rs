@@ -12,7 +12,9 @@ pub(crate) fn routing(topology: &Topology, axes: &[Axis]) -> Routing {
     let of_senders = routing.rules[topology.directions()].clone();
     for (field, axis) in axes.iter().enumerate() {
         let earlier = of_senders.iter().take_while(|rule| rule.guards[0].field < field).count();
-        directions(axis).for_each(|way| routing.rules[way.index()] = of_senders[earlier..].into());
+        for way in directions(axis) {
+            routing.rules[way.index()] = of_senders[earlier..].into();
+        }
     }
     routing
 }

@@ -35,10 +35,9 @@ pub(crate) fn read_order(
     axes.sort_by_cached_key(|axis| order.iter().position(|&d| d as usize == axis.dimension));
     // Under traffic that mirrors the axes, a packet that ties in both then stays with the packets
     // that it came with, and does not cross those that came the other way.
-    axes.iter_mut()
-        .skip(1)
-        .step_by(2)
-        .for_each(|axis| axis.swaps_ties = vc_choice == VcChoice::Any);
+    for axis in axes.iter_mut().skip(1).step_by(2) {
+        axis.swaps_ties = vc_choice == VcChoice::Any;
+    }
     Ok(axes)
 }
 
@@ -138,7 +137,9 @@ impl<'a> AxisRules<'a> {
     /// The constant of a name, which is added if it is new.
     pub fn constant(&mut self, stem: &str, of_coordinate: impl Fn(u32) -> u32) -> Operand {
         let name = format!("{stem}_{}", self.axis.name);
-        if let Some(known) = self.routing.constants.iter().position(|own| own.name == name) {
+        if let Some(known) =
+            self.routing.constants.iter().position(|constant| constant.name == name)
+        {
             return Operand::Constant(known);
         }
         let routers = RouterId::all(self.topology.routers());

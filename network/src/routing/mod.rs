@@ -229,7 +229,8 @@ impl Routing {
     #[inline]
     pub(crate) fn decide(&self, router: RouterId, input: Port, address: Address) -> usize {
         let first = self.entry(router, input, address);
-        let takes = |rule: &Rule| rule.guards.iter().all(|own| self.passes(own, router, address));
+        let takes =
+            |rule: &Rule| rule.guards.iter().all(|guard| self.passes(guard, router, address));
         first + self.rules(input)[first..].iter().position(takes).expect("the rules leave no gap")
     }
 

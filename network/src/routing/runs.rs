@@ -24,10 +24,11 @@ impl Routing {
         for (number, Rule { guards, .. }) in (self.rules(input).len()..).zip(&self.options) {
             let mut start = range.start;
             while let Some(&first) = sorted[..range.end].get(start) {
-                let changes = guards.iter().map(|own| self.guard_change(own, router, first));
+                let changes = guards.iter().map(|guard| self.guard_change(guard, router, first));
                 let change = changes.min().unwrap_or(Address(u64::MAX));
-                let end = start + sorted[start..range.end].partition_point(|own| *own < change);
-                if guards.iter().all(|own| self.passes(own, router, first)) {
+                let end =
+                    start + sorted[start..range.end].partition_point(|address| *address < change);
+                if guards.iter().all(|guard| self.passes(guard, router, first)) {
                     visit(number, start..end);
                 }
                 start = end;
@@ -89,12 +90,17 @@ impl Routing {
         let of_guard = |guard: &Guard| self.guard_change(guard, router, address);
         // An earlier rule stays shut for as long as any guard that shuts it does.
         let opens = |rule: &Rule| {
-            rule.guards.iter().filter(|own| !self.passes(own, router, address)).map(of_guard).max()
+            rule.guards
+                .iter()
+                .filter(|guard| !self.passes(guard, router, address))
+                .map(of_guard)
+                .max()
         };
         let rules = self.rules(input);
         let earlier = rules[self.entry(router, input, address)..taken].iter().filter_map(opens);
-        let own = rules[taken].guards.iter().filter(|own| own.comparison != Comparison::Entry);
+        let comparisons =
+            rules[taken].guards.iter().filter(|guard| guard.comparison != Comparison::Entry);
         let entry = self.table_of(input).map(|_| self.fields[0].step(address, 1));
-        earlier.chain(own.map(of_guard)).chain(entry).min().unwrap_or(Address(u64::MAX))
+        earlier.chain(comparisons.map(of_guard)).chain(entry).min().unwrap_or(Address(u64::MAX))
     }
 }

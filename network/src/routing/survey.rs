@@ -20,8 +20,10 @@ impl Lengths {
     /// Those of routes that are shortest by their making.
     pub(crate) fn shortest(topology: &Topology) -> Self {
         // A lone endpoint has no other to be distant from, and still crosses every stage.
-        let stages =
-            topology.staged().filter(|own| !own.is_folded).map_or(1, |own| own.stages.len());
+        let stages = topology
+            .staged()
+            .filter(|staged| !staged.is_folded)
+            .map_or(1, |staged| staged.stages.len());
         let longest_route = topology.figures().diameter.max(stages as u32 - 1);
         Lengths { longest_route, stretch: 1.0, max_stretch: 1.0 }
     }
@@ -47,7 +49,7 @@ impl Survey {
             let is_here = |to: &&EndpointId| topology.attachments[to.index()].exit.router == stop;
             let mut distances = None;
             for &to in topology.endpoints_at(stop).iter().filter(is_here) {
-                for group in senders.iter().filter(|own| own.reach.has(to)) {
+                for group in senders.iter().filter(|group| group.reach.has(to)) {
                     let (mut router, mut input) = (group.router, Port::Local(0, TrafficClass(0)));
                     let mut length = loop {
                         let route = routing.route(router, input, routing.addresses[to.index()]);

@@ -40,7 +40,7 @@ pub struct VcPolicy {
 fn static_vcs(topology: &Topology, routing: &Routing, vcs: u32) -> Vec<u32> {
     let Some(grid) = topology.grid() else {
         let sum =
-            |&address: &Address| routing.fields.iter().map(|own| own.of(address)).sum::<u32>();
+            |&address: &Address| routing.fields.iter().map(|field| field.of(address)).sum::<u32>();
         return routing.addresses.iter().map(|address| sum(address) % vcs).collect();
     };
     // Weights that share no factor with the VC count spread every row and every column of
@@ -62,7 +62,7 @@ fn static_vcs(topology: &Topology, routing: &Routing, vcs: u32) -> Vec<u32> {
 impl VcPolicy {
     pub(crate) fn new(topology: &Topology, routing: &Routing, vcs: u8, choice: VcChoice) -> Self {
         let static_vcs =
-            static_vcs(topology, routing, vcs.into()).into_iter().map(|own| Vc(own as u8));
+            static_vcs(topology, routing, vcs.into()).into_iter().map(|vc| Vc(vc as u8));
         let (traffic_classes, classes) = (topology.classes, routing.classes.clone());
         let has_escape_vcs = routing.has_escape_vcs;
         VcPolicy {

@@ -91,14 +91,16 @@ impl Topology {
                     MAX_ENDPOINTS as u32,
                     "endpoints",
                 )?;
-                (key, (0..count).map(|own| own / each).collect())
+                (key, (0..count).map(|endpoint| endpoint / each).collect())
             }
             _ => {
                 let key = keys::endpoint::ROUTER;
                 let numbered = (0..).zip(records);
                 (
                     key,
-                    numbered.map(|(own, table)| table.number(key).unwrap_or(own / each)).collect(),
+                    numbered
+                        .map(|(endpoint, table)| table.number(key).unwrap_or(endpoint / each))
+                        .collect(),
                 )
             }
         };
@@ -121,9 +123,9 @@ impl Topology {
                 None,
             ));
         }
-        let ends = |own| {
+        let ends = |endpoint| {
             [&staged.inputs, &staged.outputs]
-                .map(|all| all.get(own).map(|at: &RouterId| at.0.into()))
+                .map(|all| all.get(endpoint).map(|at: &RouterId| at.0.into()))
         };
         let count = if records.is_empty() { most } else { records.len() };
         Ok((self.size_key(), (0..count).map(ends).collect()))
@@ -142,7 +144,7 @@ impl Topology {
         };
         let (entry, exit) = (seat(input.or(output))?, seat(output.or(input))?);
         let works = [entry, exit].iter().all(|seat| !self.has_failed(seat.router));
-        let [can_send, can_receive] = [input, output].map(|own| works && own.is_some());
+        let [can_send, can_receive] = [input, output].map(|seat| works && seat.is_some());
         self.attachments.push(Attachment { entry, exit, can_send, can_receive });
         Ok(())
     }

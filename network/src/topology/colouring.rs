@@ -13,7 +13,7 @@ pub fn colour(edges: &[[u32; 2]], nodes: usize, colours: usize) -> Vec<u32> {
     for edge in 0..edges.len() as u32 {
         let free = [0, 1].map(|side| {
             (0..colours)
-                .find(|&own| owner[side][slot(edge, side, own)] == NONE)
+                .find(|&colour| owner[side][slot(edge, side, colour)] == NONE)
                 .expect("a node has room")
         });
         // The right node gets the left one's colour free, by a swap along the path of the two colours.

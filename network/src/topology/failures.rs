@@ -33,8 +33,9 @@ impl Topology {
             return Err(config.error(keys::FAILED_LINKS, &cause, None));
         }
         let cut: HashSet<_> = links.iter().map(|ends| link(ends[0], ends[1])).collect();
-        let is_broken =
-            |own: &&Channel| cut.contains(&link_of(own)) || self.touches_failed_router(own);
+        let is_broken = |channel: &&Channel| {
+            cut.contains(&link_of(channel)) || self.touches_failed_router(channel)
+        };
         (self.broken, self.channels) = self.channels.iter().partition(is_broken);
         Ok(())
     }

@@ -24,8 +24,9 @@ pub struct Figures {
 
 /// The pairs of routers that some channels join, in order, and each with the lower first.
 pub(super) fn links<'a>(channels: impl Iterator<Item = &'a Channel>) -> Vec<[RouterId; 2]> {
-    let mut links =
-        Vec::from_iter(channels.map(|own| [own.from.min(own.to), own.from.max(own.to)]));
+    let mut links = Vec::from_iter(
+        channels.map(|channel| [channel.from.min(channel.to), channel.from.max(channel.to)]),
+    );
     links.sort_unstable();
     links.dedup();
     links
@@ -74,9 +75,12 @@ impl Topology {
         }
         let (mut longest, mut total, mut pairs) = (0, 0, 0);
         for to in RouterId::all(self.routers()).filter(|to| receivers[to.index()] > 0) {
-            let mut counts = Vec::from_iter(senders.iter().map(|own| own * receivers[to.index()]));
-            for own in self.endpoints_at(to).iter().map(|own| self.attachments[own.index()]) {
-                counts[own.entry.router.index()] -= u32::from(own.can_send && own.can_receive);
+            let mut counts =
+                Vec::from_iter(senders.iter().map(|count| count * receivers[to.index()]));
+            for at in
+                self.endpoints_at(to).iter().map(|endpoint| self.attachments[endpoint.index()])
+            {
+                counts[at.entry.router.index()] -= u32::from(at.can_send && at.can_receive);
             }
             for (distance, count) in self.distances_to(to).into_iter().zip(counts) {
                 if count > 0 && distance != UNREACHABLE {

@@ -27,7 +27,7 @@ pub struct Channel {
 pub(super) struct Way {
     pub output: String,
     pub input: String,
-    pub bundle: u8,
+    pub link_type: u8,
 }
 
 /// What is known of a graph beyond its channels, and can be routed by.
@@ -99,7 +99,9 @@ impl<'a> Direct<'a> {
         let (forward, mut back) =
             (self.lists(neighbours)?, vec![Vec::new(); self.routers as usize]);
         for (from, list) in (0..).zip(&forward) {
-            list.iter().for_each(|&to| back[to as usize].push(from));
+            for &to in list {
+                back[to as usize].push(from);
+            }
         }
         self.one_way(layout, |at| forward[at as usize].iter().chain(&back[at as usize]).copied())
     }
@@ -118,7 +120,7 @@ impl<'a> Direct<'a> {
                 list.push(to);
                 arrivals[to as usize] += 1;
                 let ports = [(list.len(), from), (arrivals[to as usize], to)];
-                if let Some((_, router)) = ports.into_iter().find(|own| own.0 > MAX_PORTS) {
+                if let Some((_, router)) = ports.into_iter().find(|(count, _)| *count > MAX_PORTS) {
                     let name = self.key.name;
                     let cause = format!(
                         "`{name}` takes router {router} past the limit of {MAX_PORTS} ports"
@@ -134,7 +136,9 @@ impl<'a> Direct<'a> {
 impl Graph {
     /// The two channels of a link have one port number at each of its ends.
     fn of_lists(lists: &[Vec<u32>], layout: Layout) -> Self {
-        let port = |at: u32, other: u32| lists[at as usize].iter().position(|&own| own == other);
+        let port = |at: u32, other: u32| {
+            lists[at as usize].iter().position(|&neighbour| neighbour == other)
+        };
         let pairs =
             (0..).zip(lists).flat_map(|(from, list)| list.iter().map(move |&to| (from, to)));
         let mut taken = vec![0u128; lists.len()];
@@ -153,9 +157,10 @@ impl Graph {
             }
         };
         let channels = Vec::from_iter(pairs.map(channel));
-        let ports = channels.iter().map(|own| own.output.max(own.input).index() + 1).max();
+        let ports =
+            channels.iter().map(|channel| channel.output.max(channel.input).index() + 1).max();
         let name = |port| format!("port{port}");
-        let way = |port| Way { output: name(port), input: name(port), bundle: 0 };
+        let way = |port| Way { output: name(port), input: name(port), link_type: 0 };
         let ways = (0..ports.unwrap_or(0)).map(way).collect();
         Graph { routers: lists.len(), channels, ways, structure: Structure::Other, layout }
     }

@@ -91,19 +91,25 @@ impl Grid {
     fn new(dimensions: &[(u32, Wrap)], has_letters: bool) -> Self {
         let mut axes = Vec::new();
         let (mut stride, mut directions) = (1, 0);
-        for (dimension, &(side, wrap)) in dimensions.iter().enumerate().filter(|own| own.1.0 > 1) {
+        for (dimension, &(side, wrap)) in
+            dimensions.iter().enumerate().filter(|&(_, &(side, _))| side > 1)
+        {
             let name = match ["x", "y", "z"].get(dimension) {
                 Some(letter) if has_letters => letter.to_string(),
                 _ => format!("d{dimension}"),
             };
-            // With one port across each side of 2, all routers of a hypercube have one shape.
+            // With one port across each side of 2, all routers of a hypercube have one variant.
             let wrap = if side == 2 { Wrap::OneWay } else { wrap };
             let forward = Direction(directions);
             axes.push(Axis { dimension, name, side, wrap, forward, swaps_ties: false, stride });
             stride *= side;
             directions += if wrap == Wrap::OneWay { 1 } else { 2 };
         }
-        Grid { sides: dimensions.iter().map(|own| own.0).collect(), axes, routers: stride as usize }
+        Grid {
+            sides: dimensions.iter().map(|(side, _)| *side).collect(),
+            axes,
+            routers: stride as usize,
+        }
     }
 
     /// What a title says before the kind, such as `4x4`.
@@ -129,9 +135,13 @@ impl Grid {
                 "z" => ["up", "down"].map(String::from),
                 _ => [format!("{name}_up"), format!("{name}_down")],
             };
-            ways.push(Way { output: high.clone(), input: low.clone(), bundle: ways.len() as u8 });
+            ways.push(Way {
+                output: high.clone(),
+                input: low.clone(),
+                link_type: ways.len() as u8,
+            });
             if axis.wrap != Wrap::OneWay {
-                ways.push(Way { output: low, input: high, bundle: ways.len() as u8 });
+                ways.push(Way { output: low, input: high, link_type: ways.len() as u8 });
             }
         }
         ways

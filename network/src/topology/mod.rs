@@ -101,7 +101,7 @@ impl Topology {
             Structure::Staged(staged) => format!("{}-input", staged.inputs.len()),
             Structure::Other => format!("{}-router", self.routers()),
         };
-        let links = self.broken.iter().filter(|own| !self.touches_failed_router(own));
+        let links = self.broken.iter().filter(|channel| !self.touches_failed_router(channel));
         let failures = [(self.failed.len(), "router"), (figures::links(links).len(), "link")];
         let failures = failures.into_iter().filter(|(count, _)| *count > 0);
         let failures = Vec::from_iter(failures.map(|(count, noun)| counted(count, noun)));
@@ -150,9 +150,9 @@ impl Topology {
         self.graph.ways.len()
     }
 
-    /// The bundle of a direction. A channel's two directions are in one, and have the same wires.
-    pub fn bundle(&self, direction: Direction) -> usize {
-        self.graph.ways[direction.index()].bundle.into()
+    /// The link type of a direction. A channel's two directions are in one, and have the same wires.
+    pub fn link_type(&self, direction: Direction) -> usize {
+        self.graph.ways[direction.index()].link_type.into()
     }
 
     /// The endpoints that enter or leave at a router, by rank.
@@ -193,7 +193,7 @@ impl Topology {
 
     /// The channel from one router to another.
     pub fn between(&self, from: RouterId, to: RouterId) -> Option<ChannelId> {
-        self.departures(from).iter().copied().find(|&own| self.channel(own).to == to)
+        self.departures(from).iter().copied().find(|&channel| self.channel(channel).to == to)
     }
 
     /// The channel behind a router's output, with the router and the input at its far end.
@@ -207,7 +207,9 @@ impl Topology {
     /// The fewest channels from each router to one.
     pub fn distances_to(&self, router: RouterId) -> Vec<u16> {
         let before = |at: usize| {
-            self.arrivals(RouterId(at as _)).iter().map(|&own| self.channel(own).from.index())
+            self.arrivals(RouterId(at as _))
+                .iter()
+                .map(|&channel| self.channel(channel).from.index())
         };
         Search::new(self.routers(), [router.index()], before).depths
     }

@@ -128,7 +128,7 @@ impl Builder {
         Builder::new(resolver, keys::TERMINALS, vec![stage; stages as usize])
     }
 
-    /// Adds the next bundle of channels, from one stage to another, with what the ports at its two
+    /// Adds the next link type of channels, from one stage to another, with what the ports at its two
     /// ends are called. Each channel is its switch and port at one end, and at the other.
     pub fn join(
         &mut self,
@@ -146,11 +146,11 @@ impl Builder {
                 input: Direction((first + far.1) as u8),
             });
         }
-        let bundle = self.ways.last().map_or(0, |last| last.bundle + 1);
+        let link_type = self.ways.last().map_or(0, |last| last.link_type + 1);
         let way = |port| Way {
             output: format!("{output}{port}"),
             input: format!("{input}{port}"),
-            bundle,
+            link_type,
         };
         self.ways.extend((0..ports).map(way));
     }
@@ -165,7 +165,7 @@ impl Builder {
         let (near, far) = (self.stages[stage], self.stages[stage + 1]);
         let ends = |line| {
             [(line, near.outputs), (wire(line), far.inputs)]
-                .map(|(own, ports)| (own / ports, own % ports))
+                .map(|(line, ports)| (line / ports, line % ports))
         };
         self.join_next(stage, (0..near.switches * near.outputs).map(ends));
     }
@@ -178,12 +178,12 @@ impl Builder {
         wire: impl Fn(u32, u32) -> u32,
     ) -> Graph {
         let last = self.stages.len() - 1;
-        for stage in self.ways.last().map_or(0, |way| usize::from(way.bundle) + 1)..last {
+        for stage in self.ways.last().map_or(0, |way| usize::from(way.link_type) + 1)..last {
             self.join_lines(stage, |line| wire(stage as u32 + 1, line));
         }
         let (near, far) = (self.stages[0], self.stages[last]);
-        let inputs =
-            (0..near.switches * near.inputs).map(|own| self.router(0, wire(0, own) / near.inputs));
+        let inputs = (0..near.switches * near.inputs)
+            .map(|input| self.router(0, wire(0, input) / near.inputs));
         let mut outputs = vec![RouterId(0); (far.switches * far.outputs) as usize];
         for line in 0..outputs.len() as u32 {
             outputs[wire(last as u32 + 1, line) as usize] = self.router(last, line / far.outputs);
@@ -195,7 +195,7 @@ impl Builder {
     /// Puts `each` endpoints on every switch of the first stage, both ways.
     pub fn fold(self, steering: impl Steering + 'static, each: u32) -> Graph {
         let ends = Vec::from_iter(
-            (0..self.stages[0].switches * each).map(|own| self.router(0, own / each)),
+            (0..self.stages[0].switches * each).map(|input| self.router(0, input / each)),
         );
         self.finish(steering, [ends.clone(), ends], true)
     }

@@ -14,7 +14,7 @@ pub(crate) fn ranks(topology: &Topology) -> Column {
     ("dest_local".into(), ranks.iter().max().map_or(1, |last| *last as usize + 1), ranks)
 }
 
-/// What a kind writes its rules with. A *bundle* is the channels from one stage to another.
+/// What a kind writes its rules with. A *link type* is the channels from one stage to another.
 pub(crate) struct Tags<'a> {
     topology: &'a Topology,
     staged: &'a Staged,
@@ -22,7 +22,7 @@ pub(crate) struct Tags<'a> {
     permutation: Option<&'a [u32]>,
     pub columns: RefCell<Vec<Column>>,
     pub constants: RefCell<Vec<Constant>>,
-    /// For the flits that come by a bundle, or else from an endpoint.
+    /// For the flits that come by a link type, or else from an endpoint.
     rules: Vec<(Option<usize>, Vec<Rule>)>,
 }
 
@@ -41,13 +41,13 @@ impl<'a> Tags<'a> {
 
     /// The rules for flits that arrive in each direction, and last for those from endpoints.
     pub fn rules_by_input(&self) -> Vec<Vec<Rule>> {
-        let bundles =
-            Direction::all(self.topology.directions()).map(|way| Some(self.topology.bundle(way)));
+        let link_types = Direction::all(self.topology.directions())
+            .map(|way| Some(self.topology.link_type(way)));
         let of_input = |input| {
-            let lists = self.rules.iter().filter(|(bundle, _)| *bundle == input);
+            let lists = self.rules.iter().filter(|(link_type, _)| *link_type == input);
             lists.flat_map(|(_, rules)| rules.clone()).collect()
         };
-        bundles.chain([None]).map(of_input).collect()
+        link_types.chain([None]).map(of_input).collect()
     }
 
     pub fn for_each_endpoint(&self, value: impl Fn(u32) -> u32) -> Vec<u32> {
@@ -57,7 +57,9 @@ impl<'a> Tags<'a> {
     /// A field of `count` values, given each endpoint's. One that the header already has is not added again.
     pub fn field(&self, name: String, count: u32, values: Vec<u32>) -> usize {
         let mut columns = self.columns.borrow_mut();
-        let known = columns.iter().position(|own| own.1 == count as usize && own.2 == values);
+        let known = columns.iter().position(|(_, known_count, known_values)| {
+            *known_count == count as usize && *known_values == values
+        });
         known.unwrap_or_else(|| {
             columns.push((name, count as usize, values));
             columns.len() - 1
@@ -73,14 +75,16 @@ impl<'a> Tags<'a> {
         Operand::Constant(constants.len() - 1)
     }
 
-    fn first_direction(&self, bundle: usize) -> u8 {
+    fn first_direction(&self, link_type: usize) -> u8 {
         let mut all = Direction::all(self.topology.directions());
-        all.find(|&own| self.topology.bundle(own) == bundle).expect("the kind made the bundle").0
+        all.find(|&direction| self.topology.link_type(direction) == link_type)
+            .expect("the kind made the link type")
+            .0
     }
 
-    /// Sends the flits whose fields equal some operands to a port of a bundle.
-    pub fn rule(&self, bundle: usize, port: u32, equal: &[(usize, Operand)]) -> Rule {
-        let port = Port::Link(Direction(self.first_direction(bundle) + port as u8));
+    /// Sends the flits whose fields equal some operands to a port of a link type.
+    pub fn rule(&self, link_type: usize, port: u32, equal: &[(usize, Operand)]) -> Rule {
+        let port = Port::Link(Direction(self.first_direction(link_type) + port as u8));
         Rule {
             name: format!("go_{}", self.topology.output_name(port)),
             guards: equal.iter().map(|&(field, operand)| Guard::equal(field, operand)).collect(),
@@ -94,12 +98,12 @@ impl<'a> Tags<'a> {
         delivery_rules(self.field(name, count as u32, values), count)
     }
 
-    /// Gives the rules for the flits that come by a bundle, or else from an endpoint.
-    pub fn set(&mut self, bundle: Option<usize>, rules: Vec<Rule>) {
-        self.rules.push((bundle, rules));
+    /// Gives the rules for the flits that come by a link type, or else from an endpoint.
+    pub fn set(&mut self, link_type: Option<usize>, rules: Vec<Rule>) {
+        self.rules.push((link_type, rules));
     }
 
-    /// The same for a stage of a one-way network, whose outputs are the bundle of its number.
+    /// The same for a stage of a one-way network, whose outputs are the link type of its number.
     pub fn set_stage(&mut self, stage: usize, rules: Vec<Rule>) {
         self.set(stage.checked_sub(1), rules);
     }
@@ -118,7 +122,8 @@ impl<'a> Tags<'a> {
         for stage in first..last {
             let port = |at: &Attachment| {
                 let back = |router| topology.channel(topology.arrivals(router)[0]);
-                let channel = (stage + 1..last).fold(back(at.exit.router), |own, _| back(own.from));
+                let channel =
+                    (stage + 1..last).fold(back(at.exit.router), |channel, _| back(channel.from));
                 u32::from(channel.output.0 - self.first_direction(stage))
             };
             let ports =

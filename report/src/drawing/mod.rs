@@ -34,8 +34,8 @@ impl State {
     fn new(has_failed: bool, is_on_route: bool) -> Self {
         [(has_failed, State::Failed), (is_on_route, State::OnRoute)]
             .iter()
-            .find(|own| own.0)
-            .map_or(State::Plain, |own| own.1)
+            .find(|(is_so, _)| *is_so)
+            .map_or(State::Plain, |(_, state)| *state)
     }
 
     fn class(self) -> &'static str {
@@ -102,14 +102,22 @@ impl Drawing {
         let on_route: HashSet<_> = route
             .channels
             .iter()
-            .map(|&own| topology.channel(own))
-            .map(|own| (own.from, own.to))
+            .map(|&id| topology.channel(id))
+            .map(|channel| (channel.from, channel.to))
             .collect();
         let visited: HashSet<_> = on_route
             .iter()
-            .map(|own| own.1)
-            .chain(route.ends[0].iter().map(|own| topology.attachments[own.index()].entry.router))
-            .chain(route.ends[1].iter().map(|own| topology.attachments[own.index()].exit.router))
+            .map(|(_, to)| *to)
+            .chain(
+                route.ends[0]
+                    .iter()
+                    .map(|endpoint| topology.attachments[endpoint.index()].entry.router),
+            )
+            .chain(
+                route.ends[1]
+                    .iter()
+                    .map(|endpoint| topology.attachments[endpoint.index()].exit.router),
+            )
             .collect();
         let is_staged = topology.staged().is_some();
         let has_notes = !is_staged && !topology.has_default_endpoints();
@@ -128,9 +136,10 @@ impl Drawing {
         let channels = topology
             .channels
             .iter()
-            .map(|own| (own, false))
-            .chain(topology.broken.iter().map(|own| (own, true)));
-        let all: HashSet<_> = channels.clone().map(|(own, _)| (own.from, own.to)).collect();
+            .map(|channel| (channel, false))
+            .chain(topology.broken.iter().map(|channel| (channel, true)));
+        let all: HashSet<_> =
+            channels.clone().map(|(channel, _)| (channel.from, channel.to)).collect();
         let edge = |(&Channel { from, to, .. }, has_failed): (&Channel, bool)| {
             let is_one_way = !all.contains(&(to, from));
             let state = State::new(
@@ -153,7 +162,7 @@ impl Drawing {
         let mut drawing = Drawing { title, size: [0.0; 2], is_staged, nodes, edges };
         drawing.add_terminals(topology, &route.ends);
         drawing.edges.sort_by_key(|edge| edge.state);
-        drawing.finish(topology.staged().map(|own| usize::from(own.is_folded)))
+        drawing.finish(topology.staged().map(|staged| usize::from(staged.is_folded)))
     }
 
     /// Puts an indirect network's inputs on its left and its outputs on its right, or both below a tree.
@@ -163,16 +172,17 @@ impl Drawing {
         for side in 0..2 - usize::from(staged.is_folded) {
             let stage = &staged.stages[side * (staged.stages.len() - 1)];
             let routers = topology.attachments.iter().map(|at| [at.entry, at.exit][side].router);
-            let own = Vec::from_iter(
+            let members = Vec::from_iter(
                 EndpointId::all(usize::from(u16::MAX))
                     .zip(routers)
-                    .filter(|own| stage.contains(&own.1.0)),
+                    .filter(|(_, router)| stage.contains(&router.0)),
             );
-            let pitch = ((high[along] - low[along] + SCALE) / own.len() as f64).max(0.3 * SCALE);
-            for (place, &(endpoint, router)) in own.iter().enumerate() {
+            let pitch =
+                ((high[along] - low[along] + SCALE) / members.len() as f64).max(0.3 * SCALE);
+            for (place, &(endpoint, router)) in members.iter().enumerate() {
                 let mut at = [[low[0] - 1.6 * SCALE, high[0] + 1.6 * SCALE][side], high[1] + SCALE];
                 at[along] = (low[along] + high[along] + pitch * (2 * place + 1) as f64
-                    - pitch * own.len() as f64)
+                    - pitch * members.len() as f64)
                     / 2.0;
                 let is_end = route[side].contains(&endpoint)
                     || staged.is_folded && route[1].contains(&endpoint);
@@ -211,7 +221,8 @@ impl Drawing {
 
     fn bounds(&self) -> [Point; 2] {
         let extreme = |pick: fn(f64, f64) -> f64| {
-            [0, 1].map(|axis| self.nodes.iter().map(|own| own.at[axis]).reduce(pick).unwrap_or(0.0))
+            [0, 1]
+                .map(|axis| self.nodes.iter().map(|node| node.at[axis]).reduce(pick).unwrap_or(0.0))
         };
         [extreme(f64::min), extreme(f64::max)]
     }
@@ -221,15 +232,17 @@ impl Drawing {
         let [low, high] = self.bounds();
         let width = (high[0] - low[0] + 2.0 * MARGIN).max(8.0 * self.title.len() as f64 + MARGIN);
         let shift = [(width - low[0] - high[0]) / 2.0, MARGIN + TITLE_HEIGHT - low[1]];
-        self.nodes
-            .iter_mut()
-            .for_each(|node| node.at = [0, 1].map(|axis| (node.at[axis] + shift[axis]).round()));
+        for node in &mut self.nodes {
+            node.at = [0, 1].map(|axis| (node.at[axis] + shift[axis]).round());
+        }
         self.size = [width, high[1] + shift[1] + MARGIN].map(f64::round);
         match across {
             Some(across) => strokes::between_ports(&mut self.nodes, &mut self.edges, across),
             None => {
                 let strokes = Strokes::new(&self.nodes);
-                self.edges.iter_mut().for_each(|edge| edge.path = strokes.round_others(edge.ends));
+                for edge in &mut self.edges {
+                    edge.path = strokes.round_others(edge.ends);
+                }
             }
         }
         self

@@ -46,7 +46,7 @@ fn rows(sides: &[u32]) -> Vec<[f64; 2]> {
         let copy = |along: u32| {
             places
                 .iter()
-                .map(move |own| [0, 1].map(|axis| own[axis] + step[axis] * f64::from(along)))
+                .map(move |point| [0, 1].map(|axis| point[axis] + step[axis] * f64::from(along)))
         };
         places = (0..side).flat_map(copy).collect();
         extent = [0, 1].map(|axis| extent[axis] + step[axis] * f64::from(side - 1));

@@ -25,15 +25,16 @@ pub fn places(topology: &Topology) -> Vec<[f64; 2]> {
             .sum()
     };
     let starts = (WORK / (PASSES as usize * pairs.len().max(1))).clamp(1, 16) as u64;
-    let layouts =
-        (0..starts).map(|seed| settle(routers, &pairs, seed)).map(|own| (stress(&own), own));
+    let layouts = (0..starts)
+        .map(|seed| settle(routers, &pairs, seed))
+        .map(|places| (stress(&places), places));
     let (_, places) = layouts.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a start");
 
     // Turned so that it lies along the page, and large enough to give each router room.
     let mean = |of: &dyn Fn(&[f64; 2]) -> f64| places.iter().map(of).sum::<f64>() / routers as f64;
-    let (x, y) = (mean(&|own| own[0]), mean(&|own| own[1]));
+    let (x, y) = (mean(&|point| point[0]), mean(&|point| point[1]));
     let [xx, yy, xy] = [(0, 0), (1, 1), (0, 1)]
-        .map(|(a, b)| mean(&|own| (own[a] - [x, y][a]) * (own[b] - [x, y][b])));
+        .map(|(a, b)| mean(&|point| (point[a] - [x, y][a]) * (point[b] - [x, y][b])));
     let (sin, cos) = (0.5 * (2.0 * xy).atan2(xx - yy)).sin_cos();
     let scale = LINK_LENGTH.max((routers as f64 / 4.0 / (xx + yy).max(0.25)).sqrt());
     let mut places = Vec::from_iter(
@@ -57,7 +58,7 @@ fn pairs(topology: &Topology) -> Vec<Pair> {
     let mut pairs = Vec::new();
     for start in 0..neighbours.len() {
         let Search { order, depths } =
-            Search::new(neighbours.len(), [start], |own| neighbours[own].iter().copied());
+            Search::new(neighbours.len(), [start], |node| neighbours[node].iter().copied());
         let beyond = order.last().map_or(0, |&farthest| depths[farthest]) + 2;
         let distance = |depth: u16| f32::from(if depth == UNREACHABLE { beyond } else { depth });
         pairs.extend((0..start).map(|other| (start as u16, other as u16, distance(depths[other]))));
@@ -90,9 +91,9 @@ fn settle(routers: usize, pairs: &[Pair], seed: u64) -> Vec<[f64; 2]> {
     for pass in 0..PASSES {
         let step = first * (0.02 / first).powf(f64::from(pass) / f64::from(PASSES - 1));
         let (early, late) = pairs.split_at(mix(pass as u64) as usize % pairs.len().max(1));
-        late.iter()
-            .chain(early)
-            .for_each(|&pair| pull(&mut places, pair, (step / f64::from(pair.2).powi(2)).min(1.0)));
+        for &pair in late.iter().chain(early) {
+            pull(&mut places, pair, (step / f64::from(pair.2).powi(2)).min(1.0));
+        }
     }
     places
 }

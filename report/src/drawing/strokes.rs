@@ -30,34 +30,37 @@ pub struct Strokes<'a> {
 }
 
 fn square(at: Point) -> [i32; 2] {
-    at.map(|own| (own / SCALE).floor() as i32)
+    at.map(|coordinate| (coordinate / SCALE).floor() as i32)
 }
 
 impl<'a> Strokes<'a> {
     pub fn new(nodes: &'a [Node]) -> Self {
         let mut near = HashMap::<_, Vec<_>>::new();
         for (number, [x, y]) in nodes.iter().map(|node| square(node.at)).enumerate() {
-            (0..9).for_each(|own| {
-                near.entry([x + own % 3 - 1, y + own / 3 - 1]).or_default().push(number)
-            });
+            for neighbour in 0..9 {
+                near.entry([x + neighbour % 3 - 1, y + neighbour / 3 - 1])
+                    .or_default()
+                    .push(number);
+            }
         }
         Strokes { nodes, near }
     }
 
     /// A straight line, or an arc where that would cross another router.
     pub fn round_others(&self, ends: [usize; 2]) -> String {
-        let [from, to] = ends.map(|own| self.nodes[own].at);
+        let [from, to] = ends.map(|node| self.nodes[node].at);
         let (along, length) = toward(from, to);
         let normal = [along[1], -along[0]];
         let is_in_the_way = |&&node: &&usize| {
             let offset = [0, 1].map(|axis| self.nodes[node].at[axis] - from[axis]);
-            let [ahead, aside] = [along, normal].map(|own| own[0] * offset[0] + own[1] * offset[1]);
+            let [ahead, aside] =
+                [along, normal].map(|axis| axis[0] * offset[0] + axis[1] * offset[1]);
             !ends.contains(&node) && (0.0..length).contains(&ahead) && aside.abs() < CLEARANCE
         };
         let samples = (0..=(length / SCALE) as u32)
-            .map(|own| square(step(from, along, f64::from(own) * SCALE)));
+            .map(|sample| square(step(from, along, f64::from(sample) * SCALE)));
         let Some(&other) =
-            samples.filter_map(|own| self.near.get(&own)).flatten().find(is_in_the_way)
+            samples.filter_map(|square| self.near.get(&square)).flatten().find(is_in_the_way)
         else {
             return format!(
                 "M{} L{}",
@@ -87,8 +90,8 @@ pub fn between_ports(nodes: &mut [Node], edges: &mut [Edge], across: usize) {
     let mut sides = vec![[Vec::new(), Vec::new()]; nodes.len()];
     for (number, edge) in edges.iter().enumerate() {
         for end in 0..2 {
-            let (own, other) = (edge.ends[end], nodes[edge.ends[1 - end]].at);
-            sides[own][usize::from(other[across] > nodes[own].at[across])].push((
+            let (node, other) = (edge.ends[end], nodes[edge.ends[1 - end]].at);
+            sides[node][usize::from(other[across] > nodes[node].at[across])].push((
                 other[along],
                 number,
                 end,
@@ -97,8 +100,8 @@ pub fn between_ports(nodes: &mut [Node], edges: &mut [Edge], across: usize) {
     }
     let mut points = vec![[[0.0; 2]; 2]; edges.len()];
     for place in 0..nodes.len() {
-        let neighbours =
-            [place.wrapping_sub(1), place + 1].map(|own| nodes.get(own).map(|node| node.at));
+        let neighbours = [place.wrapping_sub(1), place + 1]
+            .map(|neighbour| nodes.get(neighbour).map(|node| node.at));
         let in_stage =
             neighbours.into_iter().flatten().filter(|at| at[across] == nodes[place].at[across]);
         let room = in_stage
@@ -117,7 +120,7 @@ pub fn between_ports(nodes: &mut [Node], edges: &mut [Edge], across: usize) {
             }
         }
     }
-    edges.iter_mut().zip(points).for_each(|(edge, [from, to])| {
-        edge.path = format!("M{} L{}", spelt(&[from]), spelt(&[to]))
-    });
+    for (edge, [from, to]) in edges.iter_mut().zip(points) {
+        edge.path = format!("M{} L{}", spelt(&[from]), spelt(&[to]));
+    }
 }

@@ -117,7 +117,9 @@ pub fn histogram(counts: &[(u64, u64)]) -> String {
     let worst = counts.last().map_or(0, |last| last.0);
     let width = (worst + 1).div_ceil(MOST_BARS);
     let mut bars = vec![0; (worst / width + 1) as usize];
-    counts.iter().for_each(|(latency, count)| bars[(latency / width) as usize] += count);
+    for (latency, count) in counts {
+        bars[(latency / width) as usize] += count;
+    }
     let top = bars.iter().copied().max().unwrap_or(0) as f64 * 1.05;
     svg(HEIGHT, |area| {
         let x = ("latency, in cycles", 0.0, (bars.len() as u64 * width) as f64);
@@ -125,7 +127,7 @@ pub fn histogram(counts: &[(u64, u64)]) -> String {
             let [left, right] = [0.05, 0.95].map(|side| (f64::from(place) + side) * width as f64);
             Rectangle::new([(left, 0.0), (right, count as f64)], COLOURS[0].filled())
         };
-        let filled = (0..).zip(&bars).filter(|own| *own.1 > 0);
+        let filled = (0..).zip(&bars).filter(|(_, count)| **count > 0);
         axes(area, x, ("packets", 0.0, top))?.draw_series(filled.map(bar)).map(drop)
     })
 }

@@ -69,8 +69,9 @@ impl Exhibit<'_> {
     pub fn page(self, failure: Option<String>) -> String {
         let over_time = self.runs[self.shown].1.latencies().map(|all| {
             let points = Vec::from_iter(all.over_time());
-            let x = ("cycle of creation", 0.0, highest(points.iter().map(|own| own.0)) * 1.03);
-            let y = (MEAN_LATENCY, 0.0, highest(points.iter().map(|own| own.1)) * 1.2);
+            let x =
+                ("cycle of creation", 0.0, highest(points.iter().map(|(cycle, _)| *cycle)) * 1.03);
+            let y = (MEAN_LATENCY, 0.0, highest(points.iter().map(|(_, latency)| *latency)) * 1.2);
             let series = Series { name: String::new(), points, mark: None };
             (
                 "Latency through the run. A rise means too short a warm-up.",
@@ -99,7 +100,7 @@ impl Sweep {
     /// Latency against load, up to where each design saturates.
     pub fn svg(&self) -> String {
         let place = |_: &Curve, point: &Point| Some((point.load, point.performance.mean_latency?));
-        latency_chart((OFFERED, MEAN_LATENCY), &self.series(place, |own| own.saturation_load))
+        latency_chart((OFFERED, MEAN_LATENCY), &self.series(place, |design| design.saturation_load))
     }
 
     /// The page, given what it shows of each design.
@@ -107,8 +108,8 @@ impl Sweep {
         let place = |_: &Curve, point: &Point| Some((point.load, point.performance.accepted_load));
         let accepted = self.series(place, |_| None);
         let all = || accepted.iter().flat_map(|series| &series.points);
-        let x = (OFFERED, 0.0, highest(all().map(|own| own.0)));
-        let y = ("accepted load", 0.0, highest(all().map(|own| own.1)) * 1.1);
+        let x = (OFFERED, 0.0, highest(all().map(|(load, _)| *load)));
+        let y = ("accepted load", 0.0, highest(all().map(|(_, accepted)| *accepted)) * 1.1);
         let mut charts = vec![
             ("Latency against load. A dashed line is a design's saturation load.", self.svg()),
             ("What the network carries of what is offered.", chart::curves(x, y, &accepted)),
@@ -129,6 +130,6 @@ impl Sweep {
 fn latency_chart((x, y): (&str, &str), all: &[Series]) -> String {
     let points = || all.iter().flat_map(|series| &series.points);
     let idle = highest(all.iter().filter_map(|series| Some(series.points.first()?.1)));
-    let top = (idle * LATENCY_SPAN).min(highest(points().map(|own| own.1)) * 1.2);
-    chart::curves((x, 0.0, highest(points().map(|own| own.0)) * 1.08), (y, 0.0, top), all)
+    let top = (idle * LATENCY_SPAN).min(highest(points().map(|(_, y)| *y)) * 1.2);
+    chart::curves((x, 0.0, highest(points().map(|(x, _)| *x)) * 1.08), (y, 0.0, top), all)
 }

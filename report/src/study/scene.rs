@@ -26,14 +26,16 @@ pub fn describe(Exhibit { network, runs, flit_trace, .. }: &Exhibit) -> Value {
         ])
     };
     let uses = runs.iter().map(|(_, run)| {
-        let loads =
-            network.plane().built_channels().filter_map(|own| run.link_loads.get(own.index()));
+        let loads = network
+            .plane()
+            .built_channels()
+            .filter_map(|channel| run.link_loads.get(channel.index()));
         Vec::from_iter(loads.copied().map(rounded))
     });
     let (packets, frames) = frames(network, flit_trace);
     json!({
-        "routers": Vec::from_iter(places::routers(topology).iter().map(|own| own.map(rounded))),
-        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry, at.exit].map(|own| (own.router, own.rank)))),
+        "routers": Vec::from_iter(places::routers(topology).iter().map(|place| place.map(rounded))),
+        "endpoints": Vec::from_iter(topology.attachments.iter().map(|at| [at.entry, at.exit].map(|seat| (seat.router, seat.rank)))),
         "failed": topology.failed,
         "links": Vec::from_iter(network.plane().built_channels().map(link)),
         "vcs": network.plane().vcs,

@@ -17,7 +17,7 @@ pub fn mapping(guest: &Topology, host: &Topology) -> Option<(&'static str, Vec<u
         let fits = grid.axes.iter().map(bits).sum::<u32>() <= dimensions;
         return fits.then(|| ("Gray code", RouterId::all(guest.routers()).map(code).collect()));
     }
-    let has_parent = |own: u16| guest.between(RouterId(own), RouterId((own - 1) / 2)).is_some();
+    let has_parent = |node: u16| guest.between(RouterId(node), RouterId((node - 1) / 2)).is_some();
     if guest.kind.name != "tree"
         || !(routers + 1).is_power_of_two()
         || !(1..routers as u16).all(has_parent)
@@ -45,7 +45,7 @@ fn bits(axis: &Axis) -> u32 {
 /// along them with the top bit set; an odd one leaves the last out.
 fn along(axis: &Axis, router: RouterId) -> u32 {
     let (place, half, gray) =
-        (axis.coordinate(router), axis.side.div_ceil(2), |own: u32| own ^ own >> 1);
+        (axis.coordinate(router), axis.side.div_ceil(2), |number: u32| number ^ number >> 1);
     match axis.wrap == Wrap::None || place < half {
         true => gray(place),
         false => 1 << (bits(axis) - 1) | gray(2 * half - 1 - place),

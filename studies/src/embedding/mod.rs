@@ -36,7 +36,7 @@ impl Embedding {
             guest,
             host,
             method,
-            mapping.into_iter().map(|own| EndpointId(own as u16)).collect(),
+            mapping.into_iter().map(|endpoint| EndpointId(endpoint as u16)).collect(),
         )
     }
 
@@ -50,7 +50,7 @@ impl Embedding {
         let link = |a: RouterId, b: RouterId| (a.min(b), a.max(b));
         let (mut lengths, mut crossings) = (Vec::new(), HashMap::<_, u32>::new());
         for channel in &guest.channels {
-            let [from, to] = [channel.from, channel.to].map(|own| mapping[own.index()]);
+            let [from, to] = [channel.from, channel.to].map(|router| mapping[router.index()]);
             let unjoined = |cause| {
                 format!(
                     "the guest joins {} to {}, but in the host {cause}",
@@ -64,13 +64,15 @@ impl Embedding {
             lengths.push(route.len());
             // A link that runs both ways counts once, by the route from its lower end.
             if channel.from < channel.to || guest.between(channel.to, channel.from).is_none() {
-                for ends in route.into_iter().map(|own| host.topology().channel(own)) {
+                for ends in route.into_iter().map(|channel| host.topology().channel(channel)) {
                     *crossings.entry(link(ends.from, ends.to)).or_default() += 1;
                 }
             }
         }
         let mut loads = vec![0; host.endpoints()];
-        mapping.iter().for_each(|own| loads[own.index()] += 1);
+        for endpoint in &mapping {
+            loads[endpoint.index()] += 1;
+        }
         Ok(Embedding {
             method,
             dilation: lengths.iter().copied().max().unwrap_or(0),

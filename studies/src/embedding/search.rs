@@ -17,18 +17,22 @@ const EMPTY: usize = usize::MAX;
 /// No endpoint gets more routers than it must.
 pub fn mapping(guest: &Topology, host: &Topology) -> (&'static str, Vec<u32>) {
     let mut usable = Vec::from_iter(
-        (0u32..).zip(&host.attachments).filter(|own| own.1.can_send && own.1.can_receive),
+        (0u32..).zip(&host.attachments).filter(|(_, at)| at.can_send && at.can_receive),
     );
-    usable.extend(usable.is_empty().then(|| (0, &host.attachments[0])));
+    if usable.is_empty() {
+        usable.push((0, &host.attachments[0]));
+    }
     let (routers, each) = (guest.routers(), guest.routers().div_ceil(usable.len()));
     let mapping = |seats: &[usize]| seats.iter().map(|seat| usable[seat / each].0).collect();
     let mut seats = Vec::from_iter(0..routers);
     if host.routers() > MAX_TABLE_ROUTERS as usize {
         return ("in order of number", mapping(&seats));
     }
-    let distances = Vec::from_iter(RouterId::all(host.routers()).map(|own| host.distances_to(own)));
+    let distances =
+        Vec::from_iter(RouterId::all(host.routers()).map(|router| host.distances_to(router)));
     let cost_of = |seats: &[usize], channel: Channel| {
-        let [from, to] = [channel.from, channel.to].map(|own| usable[seats[own.index()] / each]);
+        let [from, to] =
+            [channel.from, channel.to].map(|router| usable[seats[router.index()] / each]);
         if from.0 == to.0 {
             0
         } else {
@@ -37,17 +41,18 @@ pub fn mapping(guest: &Topology, host: &Topology) -> (&'static str, Vec<u32>) {
     };
     // A channel between the two counts once, from the first.
     let around = |seats: &[usize], [mover, other]: [usize; 2]| -> i64 {
-        let channels = |own: usize| {
-            let own = RouterId(own as u16);
+        let channels = |node: usize| {
+            let router = RouterId(node as u16);
             guest
-                .departures(own)
+                .departures(router)
                 .iter()
-                .chain(guest.arrivals(own))
+                .chain(guest.arrivals(router))
                 .map(|&channel| guest.channel(channel))
         };
         let others = (other != EMPTY).then(|| channels(other)).into_iter().flatten();
-        let others = others.filter(|own| own.from.index() != mover && own.to.index() != mover);
-        channels(mover).chain(others).map(|own| cost_of(seats, own)).sum()
+        let others =
+            others.filter(|channel| channel.from.index() != mover && channel.to.index() != mover);
+        channels(mover).chain(others).map(|channel| cost_of(seats, channel)).sum()
     };
     let mut sitters = Vec::from_iter(
         (0..usable.len() * each).map(|seat| if seat < routers { seat } else { EMPTY }),
@@ -60,7 +65,9 @@ pub fn mapping(guest: &Topology, host: &Topology) -> (&'static str, Vec<u32>) {
         let before = around(&seats, [mover, other]);
         let mut sit = |seats: &mut [usize], [first, second]: [usize; 2]| {
             (sitters[first], sitters[second], seats[mover]) = (mover, other, first);
-            seats.get_mut(other).into_iter().for_each(|own| *own = second);
+            if let Some(seat) = seats.get_mut(other) {
+                *seat = second;
+            }
         };
         sit(&mut seats, [seat, left]);
         let change = around(&seats, [mover, other]) - before;

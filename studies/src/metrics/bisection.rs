@@ -34,14 +34,14 @@ pub fn bounds(topology: &Topology, links: &[[RouterId; 2]], used: &[RouterId]) -
         Some(load) => (crossing / load - 1e-6).ceil() as u32,
         None => 0,
     };
-    if graph.neighbours.iter().all(|own| own.len() % 2 == 0) {
+    if graph.neighbours.iter().all(|others| others.len() % 2 == 0) {
         least = least.next_multiple_of(2);
     }
 
     let (nodes, mut random) = (graph.neighbours.len(), Random::new(0));
     let by_axis = grid.into_iter().flat_map(|grid| &grid.axes).map(|axis| {
         let mut order = Vec::from_iter(0..nodes);
-        order.sort_by_key(|&own| axis.coordinate(RouterId(own as u16)));
+        order.sort_by_key(|&node| axis.coordinate(RouterId(node as u16)));
         order
     });
     let mut starts =
@@ -70,7 +70,7 @@ pub fn bounds(topology: &Topology, links: &[[RouterId; 2]], used: &[RouterId]) -
     // Through stages, a channel each way does the work of one link. A bus has just one for both.
     match topology.staged() {
         Some(staged) if !staged.is_folded && !links.is_empty() => {
-            [least, most].map(|own| own.div_ceil(2).min(links.len() as u32))
+            [least, most].map(|channels| channels.div_ceil(2).min(links.len() as u32))
         }
         _ => [least, most],
     }
@@ -91,26 +91,27 @@ impl Graph {
     fn new(topology: &Topology, links: &[[RouterId; 2]], used: &[RouterId]) -> Self {
         let (mut counts, mut edges) = (
             vec![false; topology.routers()],
-            Vec::from_iter(links.iter().map(|own| own.map(RouterId::index))),
+            Vec::from_iter(links.iter().map(|link| link.map(RouterId::index))),
         );
         if topology.staged().is_none() {
-            used.iter().for_each(|router| counts[router.index()] = true);
+            for router in used {
+                counts[router.index()] = true;
+            }
         } else {
             for at in topology.attachments.iter().filter(|at| at.can_send || at.can_receive) {
                 edges.extend(
                     BTreeSet::from([at.entry.router, at.exit.router])
                         .iter()
-                        .map(|own| [own.index(), counts.len()]),
+                        .map(|router| [router.index(), counts.len()]),
                 );
                 counts.push(true);
             }
         }
         let mut neighbours = vec![Vec::new(); counts.len()];
-        edges
-            .into_iter()
-            .flat_map(|[a, b]| [(a, b), (b, a)])
-            .for_each(|(from, to)| neighbours[from].push(to));
-        Graph { neighbours, total: counts.iter().filter(|own| **own).count(), counts }
+        for (from, to) in edges.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
+            neighbours[from].push(to);
+        }
+        Graph { neighbours, total: counts.iter().filter(|counts| **counts).count(), counts }
     }
 
     fn search(&self, roots: impl IntoIterator<Item = usize>) -> Search {
@@ -126,12 +127,12 @@ impl Graph {
     fn highest_load(&self) -> Option<f64> {
         let (nodes, mut loads) = (
             self.counts.len(),
-            Vec::from_iter(self.neighbours.iter().map(|own| vec![0.0; own.len()])),
+            Vec::from_iter(self.neighbours.iter().map(|others| vec![0.0; others.len()])),
         );
         if self.total * loads.iter().map(Vec::len).sum::<usize>() > BOUND_WORK {
             return None;
         }
-        for start in (0..nodes).filter(|&own| self.counts[own]) {
+        for start in (0..nodes).filter(|&node| self.counts[node]) {
             let (Search { order, depths }, mut paths) = (self.search([start]), vec![0.0; nodes]);
             paths[start] = 1.0;
             for &node in &order {
@@ -141,7 +142,7 @@ impl Graph {
                     }
                 }
             }
-            if order.iter().filter(|&&own| self.counts[own]).count() < self.total {
+            if order.iter().filter(|&&node| self.counts[node]).count() < self.total {
                 return None;
             }
             // For each node, the pairs that one of its paths carries.
@@ -179,8 +180,8 @@ impl Graph {
     }
 
     fn cut(&self, sides: &[bool]) -> u32 {
-        let first = (0..sides.len()).filter(|&own| sides[own]);
-        first.flat_map(|own| &self.neighbours[own]).filter(|&&other| !sides[other]).count() as u32
+        let first = (0..sides.len()).filter(|&node| sides[node]);
+        first.flat_map(|node| &self.neighbours[node]).filter(|&&other| !sides[other]).count() as u32
     }
 
     /// The cut of some halves after passes of Fiduccia and Mattheyses, in each of which every node moves once.
@@ -193,14 +194,15 @@ impl Graph {
             let queue_of = |node: usize, sides: &[bool]| {
                 if self.counts[node] { usize::from(sides[node]) } else { 2 }
             };
-            (0..sides.len())
-                .for_each(|node| _ = queues[queue_of(node, &sides)].insert((losses[node], node)));
+            for node in 0..sides.len() {
+                _ = queues[queue_of(node, &sides)].insert((losses[node], node));
+            }
             let (mut moved, mut kept, mut cut, mut excess) = (Vec::new(), 0, best, 0);
             loop {
                 let open = [excess <= 0, excess >= 0, true];
                 let firsts = (0..3)
-                    .filter(|&own| open[own])
-                    .filter_map(|own| Some((*queues[own].first()?, own)));
+                    .filter(|&side| open[side])
+                    .filter_map(|side| Some((*queues[side].first()?, side)));
                 let Some(((loss, node), queue)) = firsts.min() else { break };
                 queues[queue].pop_first();
                 (sides[node], cut, excess) = (!sides[node], cut + loss, excess + [1, -1, 0][queue]);
@@ -219,7 +221,9 @@ impl Graph {
             if kept == 0 {
                 break;
             }
-            moved[kept..].iter().for_each(|&node| sides[node] = !sides[node]);
+            for &node in &moved[kept..] {
+                sides[node] = !sides[node];
+            }
         }
         best as u32
     }
@@ -236,13 +240,13 @@ impl Exact {
     fn new(graph: &Graph) -> Self {
         let order = graph.outward(0);
         let mask = |has: &dyn Fn(usize) -> bool| {
-            (0..).zip(&order).map(|(bit, &own)| u64::from(has(own)) << bit).sum()
+            (0..).zip(&order).map(|(bit, &node)| u64::from(has(node)) << bit).sum()
         };
         let neighbours =
             order.iter().map(|&node| mask(&|other| graph.neighbours[node].contains(&other)));
         Exact {
             neighbours: neighbours.collect(),
-            counting: mask(&|own| graph.counts[own]),
+            counting: mask(&|node| graph.counts[node]),
             steps: 0,
         }
     }
@@ -257,16 +261,16 @@ impl Exact {
         self.steps += 1;
         let (node, half) =
             ((sides[0] | sides[1]).count_ones() as usize, self.counting.count_ones().div_ceil(2));
-        let toward = |own: u64| sides.map(|side| (own & side).count_ones());
+        let toward = |mask: u64| sides.map(|side| (mask & side).count_ones());
         let unavoidable: u32 =
-            self.neighbours[node..].iter().map(|&own| toward(own)).map(|[a, b]| a.min(b)).sum();
+            self.neighbours[node..].iter().map(|&mask| toward(mask)).map(|[a, b]| a.min(b)).sum();
         if self.steps >= EXACT_WORK
             || cut + unavoidable >= *best
-            || toward(self.counting).iter().any(|&own| own > half)
+            || toward(self.counting).iter().any(|&count| count > half)
         {
             return;
         }
-        let Some([first, second]) = self.neighbours.get(node).map(|&own| toward(own)) else {
+        let Some([first, second]) = self.neighbours.get(node).map(|&mask| toward(mask)) else {
             return *best = cut;
         };
         self.branch([sides[0] | 1 << node, sides[1]], cut + second, best);

@@ -37,9 +37,9 @@ impl Metrics {
     pub fn new(topology: &Topology) -> Self {
         let (links, [senders, receivers]) = (topology.links(), topology.populations());
         let working = Vec::from_iter(
-            RouterId::all(topology.routers()).filter(|&own| !topology.has_failed(own)),
+            RouterId::all(topology.routers()).filter(|&router| !topology.has_failed(router)),
         );
-        let is_used = |own: &RouterId| senders[own.index()] + receivers[own.index()] > 0;
+        let is_used = |router: &RouterId| senders[router.index()] + receivers[router.index()] > 0;
         let used = Vec::from_iter(working.iter().copied().filter(is_used));
         let [bisection_at_least, bisection] = bisection::bounds(topology, &links, &used);
         let [survives_link_failures, survives_router_failures] =
@@ -50,7 +50,7 @@ impl Metrics {
             links_per_router: links.len() as f64 / working.len() as f64,
             min_degree: working
                 .iter()
-                .map(|&own| topology.departures(own).len())
+                .map(|&router| topology.departures(router).len())
                 .min()
                 .unwrap_or(0),
             link_load: traffic / links.len().max(1) as f64,

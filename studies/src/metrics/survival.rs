@@ -36,7 +36,7 @@ fn lasting(topology: &Topology) -> u32 {
         let mut taken = BTreeSet::new();
         let is_apart = |at: &&Attachment| {
             let routers = [at.entry.router, at.exit.router];
-            let is_apart = !routers.iter().any(|own| taken.contains(own));
+            let is_apart = !routers.iter().any(|router| taken.contains(router));
             taken.extend(routers.into_iter().filter(|_| is_apart));
             is_apart
         };
@@ -52,7 +52,7 @@ fn across(topology: &Topology, of_routers: bool, most: u32) -> Option<u32> {
         BTreeSet::from_iter(all.clone().filter(|at| at.can_send).map(|at| at.entry.router));
     let exits = BTreeSet::from_iter(all.filter(|at| at.can_receive).map(|at| at.exit.router));
     let is_regular =
-        topology.is_whole() && topology.staged().is_some_and(|own| own.has_like_inputs());
+        topology.is_whole() && topology.staged().is_some_and(|staged| staged.has_like_inputs());
     let (mut flow, mut fewest) = (Flow::new(topology, of_routers, false), most);
     for &from in entries.iter().take(if is_regular { 1 } else { usize::MAX }) {
         for &to in exits.iter().filter(|&&to| to != from) {
@@ -104,14 +104,13 @@ impl Flow {
         let nodes = 2 * topology.routers();
         let (mut arcs_from, mut heads, mut room) =
             (vec![Vec::new(); nodes], Vec::new(), Vec::new());
-        let channels = topology
-            .channels
-            .iter()
-            .map(|own| if is_reversed { (own.to, own.from) } else { (own.from, own.to) });
+        let channels = topology.channels.iter().map(|channel| {
+            if is_reversed { (channel.to, channel.from) } else { (channel.from, channel.to) }
+        });
         let channels =
             channels.map(|(from, to)| (2 * from.index() + 1, 2 * to.index(), !of_routers));
         for (tail, head, can_fail) in
-            (0..nodes).step_by(2).map(|own| (own, own + 1, of_routers)).chain(channels)
+            (0..nodes).step_by(2).map(|node| (node, node + 1, of_routers)).chain(channels)
         {
             arcs_from[tail].push(heads.len());
             arcs_from[head].push(heads.len() + 1);
@@ -135,7 +134,9 @@ impl Flow {
                 node = self.heads[arc ^ 1];
             }
         }
-        taken.into_iter().rev().for_each(|arc| self.send(arc ^ 1));
+        for arc in taken.into_iter().rev() {
+            self.send(arc ^ 1);
+        }
         (self.work > 0).then_some(if count == PLENTY { most } else { count })
     }
 

@@ -18,18 +18,19 @@ pub fn is_symmetric(topology: &Topology, working: &[RouterId]) -> Option<bool> {
     if let Some(grid) = topology.whole_grid() {
         return Some(grid.axes.iter().all(|axis| axis.wrap != Wrap::None));
     }
-    let degrees = |&own: &RouterId| (topology.departures(own).len(), topology.arrivals(own).len());
-    if working.iter().any(|own| degrees(own) != degrees(&working[0])) {
+    let degrees =
+        |&router: &RouterId| (topology.departures(router).len(), topology.arrivals(router).len());
+    if working.iter().any(|router| degrees(router) != degrees(&working[0])) {
         return Some(false);
     }
     let mut search = Search { topology, work: WORK };
     // Each failed router has a colour of its own, and so stays where it is.
     let plain = RouterId::all(topology.routers())
-        .map(|own| u64::from(topology.has_failed(own)) * (1 + u64::from(own.0)));
+        .map(|router| u64::from(topology.has_failed(router)) * (1 + u64::from(router.0)));
     let (plain, first) = (Vec::from_iter(plain), working[0].index());
     let (mut maps, mut orbit, mut is_reached) = (Vec::new(), vec![first], vec![false; plain.len()]);
     is_reached[first] = true;
-    for router in working.iter().map(|own| own.index()) {
+    for router in working.iter().map(|router| router.index()) {
         if is_reached[router] {
             continue;
         }
@@ -64,8 +65,10 @@ impl Search<'_> {
                 return Some(colours);
             }
             self.work = self.work.checked_sub(topology.channels.len() + 4 * colours.len())?;
-            let mut sums = Vec::from_iter(colours.iter().map(|own| mix(own ^ 1)));
-            for ends in ChannelId::all(topology.channels.len()).map(|own| topology.channel(own)) {
+            let mut sums = Vec::from_iter(colours.iter().map(|colour| mix(colour ^ 1)));
+            for ends in
+                ChannelId::all(topology.channels.len()).map(|channel| topology.channel(channel))
+            {
                 let (from, to) = (ends.from.index(), ends.to.index());
                 sums[from] = sums[from].wrapping_add(mix(colours[to] ^ 2));
                 sums[to] = sums[to].wrapping_add(mix(colours[from] ^ 3));
@@ -75,29 +78,31 @@ impl Search<'_> {
     }
 
     /// An automorphism from the colours `own` to those that `other` has once `router` is marked, if there is one.
-    fn map(&mut self, own: &[u64], other: &[u64], router: usize) -> Option<Option<Vec<usize>>> {
+    fn map(&mut self, colours: &[u64], other: &[u64], router: usize) -> Option<Option<Vec<usize>>> {
         let other = self.marked(other, router)?;
-        let (ours, theirs) = (sorted(own), sorted(&other));
+        let (ours, theirs) = (sorted(colours), sorted(&other));
         if ours.iter().zip(&theirs).any(|(a, b)| a.0 != b.0) {
             return Some(None);
         }
-        let mut map = vec![0; own.len()];
-        ours.iter().zip(&theirs).for_each(|(from, to)| map[from.1] = to.1);
-        let image = |own: RouterId| RouterId(map[own.index()] as u16);
+        let mut map = vec![0; colours.len()];
+        for (from, to) in ours.iter().zip(&theirs) {
+            map[from.1] = to.1;
+        }
+        let image = |router: RouterId| RouterId(map[router.index()] as u16);
         if self
             .topology
             .channels
             .iter()
-            .all(|own| self.topology.between(image(own.from), image(own.to)).is_some())
+            .all(|channel| self.topology.between(image(channel.from), image(channel.to)).is_some())
         {
             return Some(Some(map));
         }
         let Some(tie) = ours.windows(2).position(|pair| pair[0].0 == pair[1].0) else {
             return Some(None);
         };
-        let own = self.marked(own, ours[tie].1)?;
+        let colours = self.marked(colours, ours[tie].1)?;
         for &(_, guess) in theirs[tie..].iter().take_while(|guess| guess.0 == ours[tie].0) {
-            if let Some(map) = self.map(&own, &other, guess)? {
+            if let Some(map) = self.map(&colours, &other, guess)? {
                 return Some(Some(map));
             }
         }

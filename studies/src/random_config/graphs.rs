@@ -56,10 +56,13 @@ impl Dice<'_> {
         let mut tree = |to: u32| {
             let mut next = Vec::from_iter(0..routers);
             loop {
-                let has_route =
-                    |own: RouterId| u32::from(own.0) == to || next[own.index()] != u32::from(own.0);
+                let has_route = |router: RouterId| {
+                    u32::from(router.0) == to || next[router.index()] != u32::from(router.0)
+                };
                 let open = Vec::from_iter(
-                    channels.iter().filter(|own| !has_route(own.from) && has_route(own.to)),
+                    channels
+                        .iter()
+                        .filter(|channel| !has_route(channel.from) && has_route(channel.to)),
                 );
                 if open.is_empty() {
                     return next;
@@ -77,9 +80,10 @@ impl Dice<'_> {
     }
 
     pub(super) fn permutation(&mut self, config: &Config) -> Value {
-        let can_rearrange = |own: &Topology| own.staged().is_some_and(|own| own.can_rearrange());
+        let can_rearrange =
+            |topology: &Topology| topology.staged().is_some_and(|staged| staged.can_rearrange());
         let topology = Topology::of(config).ok().filter(can_rearrange);
-        let endpoints = topology.map_or(1, |own| own.attachments.len());
+        let endpoints = topology.map_or(1, |topology| topology.attachments.len());
         let mut all = Vec::from_iter(0..endpoints as u32);
         all.sort_by_cached_key(|_| self.0());
         Value::Numbers(all)

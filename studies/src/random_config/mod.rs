@@ -45,9 +45,9 @@ pub fn random_config(random: &mut dyn FnMut() -> u64) -> Config {
     // A network of one or two endpoints is worth trying, but not often. Some kinds have no more while they are small.
     let mut fewest_endpoints = *dice.pick(&[1, 2, 3, 3, 4, 4, 5, 5]);
     let mut config = loop {
-        match (0..TRIES)
-            .find_map(|_| Some(dice.topology(kind)).filter(|own| suits(own, fewest_endpoints)))
-        {
+        match (0..TRIES).find_map(|_| {
+            Some(dice.topology(kind)).filter(|config| suits(config, fewest_endpoints))
+        }) {
             Some(config) => break config,
             None => fewest_endpoints = fewest_endpoints.saturating_sub(1),
         }
@@ -57,7 +57,8 @@ pub fn random_config(random: &mut dyn FnMut() -> u64) -> Config {
         !kind.refuses(key) && !is_size && !matches!(key.accepts, Accepts::Kind | Accepts::File)
     };
     let mut open = Vec::from_iter(keys::ALL.iter().filter(is_open));
-    let is_early = |key: &Key| is_for_mechanisms && EARLY.iter().any(|own| own.name == key.name);
+    let is_early =
+        |key: &Key| is_for_mechanisms && EARLY.iter().any(|early| early.name == key.name);
     open.sort_by_key(|key| !is_early(key));
     for key in open {
         // Options are rarer, so that some networks have none. Endpoints bring several at once.
@@ -67,7 +68,7 @@ pub fn random_config(random: &mut dyn FnMut() -> u64) -> Config {
             // Each of these takes the place of a kind's own routing.
             Accepts::Routers | Accepts::Links { one_way: false } | Accepts::Rows => 8,
             // These rule out much else, and the plain router is to come up often too.
-            _ if MECHANISMS.iter().any(|own| own.name == key.name) => 4,
+            _ if MECHANISMS.iter().any(|mechanism| mechanism.name == key.name) => 4,
             _ if is_option && key.name != keys::ENDPOINTS.name => 3,
             _ => 2,
         };
@@ -87,7 +88,7 @@ fn suits(config: &Config, fewest_endpoints: usize) -> bool {
     // Building a large network only to refuse it would take long.
     graph(config).0 as usize <= MOST_ROUTERS
         && Network::if_valid(config)
-            .is_some_and(|own| own.endpoints() >= fewest_endpoints && is_small(&own))
+            .is_some_and(|network| network.endpoints() >= fewest_endpoints && is_small(&network))
 }
 
 fn is_small(network: &Network) -> bool {
@@ -175,8 +176,11 @@ impl Dice<'_> {
             return false;
         }
         let mut is_kept = suits(&wider, fewest_endpoints);
-        let companion = COMPANIONS.iter().find(|own| own.0.name == key.name).map(|own| own.1);
-        if let Some(other) = companion.filter(|own| !is_kept && config.get(own).is_none()) {
+        let companion = COMPANIONS
+            .iter()
+            .find(|(needing, _)| needing.name == key.name)
+            .map(|(_, needed)| *needed);
+        if let Some(other) = companion.filter(|needed| !is_kept && config.get(needed).is_none()) {
             is_kept = wider.put(other, self.value(other, config)).is_ok()
                 && suits(&wider, fewest_endpoints);
         }

@@ -63,12 +63,12 @@ impl Regress {
             self.check.or(policy.check).unwrap_or_default(),
             &plan.designs[0].network()?,
         );
-        let own = [self.min_coverage, self.min_line_coverage.or(self.min_coverage)];
+        let of_flags = [self.min_coverage, self.min_line_coverage.or(self.min_coverage)];
         let suites = [policy.min_coverage, policy.min_line_coverage.or(policy.min_coverage)];
-        let coverage = self.coverage || own.iter().chain(&suites).any(Option::is_some);
+        let coverage = self.coverage || of_flags.iter().chain(&suites).any(Option::is_some);
         // A suite's thresholds are for all of its cases together, and a shard's are for the merge.
         let threshold = |kind: usize| {
-            own[kind]
+            of_flags[kind]
                 .or(suites[kind].filter(|_| self.filter.is_none()))
                 .filter(|_| self.shard.is_none())
         };
@@ -159,8 +159,10 @@ impl Regress {
             };
             CaseResult::without_run(&plan.cases[place].name, verdict, cause)
         };
-        let cases =
-            found.into_iter().enumerate().map(|(place, own)| own.unwrap_or_else(|| missing(place)));
+        let cases = found
+            .into_iter()
+            .enumerate()
+            .map(|(place, result)| result.unwrap_or_else(|| missing(place)));
         let report = Regression {
             suite: self.title(),
             reused: if is_merge { 0 } else { keys.len() - left.len() },
@@ -178,7 +180,9 @@ impl Regress {
             ..Regression::of(cases.collect())
         };
         let mut unwritten = Unwritten::from(results.write_summary(&report.html(folder)).err());
-        junit.map(|file| unwritten.keep(file.write_text(&report.junit())));
+        if let Some(file) = junit {
+            unwritten.keep(file.write_text(&report.junit()));
+        }
         unwritten.finish(report)
     }
 

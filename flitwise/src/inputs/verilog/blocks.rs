@@ -115,8 +115,9 @@ impl GivenBlocks {
         let is_templated = |file: &&File| names::is_templated(file.module(), &plain.top);
         ours.extend(plain.files.iter().filter(is_templated).cloned());
         let is_spare = |file: &File| {
-            ours.iter().any(|own| own.name == file.name && source::is_same(&own.text, &file.text))
-                && !self.files.iter().any(|other| source::names_file(&other.text, &file.name))
+            ours.iter().any(|generated| {
+                generated.name == file.name && source::is_same(&generated.text, &file.text)
+            }) && !self.files.iter().any(|other| source::names_file(&other.text, &file.name))
         };
         let files = Vec::from_iter(self.files.iter().filter(|file| !is_spare(file)).cloned());
         let design = Verilog::generate_with(network, &Blocks::replaced(network.name(), &files)?);

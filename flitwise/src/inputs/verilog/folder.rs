@@ -68,7 +68,7 @@ impl Folder {
     /// Names the Verilog files that are new or edited, and are none of those that were `read`.
     fn note_unlisted(&self, read: &[PathBuf]) -> Result<(), Error> {
         let mut unlisted = strays(&self.path)?;
-        unlisted.retain(|path| !read.iter().any(|own| files::is_same(own, path)));
+        unlisted.retain(|path| !read.iter().any(|listed| files::is_same(listed, path)));
         let name =
             |path: &PathBuf| path.strip_prefix(&self.path).unwrap_or(path).display().to_string();
         let unlisted = Vec::from_iter(unlisted.iter().map(name));

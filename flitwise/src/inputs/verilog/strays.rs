@@ -37,10 +37,12 @@ pub(super) fn strays(top: &Path) -> Result<Vec<PathBuf>, Error> {
                 manifest
                     .as_ref()
                     .zip(bytes)
-                    .is_some_and(|(own, bytes)| own.vouches_for(&name, &bytes))
+                    .is_some_and(|(manifest, bytes)| manifest.vouches_for(&name, &bytes))
             };
             if path.is_dir() {
-                folders.extend((!path.join(Saved::SCRIPT).exists()).then_some(path));
+                if !path.join(Saved::SCRIPT).exists() {
+                    folders.push(path);
+                }
             } else if is_verilog(&name) && !is_generated() {
                 found.push(path);
             }

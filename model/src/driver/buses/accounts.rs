@@ -73,7 +73,9 @@ impl<'a> Accounts<'a> {
     pub fn ask(&mut self, initiator: EndpointId, request: Request, made: u64) {
         self.serial += 1;
         let (serial, mut map) = (self.serial, self.network.address_map(initiator));
-        let target = map.find(|own| (own.1..=own.2).contains(&request.address)).map(|own| own.0);
+        let target = map
+            .find(|(_, first, last)| (*first..=*last).contains(&request.address))
+            .map(|(target, _, _)| target);
         self.open[initiator.index()].push_back(Open {
             serial,
             request,
@@ -99,7 +101,9 @@ impl<'a> Accounts<'a> {
         let coming = &mut self.coming[target.index()];
         let is_overtaking = |place: usize| {
             let blocks = |earlier: &Coming| earlier.request.is_write && !earlier.may_be_lost;
-            coming.range(..place).any(|own| own.initiator == coming[place].initiator && blocks(own))
+            coming
+                .range(..place)
+                .any(|earlier| earlier.initiator == coming[place].initiator && blocks(earlier))
         };
         let mut alike =
             (0..coming.len()).filter(|&place| coming[place].request == request).peekable();
@@ -145,7 +149,7 @@ impl<'a> Accounts<'a> {
             return Err(format!("a wrong reply: got {got}, not {due}, to {request}"));
         }
         let mut coming = target.iter().flat_map(|target| &self.coming[target.index()]);
-        if request.is_write && !has_failed && coming.any(|own| own.serial == serial) {
+        if request.is_write && !has_failed && coming.any(|access| access.serial == serial) {
             return Err(format!("a write was answered before its target had it: {request}"));
         }
         self.answered.push(made);
@@ -155,26 +159,32 @@ impl<'a> Accounts<'a> {
     /// An initiator wants no reply to its requests so far.
     pub fn give_up(&mut self, initiator: EndpointId) {
         for Open { serial, target, .. } in std::mem::take(&mut self.open[initiator.index()]) {
-            let coming = target
-                .and_then(|to| self.coming[to.index()].iter_mut().find(|own| own.serial == serial));
-            coming.into_iter().for_each(|own| own.may_be_lost = true);
+            let coming = target.and_then(|to| {
+                self.coming[to.index()].iter_mut().find(|access| access.serial == serial)
+            });
+            if let Some(access) = coming {
+                access.may_be_lost = true;
+            }
         }
     }
 
     /// The network's reset has reached an endpoint.
     pub fn flush(&mut self, endpoint: EndpointId) {
-        self.coming[endpoint.index()].retain(|own| !own.is_doomed);
+        self.coming[endpoint.index()].retain(|access| !access.is_doomed);
     }
 
     pub fn target_reset(&mut self, target: EndpointId) {
-        self.coming[target.index()].iter_mut().for_each(|own| own.may_be_lost = true);
-        self.open.iter_mut().flatten().for_each(|own| own.may_fail |= own.target == Some(target));
+        for access in &mut self.coming[target.index()] {
+            access.may_be_lost = true;
+        }
+        for access in self.open.iter_mut().flatten() {
+            access.may_fail |= access.target == Some(target);
+        }
     }
 
     pub fn network_reset(&mut self) {
-        self.coming
-            .iter_mut()
-            .flatten()
-            .for_each(|own| (own.may_be_lost, own.is_doomed) = (true, true));
+        for access in self.coming.iter_mut().flatten() {
+            (access.may_be_lost, access.is_doomed) = (true, true);
+        }
     }
 }

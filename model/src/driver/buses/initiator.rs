@@ -159,28 +159,28 @@ impl Initiator {
         let gives_up = makes_more && self.dice.hits(self.dice.sink_stall / 64);
         wires.set(Signal::Cyc, !gives_up && (self.has_request() || awaits || !self.dice.offers()));
         wires.set(Signal::Stb, false);
-        self.making[0]
-            .filter(|_| !gives_up)
-            .inspect(|making| wires.show(Signal::Stb, &making.request));
+        if let Some(making) = self.making[0].filter(|_| !gives_up) {
+            wires.show(Signal::Stb, &making.request);
+        }
         wires
     }
 
     /// Says whether anything moved, or only chance kept it from moving.
     pub fn observe(
         &mut self,
-        own: &Wires,
+        driven: &Wires,
         bridge: &Wires,
         accounts: &mut Accounts,
     ) -> Result<bool, String> {
         match self.protocol {
-            Protocol::Axi4Lite => self.observe_axi(own, bridge, accounts),
-            _ => self.observe_wishbone(own, bridge, accounts),
+            Protocol::Axi4Lite => self.observe_axi(driven, bridge, accounts),
+            _ => self.observe_wishbone(driven, bridge, accounts),
         }
     }
 
     fn observe_axi(
         &mut self,
-        own: &Wires,
+        driven: &Wires,
         bridge: &Wires,
         accounts: &mut Accounts,
     ) -> Result<bool, String> {
@@ -193,7 +193,7 @@ impl Initiator {
             let is_other_busy =
                 self.making[1 - kind].is_some() || accounts.awaits(self.id, Some(kind == 0));
             is_active |= bridge.is_high(valid) && (self.quirk != quirk || !is_other_busy);
-            if bridge.is_high(valid) && own.is_high(ready) {
+            if bridge.is_high(valid) && driven.is_high(ready) {
                 accounts.reply(
                     self.id,
                     Some(kind == 1),
@@ -206,7 +206,7 @@ impl Initiator {
         for (slot, channels) in self.making.iter_mut().zip([READ, WRITE]) {
             let Some(making) = slot else { continue };
             for (part, &[valid, ready]) in making.parts.iter_mut().zip(channels) {
-                if own.is_high(valid) && bridge.is_high(ready) {
+                if driven.is_high(valid) && bridge.is_high(ready) {
                     (*part, is_active) = (Part::Taken, true);
                 }
             }
@@ -233,7 +233,7 @@ impl Initiator {
 
     fn observe_wishbone(
         &mut self,
-        own: &Wires,
+        driven: &Wires,
         bridge: &Wires,
         accounts: &mut Accounts,
     ) -> Result<bool, String> {
@@ -242,7 +242,7 @@ impl Initiator {
         let is_answered = is_error || bridge.is_high(Signal::Ack);
         if is_error && bridge.is_high(Signal::Ack) {
             return Err("ack and err are high together".into());
-        } else if !own.is_high(Signal::Cyc) {
+        } else if !driven.is_high(Signal::Cyc) {
             self.reset(accounts);
         }
         // A classic request is under way from its first strobe, which stays up until the reply.

@@ -57,7 +57,7 @@ struct Dice {
 impl Dice {
     fn new(traffic: &Traffic, id: EndpointId) -> Self {
         let (load, misaddressed) =
-            traffic.random().map_or((0.0, 0.0), |own| (own.load, own.misaddressed));
+            traffic.random().map_or((0.0, 0.0), |packets| (packets.load, packets.misaddressed));
         let seed = mix(mix(traffic.seed) ^ (u64::from(id.0) + 1) << 32);
         Dice {
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -112,7 +112,7 @@ impl Bus {
     fn check_stillness(
         &mut self,
         bridge: &Wires,
-        own: &Wires,
+        driven: &Wires,
         is_held: bool,
     ) -> Result<(), String> {
         for (&(valid, takers, payload), waits) in CHANNELS.iter().zip(&mut self.waiting) {
@@ -123,8 +123,8 @@ impl Bus {
                 return Err(format!("{} changed before it was taken", wire.name()));
             }
             let is_taken = match self.protocol {
-                Protocol::WishbonePipelined => !own.is_high(Signal::Stall),
-                _ => takers.iter().any(|&wire| own.is_high(wire)),
+                Protocol::WishbonePipelined => !driven.is_high(Signal::Stall),
+                _ => takers.iter().any(|&wire| driven.is_high(wire)),
             };
             *waits = bridge.is_high(valid) && !is_taken;
             if is_held && bridge.is_high(valid) {
@@ -230,14 +230,16 @@ impl<'a> Buses<'a> {
         if resets.has(DomainId::NETWORK) {
             self.accounts.network_reset();
             let far = self.buses.iter_mut().filter(|bus| bus.crosses_clocks);
-            far.for_each(|bus| bus.unaware = UNAWARE_EDGES);
+            for bus in far {
+                bus.unaware = UNAWARE_EDGES;
+            }
         }
         let mut is_active = false;
         let all = self.buses.iter_mut().zip(self.wires.iter().zip(&outputs.buses));
-        for (bus, (own, bridge)) in all.filter(|(bus, _)| ticks.has(bus.domain)) {
+        for (bus, (driven, bridge)) in all.filter(|(bus, _)| ticks.has(bus.domain)) {
             let (is_held, endpoint) = (outputs.held.has(bus.domain), bus.id);
             let blame = |cause| BusViolation { cycle, endpoint, cause };
-            bus.check_stillness(bridge, own, is_held).map_err(blame)?;
+            bus.check_stillness(bridge, driven, is_held).map_err(blame)?;
             if is_held && bus.unaware == 0 {
                 self.accounts.flush(endpoint);
             }
@@ -246,10 +248,10 @@ impl<'a> Buses<'a> {
                 Agent::Initiator(agent) if is_held => agent.reset(&mut self.accounts),
                 Agent::Target(agent) if is_held => agent.reset(&mut self.accounts),
                 Agent::Initiator(agent) => {
-                    is_active |= agent.observe(own, bridge, &mut self.accounts).map_err(blame)?
+                    is_active |= agent.observe(driven, bridge, &mut self.accounts).map_err(blame)?
                 }
                 Agent::Target(agent) => {
-                    is_active |= agent.observe(own, bridge, &mut self.accounts).map_err(blame)?
+                    is_active |= agent.observe(driven, bridge, &mut self.accounts).map_err(blame)?
                 }
             }
         }

@@ -56,9 +56,9 @@ impl Target {
             wires.set(Signal::ArReady, self.dice.accepts());
             wires.set(Signal::BValid, shows(|reply| reply.is_write));
             wires.set(Signal::RValid, shows(|reply| !reply.is_write));
-            reply.inspect(|reply| {
-                wires.set(if reply.is_write { Signal::BResp } else { Signal::RResp }, reply.status)
-            });
+            if let Some(reply) = reply {
+                wires.set(if reply.is_write { Signal::BResp } else { Signal::RResp }, reply.status);
+            }
             Signal::RData
         } else {
             wires.set(Signal::Stall, !self.dice.accepts());
@@ -66,19 +66,21 @@ impl Target {
             wires.set(Signal::Err, shows(Reply::is_error));
             Signal::DatR
         };
-        reply.filter(|reply| !reply.is_write).inspect(|reply| wires.set(data, reply.data));
+        if let Some(reply) = reply.filter(|reply| !reply.is_write) {
+            wires.set(data, reply.data);
+        }
         wires
     }
 
     /// Says whether anything moved, or only chance kept it from moving.
     pub fn observe(
         &mut self,
-        own: &Wires,
+        driven: &Wires,
         bridge: &Wires,
         accounts: &mut Accounts,
     ) -> Result<bool, String> {
         let (mut taken, owes) = (Vec::new(), !self.replies.is_empty());
-        let moves = |valid, ready| bridge.is_high(valid) && own.is_high(ready);
+        let moves = |valid, ready| bridge.is_high(valid) && driven.is_high(ready);
         let is_reply_taken = match self.protocol {
             Protocol::Axi4Lite => {
                 let channels =
@@ -90,10 +92,9 @@ impl Target {
                     taken.push(Request { address, prot, ..data });
                     self.parts = [None; 2];
                 }
-                taken.extend(
-                    moves(Signal::ArValid, Signal::ArReady)
-                        .then(|| bridge.request(Signal::ArValid, self.bytes)),
-                );
+                if moves(Signal::ArValid, Signal::ArReady) {
+                    taken.push(bridge.request(Signal::ArValid, self.bytes));
+                }
                 moves(Signal::BReady, Signal::BValid) || moves(Signal::RReady, Signal::RValid)
             }
             _ if (owes || bridge.is_high(Signal::Stb)) && !bridge.is_high(Signal::Cyc) => {
@@ -103,7 +104,7 @@ impl Target {
                 let request =
                     bridge.is_high(Signal::Stb).then(|| bridge.request(Signal::Stb, self.bytes));
                 if protocol == Protocol::WishbonePipelined {
-                    taken.extend(request.filter(|_| !own.is_high(Signal::Stall)));
+                    taken.extend(request.filter(|_| !driven.is_high(Signal::Stall)));
                 } else if let Some(request) = request {
                     // A classic request is taken only by its reply.
                     match owes {

@@ -63,7 +63,9 @@ impl Port {
                 self.open[kind] -= 1;
             }
         }
-        inner.reply.inspect(|reply| self.replies[usize::from(reply.is_write)].push_back(*reply));
+        if let Some(reply) = inner.reply {
+            self.replies[usize::from(reply.is_write)].push_back(reply);
+        }
 
         let has_write = bus.is_high(Signal::AwValid) && bus.is_high(Signal::WValid) && writes_fit;
         let has_read = bus.is_high(Signal::ArValid);
@@ -89,7 +91,9 @@ impl Port {
         driven.set(Signal::Stall, stalls);
         driven.set(Signal::Ack, reply.is_some_and(|reply| !reply.is_error()));
         driven.set(Signal::Err, reply.is_some_and(|reply| reply.is_error()));
-        reply.filter(|reply| !reply.is_write).inspect(|reply| driven.set(Signal::DatR, reply.data));
+        if let Some(reply) = reply.filter(|reply| !reply.is_write) {
+            driven.set(Signal::DatR, reply.data);
+        }
         let takes = is_in_cycle && bus.is_high(Signal::Stb) && !stalls;
         self.open[0] = self.open[0] + u32::from(takes) - u32::from(reply.is_some());
         takes.then(|| bus.request(Signal::Stb, inner.bytes))
@@ -142,7 +146,7 @@ impl<'a> Initiator<'a> {
         let inner = Inner {
             is_held: resets.holds(),
             is_free: state.request.is_none() && !state.is_draining,
-            reply: state.reply.filter(|_| !state.is_draining).map(|own| own.0),
+            reply: state.reply.filter(|_| !state.is_draining).map(|(reply, _)| reply),
             outstanding: self.bridge.outstanding,
             bytes: self.buses.width / 8,
         };
@@ -163,9 +167,9 @@ impl<'a> Initiator<'a> {
         let is_idle = state.under_way == 0;
         state.is_draining =
             (state.is_draining || gives_up) && !(is_idle && state.request.is_none());
-        state.under_way -= u32::from(state.reply.is_some_and(|own| own.1));
+        state.under_way -= u32::from(state.reply.is_some_and(|(_, was_under_way)| was_under_way));
         let arrived = faces.arriving.and_then(|word| self.framing.receive(word));
-        let refused = state.request.take_if(|own| own.1.is_none() && is_idle);
+        let refused = state.request.take_if(|(_, target)| target.is_none() && is_idle);
         state.reply = match refused {
             Some((request, _)) => Some((Reply::failure(request.is_write, Reply::UNMAPPED), false)),
             None => arrived.map(|(message, _)| (message.reply(self.buses), true)),
@@ -174,8 +178,11 @@ impl<'a> Initiator<'a> {
             (state.under_way, state.asked) = (state.under_way + 1, target);
         }
         if let Some(request) = taken {
-            let target = self.map.iter().find(|own| (own.1..=own.2).contains(&request.address));
-            state.request = Some((request, target.map(|own| own.0)));
+            let target = self
+                .map
+                .iter()
+                .find(|(_, first, last)| (*first..=*last).contains(&request.address));
+            state.request = Some((request, target.map(|(endpoint, _, _)| *endpoint)));
         }
         if resets.flushes {
             self.state = State::default();

@@ -73,7 +73,7 @@ impl<'a> Target<'a> {
     fn due(&self) -> Option<Request> {
         let fits = self.state.askers.len() < self.bridge.outstanding as usize;
         let may_go = |request: &Request| !self.owes() || request.is_write == self.state.is_writing;
-        self.state.request.map(|own| own.0).filter(|request| fits && may_go(request))
+        self.state.request.map(|(request, _)| request).filter(|request| fits && may_go(request))
     }
 
     fn taken_parts(&self, bus: &Wires) -> [bool; 2] {

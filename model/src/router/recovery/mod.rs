@@ -5,8 +5,6 @@ mod threshold;
 mod token;
 mod wait_for_graph;
 
-use std::mem::replace;
-
 use flitwise_network::{
     RouterId,
     router::{self, Detector},
@@ -143,8 +141,8 @@ impl Recovery {
             if !is_on_recovery_lane
                 && allocator.asked_by(request).all(|candidates| is_stuck(candidates.first))
             {
-                let is_new = replace(&mut self.suspected[request.input], Some(request.since))
-                    != Some(request.since);
+                let is_new =
+                    self.suspected[request.input].replace(request.since) != Some(request.since);
                 events.suspects += u64::from(is_new);
                 self.suspects.push(request.input);
             }

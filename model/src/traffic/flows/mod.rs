@@ -76,7 +76,9 @@ impl Flows {
     /// A flit in every cycle for each pair of endpoints.
     pub fn of_pairs(pairs: &[[EndpointId; 2]], network: &Network) -> Result<Self, String> {
         let mut gathered = Gathered::new((network, None));
-        pairs.iter().try_for_each(|&ends| gathered.add(ends, TrafficClass(0), 1.0))?;
+        for &ends in pairs {
+            gathered.add(ends, TrafficClass(0), 1.0)?;
+        }
         Ok(gathered.finish(Unit::Flits)?)
     }
 

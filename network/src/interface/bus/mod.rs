@@ -133,18 +133,22 @@ impl Buses {
         let bytes = width / 8;
         for &((first, last), record) in &map {
             let ends = [(field::BASE, first), (field::SIZE, last.wrapping_add(1))];
-            if let Some((key, _)) = ends.iter().find(|end| !end.1.is_multiple_of(bytes)) {
+            if let Some((key, _)) = ends.iter().find(|(_, end)| !end.is_multiple_of(bytes)) {
                 let cause = format!("`{}` must be a multiple of the bus's {bytes} bytes", key.name);
                 return Err(record.error(key, &cause, None));
             }
         }
-        map.sort_by_key(|entry| entry.0);
-        if let Some(pair) = map.windows(2).find(|pair| pair[0].0.1 >= pair[1].0.0) {
-            let [lower, upper] = [&pair[0], &pair[1]].map(|((first, last), record)| {
+        map.sort_by_key(|&(range, _)| range);
+        let mut neighbours = map.iter().zip(map.iter().skip(1));
+        if let Some((lower, upper)) =
+            neighbours.find(|(((_, last), _), ((first, _), _))| last >= first)
+        {
+            let (_, later) = upper;
+            let [lower, upper] = [lower, upper].map(|((first, last), record)| {
                 let name = record.text(field::NAME).unwrap_or_default();
                 format!("`{name}` ({first:#010x} to {last:#010x})")
             });
-            return Err(pair[1].1.error(field::BASE, &format!("{upper} overlaps {lower}"), None));
+            return Err(later.error(field::BASE, &format!("{upper} overlaps {lower}"), None));
         }
         let varying =
             map.iter().map(|((first, last), _)| u32::BITS - (first ^ last).leading_zeros());

@@ -39,9 +39,11 @@ impl Sets {
     /// Adds to a set what both another and `mask` have.
     #[inline]
     fn take(&mut self, set: usize, other: usize, mask: &[u64]) {
-        let ranges = [set, other].map(|own| own * self.words..(own + 1) * self.words);
-        let [own, other] = self.bits.get_disjoint_mut(ranges).expect("no channel is a loop");
-        own.iter_mut().zip(other).zip(mask).for_each(|((own, other), mask)| *own |= *other & mask);
+        let ranges = [set, other].map(|place| place * self.words..(place + 1) * self.words);
+        let [words, other] = self.bits.get_disjoint_mut(ranges).expect("no channel is a loop");
+        for ((word, other), mask) in words.iter_mut().zip(other).zip(mask) {
+            *word |= *other & mask;
+        }
     }
 }
 
@@ -69,16 +71,20 @@ impl<'a> Demand<'a> {
         let stops = routes.max().unwrap_or(0) + 1 - first_stop;
         let (mut needs, mut of_reach) = (Sets::new(topology.routers(), stops), HashMap::new());
         for group in talks.senders(topology) {
-            let own: &Sets = of_reach.entry(group.number).or_insert_with(|| {
-                let mut own = Sets::new(1, stops);
+            let stops_of_reach: &Sets = of_reach.entry(group.number).or_insert_with(|| {
+                let mut reached = Sets::new(1, stops);
                 let stop = |to: &EndpointId| {
                     topology.attachments[to.index()].exit.router.index() - first_stop
                 };
-                group.reach.endpoints().iter().for_each(|to| own.add(0, stop(to)));
-                own
+                for to in group.reach.endpoints() {
+                    reached.add(0, stop(to));
+                }
+                reached
             });
             let start = group.router.index() * needs.words;
-            needs.bits[start..].iter_mut().zip(&own.bits).for_each(|(all, own)| *all |= own);
+            for (all, more) in needs.bits[start..].iter_mut().zip(&stops_of_reach.bits) {
+                *all |= more;
+            }
         }
         let useful = Sets::new(topology.channels.len(), stops);
         let [senders_at, _] = topology.populations();
@@ -91,13 +97,14 @@ impl<'a> Demand<'a> {
 
     /// Each endpoint that can receive, with its stop.
     pub fn receivers(&self) -> impl Iterator<Item = (usize, usize)> {
-        let all = self.topology.attachments.iter().enumerate().filter(|own| own.1.can_receive);
+        let all = self.topology.attachments.iter().enumerate().filter(|(_, at)| at.can_receive);
         all.map(|(endpoint, at)| (endpoint, at.exit.router.index() - self.first_stop))
     }
 
     /// The routers that send to a stop.
     pub fn senders(&self, stop: usize) -> impl Iterator<Item = RouterId> {
-        RouterId::all(self.topology.routers()).filter(move |own| self.needs.has(own.index(), stop))
+        RouterId::all(self.topology.routers())
+            .filter(move |router| self.needs.has(router.index(), stop))
     }
 
     /// Makes the channels of shortest paths the useful ones, and refuses a pair that has no path.
@@ -111,7 +118,8 @@ impl<'a> Demand<'a> {
                 continue;
             }
             let distances = self.topology.distances_to(self.router_of(stop));
-            if let Some(from) = self.senders(stop).find(|own| distances[own.index()] == UNREACHABLE)
+            if let Some(from) =
+                self.senders(stop).find(|router| distances[router.index()] == UNREACHABLE)
             {
                 return Err(self.no_path([from, self.router_of(stop)], talks, config));
             }
@@ -142,14 +150,14 @@ impl<'a> Demand<'a> {
         );
         let suspects = [keys::FAILED_LINKS, keys::FAILED_ROUTERS, keys::ONE_WAY_LINKS, keys::STEPS];
         let key = suspects.into_iter().find(|key| config.get(key).is_some());
-        let is_bare = |own: &RouterId| {
+        let is_bare = |router: &RouterId| {
             topology.is_whole()
-                && topology.departures(*own).len() + topology.arrivals(*own).len() == 0
+                && topology.departures(*router).len() + topology.arrivals(*router).len() == 0
         };
         let hint = [from, to]
             .into_iter()
             .find(is_bare)
-            .map(|own| format!("no link names router {own}, and routers count from 0"));
+            .map(|router| format!("no link names router {router}, and routers count from 0"));
         config.error(key.unwrap_or(topology.size_key()), &cause, hint.as_deref())
     }
 
@@ -167,8 +175,12 @@ impl<'a> Demand<'a> {
     /// For each router, the stops that it has a route to in a schedule.
     pub fn settle(&self, schedule: &[ChannelId]) -> Sets {
         let mut settled = Sets::new(self.topology.routers(), self.stops);
-        (0..self.stops).for_each(|stop| settled.add(self.first_stop + stop, stop));
-        schedule.iter().for_each(|&channel| self.place(channel, &mut settled));
+        for stop in 0..self.stops {
+            settled.add(self.first_stop + stop, stop);
+        }
+        for &channel in schedule {
+            self.place(channel, &mut settled);
+        }
         settled
     }
 
@@ -190,7 +202,7 @@ impl<'a> Demand<'a> {
         let (words, turn) = (settled.bits.len(), start as u32 % 64);
         let lacking = |place: usize| (place, self.needs.bits[place] & !settled.bits[place]);
         let mut all = (0..words).map(|step| lacking((start / 64 + step) % words));
-        let (place, word) = all.find(|own| own.1 != 0).expect("some route is missing");
+        let (place, word) = all.find(|(_, word)| *word != 0).expect("some route is missing");
         let bit = (word.rotate_right(turn).trailing_zeros() + turn) % 64;
         (RouterId((place / settled.words) as u16), place % settled.words * 64 + bit as usize)
     }

@@ -30,11 +30,13 @@ pub fn schedule(demand: &Demand, shortest: &[ChannelId], classes: u8) -> Option<
         .map(|safe| [&shortest[..usize::from(classes) * channels - safe.len()], &safe].concat());
     let weights = weights(demand);
     let total = |schedule: &[ChannelId]| total_length(demand, &weights, schedule);
-    let best =
-        filled.filter_map(|own| Some((total(&own)?, own))).min_by_key(|own| own.0).map(|own| own.1);
+    let best = filled
+        .filter_map(|schedule| Some((total(&schedule)?, schedule)))
+        .min_by_key(|(length, _)| *length)
+        .map(|(_, schedule)| schedule);
     let untangle = |root| {
         up_down(topology, root, Some(&untangled(topology, root)?))
-            .filter(|own| total(own).is_some())
+            .filter(|schedule| total(schedule).is_some())
     };
     let best = best.or_else(|| {
         roots(topology, MOST_TANGLED_ROOTS).filter(|_| classes == 1).find_map(untangle)
@@ -47,7 +49,7 @@ pub fn schedule(demand: &Demand, shortest: &[ChannelId], classes: u8) -> Option<
         let (ends, class) = (topology.channel(schedule[from]), from - from % channels);
         let others = [topology.departures(ends.to), topology.arrivals(ends.from)][random.below(2)];
         let other = others.get(random.below(others.len().max(1)))?;
-        Some((from, class + schedule[class..].iter().position(|own| own == other)?))
+        Some((from, class + schedule[class..].iter().position(|later| later == other)?))
     };
     Some(improve(best, passes.min(MOVES * channels), judge, propose).0)
 }
@@ -62,12 +64,17 @@ fn weights(demand: &Demand) -> Vec<i16> {
 /// The sum of the shortest routes that a schedule allows; none if it leaves a pair without.
 fn total_length(demand: &Demand, weights: &[i16], schedule: &[ChannelId]) -> Option<u64> {
     let (stops, mut lengths) = (demand.stops, vec![NO_ROUTE; weights.len()]);
-    (0..stops).for_each(|stop| lengths[demand.router_of(stop).index() * stops + stop] = 0);
-    for ends in schedule.iter().map(|&own| demand.topology.channel(own)) {
-        let rows = [ends.from, ends.to].map(|own| own.index() * stops..(own.index() + 1) * stops);
+    for stop in 0..stops {
+        lengths[demand.router_of(stop).index() * stops + stop] = 0;
+    }
+    for ends in schedule.iter().map(|&channel| demand.topology.channel(channel)) {
+        let rows =
+            [ends.from, ends.to].map(|router| router.index() * stops..(router.index() + 1) * stops);
         let [near, far] = lengths.get_disjoint_mut(rows).expect("no channel is a loop");
-        near.iter_mut().zip(far).for_each(|(near, far)| *near = (*near).min(far.wrapping_add(1)));
+        for (near, far) in near.iter_mut().zip(far) {
+            *near = (*near).min(far.wrapping_add(1));
+        }
     }
     let needed = lengths.iter().zip(weights).map(|(length, weight)| length.wrapping_mul(*weight));
-    (needed.clone().max() < Some(NO_ROUTE)).then(|| needed.map(|own| own as u64).sum())
+    (needed.clone().max() < Some(NO_ROUTE)).then(|| needed.map(|length| length as u64).sum())
 }

@@ -60,15 +60,17 @@ impl<'a> Filler<'a> {
 
     /// Takes the routes to an endpoint away, and finds the best ones now.
     fn search(&mut self, (to, stop): (usize, usize), is_allowed: impl Fn(ChannelId) -> bool) {
-        self.added[to]
-            .drain(..)
-            .for_each(|(channel, pairs)| self.loads[channel.index()] -= u64::from(pairs));
+        for (channel, pairs) in self.added[to].drain(..) {
+            self.loads[channel.index()] -= u64::from(pairs);
+        }
         let (topology, none) =
             (self.demand.topology, Best { length: u32::MAX, price: 0, place: NOWHERE });
         self.best.clear();
         self.best.resize(topology.routers(), none);
         self.best[self.demand.router_of(stop).index()].length = 0;
-        for (place, &channel) in (0..).zip(self.schedule).filter(|own| is_allowed(*own.1)) {
+        for (place, &channel) in
+            (0..).zip(self.schedule).filter(|&(_, channel)| is_allowed(*channel))
+        {
             let ends = topology.channel(channel);
             let (far, near) = (self.best[ends.to.index()], &mut self.best[ends.from.index()]);
             if far.length < near.length {
@@ -99,10 +101,11 @@ pub fn by_router(demand: &Demand, schedule: &[ChannelId]) -> (Rows, u64) {
         // For each router, its route and the pairs that take it. Of the routes that those upstream
         // have counted on, the earliest suits them all.
         let mut routes = vec![(NOWHERE, 0); topology.routers()];
-        demand.senders(stop).for_each(|own| {
-            routes[own.index()] = (filler.best[own.index()].place, demand.senders_at[own.index()])
-        });
-        order.sort_unstable_by_key(|&own| (Reverse(filler.best[own.index()].length), own));
+        for sender in demand.senders(stop) {
+            routes[sender.index()] =
+                (filler.best[sender.index()].place, demand.senders_at[sender.index()]);
+        }
+        order.sort_unstable_by_key(|&router| (Reverse(filler.best[router.index()].length), router));
         for at in &order {
             let (place, pairs) = routes[at.index()];
             rows[at.index()][to] = arrived[to];
@@ -122,15 +125,14 @@ pub fn by_input(demand: &Demand, schedule: &[ChannelId]) -> Vec<Rows> {
     let (topology, mut filler) = (demand.topology, Filler::new(demand, schedule));
     let arrived = demand.arrived(filler.classes);
     let mut tables = vec![vec![Box::default(); topology.routers()]; topology.directions()];
-    topology
-        .channels
-        .iter()
-        .for_each(|own| tables[own.input.index()][own.to.index()] = arrived.clone());
+    for ends in &topology.channels {
+        tables[ends.input.index()][ends.to.index()] = arrived.clone();
+    }
     let mut from_endpoints = vec![arrived.clone(); topology.routers()];
     let mut flows = vec![0; schedule.len()];
     for (to, stop) in filler.turns() {
         filler.search((to, stop), |_| true);
-        for from in demand.senders(stop).filter(|&own| own != demand.router_of(stop)) {
+        for from in demand.senders(stop).filter(|&sender| sender != demand.router_of(stop)) {
             let place = filler.best[from.index()].place;
             from_endpoints[from.index()][to] = filler.entry(place);
             flows[place as usize] += demand.senders_at[from.index()];
@@ -158,9 +160,11 @@ pub fn unguarded(demand: &Demand) -> Rows {
     let row = |router| {
         let mut row = demand.arrived(1);
         for (to, stop) in demand.receivers() {
-            let channel =
-                topology.departures(router).iter().find(|own| demand.useful.has(own.index(), stop));
-            row[to] = channel.map_or(row[to], |&own| topology.channel(own).output.0.into());
+            let channel = topology
+                .departures(router)
+                .iter()
+                .find(|channel| demand.useful.has(channel.index(), stop));
+            row[to] = channel.map_or(row[to], |&channel| topology.channel(channel).output.0.into());
         }
         row
     };

@@ -7,7 +7,7 @@
 mod demand;
 mod detour;
 mod fill;
-mod own;
+mod given;
 mod search;
 mod trees;
 
@@ -43,7 +43,7 @@ pub(crate) fn routing(
     let has_own_table = config.get(keys::NEXT).is_some();
     demand.find_shortest_paths(talks, config)?;
     if has_own_table {
-        own::follow(&mut demand, resolver)?;
+        given::follow(&mut demand, resolver)?;
     }
     let schedule = search::fewest_classes(&demand);
     let needed = demand.classes(&schedule);

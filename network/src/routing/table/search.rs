@@ -24,16 +24,17 @@ const MEMORY: usize = 20;
 enum Lead {
     Nothing,
     /// These two give dimension order where ports follow dimensions.
-    Bundle,
+    LinkType,
     Port,
 }
 
 /// A schedule of up to [`MAX_VCS`] classes. With that many, some routes may still be missing.
 pub fn fewest_classes(demand: &Demand) -> Schedule {
     let (topology, channels) = (demand.topology, demand.topology.channels.len());
-    let has_bundles = topology.channels.iter().any(|own| topology.bundle(own.output) > 0);
+    let has_link_types =
+        topology.channels.iter().any(|channel| topology.link_type(channel.output) > 0);
     let is_sparse = channels * topology.directions() * demand.words() < GREEDY_WORK;
-    let leads = [(Lead::Bundle, has_bundles), (Lead::Port, is_sparse), (Lead::Nothing, true)];
+    let leads = [(Lead::LinkType, has_link_types), (Lead::Port, is_sparse), (Lead::Nothing, true)];
     let leads = leads.into_iter().filter_map(|(lead, is_tried)| is_tried.then_some(lead));
     let mut all =
         Vec::from_iter(leads.map(|lead| layered(demand, |settled| greedy(demand, settled, lead))));
@@ -44,18 +45,19 @@ pub fn fewest_classes(demand: &Demand) -> Schedule {
         let shortest = all.iter().map(Vec::len).min().expect("there are some");
         let can_shrink =
             shortest > 2 * channels || shortest > channels && !has_forced_cycle(demand);
-        let fewer = all.iter().filter(|_| can_shrink).map(|own| &own[..shortest - channels]);
-        let start = fewer.min_by_key(|own| demand.missing(&demand.settle(own)));
-        match start.and_then(|start| mend(demand, start.to_vec())) {
+        let fewer =
+            all.iter().filter(|_| can_shrink).map(|schedule| &schedule[..shortest - channels]);
+        let start = fewer.min_by_key(|schedule| demand.missing(&demand.settle(schedule)));
+        match start.and_then(|start| repair(demand, start.to_vec())) {
             Some(better) => all = vec![better],
             None => {
-                all.retain(|own| own.len() == shortest);
-                all.sort_by_cached_key(|own| demand.missing(&demand.settle(own)));
+                all.retain(|schedule| schedule.len() == shortest);
+                all.sort_by_cached_key(|schedule| demand.missing(&demand.settle(schedule)));
                 all.truncate(
                     (BALANCING_WORK / (shortest * topology.attachments.len()).max(1)).max(1),
                 );
                 if all.len() > 1 && shortest < MAX_VCS as usize * channels {
-                    all.sort_by_cached_key(|own| fill::by_router(demand, own).1);
+                    all.sort_by_cached_key(|schedule| fill::by_router(demand, schedule).1);
                 }
                 return all.swap_remove(0);
             }
@@ -72,21 +74,21 @@ fn has_forced_cycle(demand: &Demand) -> bool {
         for other in topology
             .departures(topology.channel(channel).from)
             .iter()
-            .filter(|&&own| own != channel)
+            .filter(|&&feeder| feeder != channel)
         {
-            stops
-                .iter_mut()
-                .zip(demand.useful.of(other.index()))
-                .for_each(|(own, other)| *own &= !other);
+            for (word, other) in stops.iter_mut().zip(demand.useful.of(other.index())) {
+                *word &= !other;
+            }
         }
         stops
     };
     let only = Vec::from_iter(all.clone().map(only_way));
     let forced = |channel: ChannelId| {
-        let (ends, own) = (topology.channel(channel), &only[channel.index()]);
+        let (ends, only_its) = (topology.channel(channel), &only[channel.index()]);
         let is_forced = |next: &ChannelId| {
-            let words = own.iter().zip(demand.needs.of(ends.from.index())).zip(&only[next.index()]);
-            words.into_iter().any(|((own, needs), next)| own & needs & next != 0)
+            let words =
+                only_its.iter().zip(demand.needs.of(ends.from.index())).zip(&only[next.index()]);
+            words.into_iter().any(|((word, needs), next)| word & needs & next != 0)
         };
         Vec::from_iter(
             topology.departures(ends.to).iter().copied().filter(is_forced).map(ChannelId::index),
@@ -102,7 +104,9 @@ fn layered(demand: &Demand, next_class: impl Fn(&Sets) -> Schedule) -> Schedule 
     let (mut schedule, mut settled) = (Vec::new(), demand.settle(&[]));
     for _ in 0..MAX_VCS {
         let class = next_class(&settled);
-        class.iter().for_each(|&channel| demand.place(channel, &mut settled));
+        for &channel in &class {
+            demand.place(channel, &mut settled);
+        }
         schedule.extend(class);
         if demand.missing(&settled) == 0 {
             break;
@@ -116,7 +120,7 @@ fn greedy(demand: &Demand, settled: &Sets, lead: Lead) -> Schedule {
     let (topology, mut settled) = (demand.topology, settled.clone());
     let key = |channel: ChannelId, settled: &Sets| {
         let ends = topology.channel(channel);
-        let [near, far] = [ends.from, ends.to].map(|own| settled.of(own.index()));
+        let [near, far] = [ends.from, ends.to].map(|router| settled.of(router.index()));
         let (mut wanted, mut lost) = (0, 0);
         for ((useful, near), far) in demand.useful.of(channel.index()).iter().zip(near).zip(far) {
             wanted += (useful & !near).count_ones();
@@ -124,7 +128,7 @@ fn greedy(demand: &Demand, settled: &Sets, lead: Lead) -> Schedule {
         }
         let lead = match lead {
             Lead::Nothing => 0,
-            Lead::Bundle => topology.bundle(ends.output),
+            Lead::LinkType => topology.link_type(ends.output),
             Lead::Port => ends.output.index(),
         };
         let kept = (1 << 16) - (lost << 16) / wanted.max(1);
@@ -135,7 +139,9 @@ fn greedy(demand: &Demand, settled: &Sets, lead: Lead) -> Schedule {
             | u64::from(!channel.0 % (1 << 20))
     };
     let mut waiting = Tournament(vec![0; 2 * topology.channels.len()]);
-    ChannelId::all(topology.channels.len()).for_each(|own| waiting.set(own, key(own, &settled)));
+    for channel in ChannelId::all(topology.channels.len()) {
+        waiting.set(channel, key(channel, &settled));
+    }
     let mut class = Vec::new();
     while let Some(&best @ 1..) = waiting.0.get(1) {
         let channel = ChannelId(!best as u32 % (1 << 20));
@@ -172,7 +178,7 @@ impl Tournament {
 }
 
 /// Moves channels within their classes until no route is missing, or the work is spent.
-fn mend(demand: &Demand, schedule: Schedule) -> Option<Schedule> {
+fn repair(demand: &Demand, schedule: Schedule) -> Option<Schedule> {
     let (topology, channels) = (demand.topology, demand.topology.channels.len());
     let moves = (WORK / ((schedule.len() + topology.routers()) * (demand.words() + 8)))
         .min(MOVES * channels);
@@ -187,9 +193,12 @@ fn mend(demand: &Demand, schedule: Schedule) -> Option<Schedule> {
         let path = some_route(demand, from, stop, random);
         let (turn, class) =
             (random.below(path.len() - 1), random.below(schedule.len() / channels) * channels);
-        let place = |own| {
+        let place = |scheduled| {
             class
-                + schedule[class..].iter().position(|other| *other == own).expect("a class has all")
+                + schedule[class..]
+                    .iter()
+                    .position(|other| *other == scheduled)
+                    .expect("a class has all")
         };
         let (first, second) = (place(path[turn]), place(path[turn + 1]));
         (first < second)
@@ -203,8 +212,8 @@ fn some_route(demand: &Demand, from: RouterId, stop: usize, random: &mut Random)
     let (mut path, mut at) = (Vec::new(), from);
     while at != demand.router_of(stop) {
         let ways = demand.topology.departures(at).iter().copied();
-        let channel =
-            random.pick(&Vec::from_iter(ways.filter(|own| demand.useful.has(own.index(), stop))));
+        let channel = random
+            .pick(&Vec::from_iter(ways.filter(|channel| demand.useful.has(channel.index(), stop))));
         path.push(channel);
         at = demand.topology.channel(channel).to;
     }

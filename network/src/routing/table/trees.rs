@@ -12,7 +12,8 @@ const UNSEEN: usize = usize::MAX;
 
 /// Up to `count` working routers, evenly spread from the first.
 pub fn roots(topology: &Topology, count: usize) -> impl Iterator<Item = RouterId> {
-    let all = RouterId::all(topology.routers()).filter(|&own| !topology.departures(own).is_empty());
+    let all =
+        RouterId::all(topology.routers()).filter(|&router| !topology.departures(router).is_empty());
     all.step_by(topology.routers().div_ceil(count))
 }
 
@@ -27,8 +28,10 @@ fn tree_from(
         (vec![(UNSEEN, None); topology.routers()], VecDeque::from([root]), 0);
     tree[root.index()].0 = 0;
     while let Some(at) = queue.pop_front() {
-        for &channel in
-            topology.departures(at).iter().filter(|own| barred.get(own.index()) != Some(&true))
+        for &channel in topology
+            .departures(at)
+            .iter()
+            .filter(|channel| barred.get(channel.index()) != Some(&true))
         {
             let to = topology.channel(channel).to;
             if tree[to.index()].0 == UNSEEN {
@@ -45,8 +48,9 @@ fn tree_from(
 pub fn downward(topology: &Topology, root: RouterId, barred: &[bool]) -> Schedule {
     let tree = tree_from(topology, root, barred);
     let all = ChannelId::all(topology.channels.len());
-    let mut class = Vec::from_iter(all.filter(|own| barred.get(own.index()) != Some(&true)));
-    class.sort_by_key(|&own| Reverse(tree[topology.channel(own).from.index()].0));
+    let mut class =
+        Vec::from_iter(all.filter(|channel| barred.get(channel.index()) != Some(&true)));
+    class.sort_by_key(|&channel| Reverse(tree[topology.channel(channel).from.index()].0));
     class
 }
 
@@ -54,14 +58,14 @@ pub fn downward(topology: &Topology, root: RouterId, barred: &[bool]) -> Schedul
 pub fn upward(topology: &Topology, root: RouterId) -> Schedule {
     let (distances, mut class) =
         (topology.distances_to(root), Vec::from_iter(ChannelId::all(topology.channels.len())));
-    class.sort_by_key(|&own| distances[topology.channel(own).from.index()]);
+    class.sort_by_key(|&channel| distances[topology.channel(channel).from.index()]);
     class
 }
 
 /// One class in which routes go up and then down. With one-way links, the tree up has to leave the
 /// channels of some tree down, and there may be none that does. `tree_up` is one that is known to.
 pub fn up_down(topology: &Topology, root: RouterId, tree_up: Option<&[bool]>) -> Option<Schedule> {
-    let reached = |tree: &[(usize, _)]| tree.iter().filter(|own| own.0 != UNSEEN).count();
+    let reached = |tree: &[(usize, _)]| tree.iter().filter(|(rank, _)| *rank != UNSEEN).count();
     let (mut is_up, mut down) =
         (vec![false; topology.channels.len()], tree_from(topology, root, &[]));
     let (mut ranks, mut queue, mut rank) =
@@ -70,7 +74,8 @@ pub fn up_down(topology: &Topology, root: RouterId, tree_up: Option<&[bool]>) ->
     while let Some(at) = queue.pop_front() {
         for &channel in topology.arrivals(at) {
             let from = topology.channel(channel).from;
-            if ranks[from.index()] != UNSEEN || tree_up.is_some_and(|own| !own[channel.index()]) {
+            if ranks[from.index()] != UNSEEN || tree_up.is_some_and(|is_up| !is_up[channel.index()])
+            {
                 continue;
             }
             is_up[channel.index()] = true;
@@ -88,11 +93,12 @@ pub fn up_down(topology: &Topology, root: RouterId, tree_up: Option<&[bool]>) ->
         }
     }
     for (number, ends) in topology.channels.iter().enumerate() {
-        let is_down = down[ends.to.index()].1.is_some_and(|own| own.index() == number);
+        let is_down = down[ends.to.index()].1.is_some_and(|parent| parent.index() == number);
         is_up[number] |= ranks[ends.to.index()] < ranks[ends.from.index()] && !is_down;
     }
-    let mut up = Vec::from_iter(ChannelId::all(is_up.len()).filter(|own| is_up[own.index()]));
-    up.sort_by_key(|&own| ranks[topology.channel(own).from.index()]);
+    let mut up =
+        Vec::from_iter(ChannelId::all(is_up.len()).filter(|channel| is_up[channel.index()]));
+    up.sort_by_key(|&channel| ranks[topology.channel(channel).from.index()]);
     (rank > 0).then(|| [downward(topology, root, &is_up), up].concat())
 }
 
@@ -101,40 +107,48 @@ pub fn up_down(topology: &Topology, root: RouterId, tree_up: Option<&[bool]>) ->
 pub fn untangled(topology: &Topology, root: RouterId) -> Option<Vec<bool>> {
     let (mut random, mut is_up) =
         (Random::new(root.0.into()), vec![false; topology.channels.len()]);
-    let movers = Vec::from_iter(roots(topology, topology.routers()).filter(|&own| own != root));
+    let movers =
+        Vec::from_iter(roots(topology, topology.routers()).filter(|&router| router != root));
     let lost = |is_up: &[bool]| {
         let (down, mut below) = (tree_from(topology, root, is_up), vec![root]);
         for place in 0..topology.routers() {
-            let arrivals = below.get(place).map_or(&[][..], |&own| topology.arrivals(own));
+            let arrivals = below.get(place).map_or(&[][..], |&router| topology.arrivals(router));
             below.extend(
                 arrivals
                     .iter()
-                    .filter(|own| is_up[own.index()])
-                    .map(|&own| topology.channel(own).from),
+                    .filter(|channel| is_up[channel.index()])
+                    .map(|&channel| topology.channel(channel).from),
             );
         }
         movers.len() + 1 - below.len()
-            + movers.iter().filter(|own| down[own.index()].0 == UNSEEN).count()
+            + movers.iter().filter(|router| down[router.index()].0 == UNSEEN).count()
     };
     // A router that is left with no channel down has one of those that took them change too.
     let change = |is_up: &mut [bool], mut mover: RouterId, random: &mut Random| {
         for _ in 0..movers.len() {
             let ways = topology.departures(mover);
             let others = Vec::from_iter(
-                ways.iter().copied().filter(|own| !is_up[own.index()] || ways.len() == 1),
+                ways.iter().copied().filter(|channel| !is_up[channel.index()] || ways.len() == 1),
             );
             let way = random.pick(&others);
-            ways.iter().for_each(|&own| is_up[own.index()] = own == way);
+            for &channel in ways {
+                is_up[channel.index()] = channel == way;
+            }
             let (to, arrivals) =
                 (topology.channel(way).to, topology.arrivals(topology.channel(way).to));
-            let rivals = Vec::from_iter(arrivals.iter().copied().filter(|&own| own != way));
-            if to == root || rivals.is_empty() || rivals.iter().any(|own| !is_up[own.index()]) {
+            let rivals = Vec::from_iter(arrivals.iter().copied().filter(|&channel| channel != way));
+            if to == root
+                || rivals.is_empty()
+                || rivals.iter().any(|channel| !is_up[channel.index()])
+            {
                 return;
             }
             mover = topology.channel(random.pick(&rivals)).from;
         }
     };
-    movers.iter().for_each(|&own| change(&mut is_up, own, &mut random));
+    for &mover in &movers {
+        change(&mut is_up, mover, &mut random);
+    }
     let mut fewest = lost(&is_up);
     for _ in 0..(WORK / is_up.len()).min(MOVES * movers.len()) {
         let mut tried = is_up.clone();

@@ -31,7 +31,9 @@ pub const BUTTERFLY: Kind =
 fn by_digits(radix: u32, digits: Vec<u32>) -> impl Fn(u32, u32) -> u32 {
     move |gap, line| {
         let weight = |stage: Option<u32>| {
-            stage.and_then(|own| digits.get(own as usize)).map_or(1, |&own| radix.pow(own))
+            stage
+                .and_then(|number| digits.get(number as usize))
+                .map_or(1, |&digit| radix.pow(digit))
         };
         let (before, after) = (weight(gap.checked_sub(1)), weight(Some(gap)));
         let (switch, port) = (line / radix, line % radix);
@@ -79,8 +81,8 @@ fn targets(switches: u32, copies: u32, block: u32, random: &mut Random) -> Vec<u
     let (links, copies) = (targets.len(), copies as usize);
     for _ in 0..SWAPS * links {
         let (a, b) = (random.below(links), random.below(links));
-        let can_take = |own: usize, other: usize| {
-            !targets[own / copies * copies..][..copies].contains(&targets[other])
+        let can_take = |first: usize, other: usize| {
+            !targets[first / copies * copies..][..copies].contains(&targets[other])
         };
         if can_take(a, b) && can_take(b, a) {
             targets.swap(a, b);

@@ -40,13 +40,13 @@ impl Steering for Clos {
     fn write(&self, tags: &mut Tags) {
         let Clos { n, m } = *self;
         if tags.is_rearranged() || n % m == 0 {
-            let middles = tags.spread(n, 1).concat().into_iter().map(|own| own % m).collect();
+            let middles = tags.spread(n, 1).concat().into_iter().map(|tag| tag % m).collect();
             tags.steer(0, middles);
         } else {
             let field = tags.field("tag0".into(), m, tags.for_each_endpoint(|to| to % m));
             let rule = |port: u32| {
                 let tag =
-                    tags.constant(format!("tag_of_out{port}"), field, |own| (port + n * own) % m);
+                    tags.constant(format!("tag_of_out{port}"), field, |tag| (port + n * tag) % m);
                 tags.rule(0, port, &[(field, tag)])
             };
             let rules = (0..m).map(rule).collect();

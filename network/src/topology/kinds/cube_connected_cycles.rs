@@ -41,5 +41,5 @@ fn place(corner: u32, node: u32, dimensions: u32) -> [f64; 2] {
         };
         [along * angle.cos(), along * angle.sin()]
     };
-    (0..dimensions).map(term).fold([0.0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]])
+    (0..dimensions).map(term).fold([0.0; 2], |sum, terms| [sum[0] + terms[0], sum[1] + terms[1]])
 }

@@ -45,6 +45,8 @@ fn read(config: &mut Resolver) -> Result<Graph, ConfigError> {
         neighbours[from as usize].push(to);
     }
     // The order of the list then makes no difference to the hardware.
-    neighbours.iter_mut().for_each(|list| list.sort_unstable());
+    for list in &mut neighbours {
+        list.sort_unstable();
+    }
     direct.one_way(Layout::Free, |at| neighbours[at as usize].iter().copied())
 }

@@ -55,9 +55,10 @@ impl Steering for FatTree {
             )
         };
         let is_below = Vec::from_iter((0..gaps).map(leaf_digit));
-        let choose = |tags: &Tags, bundle, field| {
+        let choose = |tags: &Tags, link_type, field| {
             Vec::from_iter(
-                (0..arity).map(|port| tags.rule(bundle, port, &[(field, Operand::Literal(port))])),
+                (0..arity)
+                    .map(|port| tags.rule(link_type, port, &[(field, Operand::Literal(port))])),
             )
         };
         for level in 0..=gaps {

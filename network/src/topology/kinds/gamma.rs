@@ -13,7 +13,8 @@ use crate::{
 pub const GAMMA: Kind = Kind::indirect("gamma", &[(keys::TERMINALS, "8")], |config| {
     let bits = read_bits(config)?;
     let (switches, ports) = (1 << bits, |is_edge| if is_edge { 1 } else { 3 });
-    let stage = |own| Stage { switches, inputs: ports(own == 0), outputs: ports(own == bits) };
+    let stage =
+        |number| Stage { switches, inputs: ports(number == 0), outputs: ports(number == bits) };
     let mut builder = Builder::new(config, keys::TERMINALS, (0..=bits).map(stage).collect())?;
     for stage in 0..bits {
         // Halfway round, forward and backward are one link.

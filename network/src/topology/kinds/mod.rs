@@ -116,7 +116,7 @@ impl Kind {
     pub fn refuses(&self, key: &Key) -> bool {
         let has_key = |kind: &Kind| {
             let shared = OF_DIRECT.into_iter().filter(|_| kind.is_direct);
-            kind.keys().chain(shared).any(|own| own.name == key.name)
+            kind.keys().chain(shared).any(|known| known.name == key.name)
         };
         !has_key(self) && KINDS.iter().any(has_key)
     }
@@ -141,8 +141,8 @@ impl Kind {
         resolver.examples = kind.sizes;
         let is_stray = |key: &Key| resolver.config.get(key).is_some() && kind.refuses(key);
         if let Some(key) = keys::ALL.iter().find(|key| is_stray(key)) {
-            let own: Vec<_> = kind.keys().map(|key| key.parts().1).collect();
-            let hint = format!("{kind} takes `{}`", own.join("` and `"));
+            let its_keys: Vec<_> = kind.keys().map(|key| key.parts().1).collect();
+            let hint = format!("{kind} takes `{}`", its_keys.join("` and `"));
             let cause = format!("`{}` does not apply to {kind}", key.name);
             return Err(resolver.config.error(key, &cause, Some(&hint)));
         }

@@ -54,24 +54,26 @@ fn read(config: &mut Resolver) -> Result<Graph, ConfigError> {
 fn dimensions(factor: &Graph) -> Option<Vec<(u32, Wrap)>> {
     let Structure::Grid(grid) = &factor.structure else { return None };
     let mut all = Vec::from_iter(grid.sides.iter().map(|&side| (side, Wrap::None)));
-    grid.axes.iter().for_each(|axis| all[axis.dimension].1 = axis.wrap);
+    for axis in &grid.axes {
+        all[axis.dimension].1 = axis.wrap;
+    }
     Some(all)
 }
 
 fn product(factors: &[Graph], routers: u16) -> Graph {
     let (mut channels, mut ways, mut stride) = (Vec::new(), Vec::new(), 1);
-    for (bundle, factor) in (0..).zip(factors) {
+    for (link_type, factor) in (0..).zip(factors) {
         let (side, first) = (factor.routers as u16, ways.len() as u8);
         for origin in (0..routers).filter(|router| router / stride % side == 0) {
-            channels.extend(factor.channels.iter().map(|own| Channel {
-                from: RouterId(origin + own.from.0 * stride),
-                to: RouterId(origin + own.to.0 * stride),
-                output: Direction(first + own.output.0),
-                input: Direction(first + own.input.0),
+            channels.extend(factor.channels.iter().map(|channel| Channel {
+                from: RouterId(origin + channel.from.0 * stride),
+                to: RouterId(origin + channel.to.0 * stride),
+                output: Direction(first + channel.output.0),
+                input: Direction(first + channel.input.0),
             }));
         }
-        let name = |own: &str| format!("f{bundle}_{own}");
-        let way = |own: &Way| Way { output: name(&own.output), input: name(&own.input), bundle };
+        let name = |port: &str| format!("f{link_type}_{port}");
+        let way = |way: &Way| Way { output: name(&way.output), input: name(&way.input), link_type };
         ways.extend(factor.ways.iter().map(way));
         stride *= side;
     }

@@ -16,5 +16,7 @@ pub const TREE: Kind = Kind::direct("tree", &[(keys::ARITY, "2"), (keys::LEVELS,
         let (width, height) = (arity.pow(level), -f64::from(level) * (leaves / 12.0).max(1.2));
         (0..width).map(move |at| [(f64::from(at) + 0.5) * leaves / f64::from(width), height])
     });
-    tree.two_way(Layout::Placed(places.collect()), |at| at.checked_sub(1).map(|own| own / arity))
+    tree.two_way(Layout::Placed(places.collect()), |at| {
+        at.checked_sub(1).map(|below| below / arity)
+    })
 });

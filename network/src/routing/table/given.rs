@@ -24,16 +24,18 @@ pub fn follow(demand: &mut Demand, resolver: &mut Resolver) -> Result<(), Config
     for stop in 0..demand.stops {
         let to = demand.router_of(stop);
         let next = |at: RouterId| {
-            Some(RouterId(*rows.get(at.index())?.get(to.index())? as u16)).filter(|own| *own != at)
+            Some(RouterId(*rows.get(at.index())?.get(to.index())? as u16))
+                .filter(|next| *next != at)
         };
         for from in demand.senders(stop) {
             let mut at = from;
             while at != to {
                 match passed[at.index()].replace((stop, from)) {
                     Some(route) if route == (stop, from) => {
-                        let rest =
-                            std::iter::successors(next(at), |&own| next(own).filter(|_| own != at));
-                        let round: String = rest.map(|own| format!(" -> {own}")).collect();
+                        let rest = std::iter::successors(next(at), |&router| {
+                            next(router).filter(|_| router != at)
+                        });
+                        let round: String = rest.map(|router| format!(" -> {router}")).collect();
                         return refuse(format!(
                             "packets for router {to} go round in a loop: {at}{round}"
                         ));
