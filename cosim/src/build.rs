@@ -9,7 +9,7 @@ use std::{
     sync::OnceLock,
 };
 
-use flitwise_generator::{Verilog, names};
+use flitwise_generator::{File, Verilog, names};
 use flitwise_host::{
     Error, IoContext, Progress,
     cache::{self, Entry},
@@ -141,7 +141,7 @@ impl Toolchain {
         extras: Extras,
     ) -> Result<Build, Error> {
         let builder = Builder { tools: self, extras };
-        let (sharing, ports) = (sharing(network), ports(network));
+        let (sharing, ports) = (sharing(design, network), ports(network));
         let (identity, flags) = (builder.identity(), VERILATOR_FLAGS.join(" "));
         let ingredients = [
             &identity,
@@ -210,9 +210,13 @@ impl Toolchain {
 
 /// Left alone, Verilator copies a router's code for each instance. Public inputs keep it from
 /// folding in what differs between them, and are the link probes too.
-fn sharing(network: &Network) -> String {
-    let routers =
-        names::router_modules(network.name(), network.plane()).into_iter().map(|module| {
+fn sharing(design: &Verilog, network: &Network) -> String {
+    let routers = design
+        .files
+        .iter()
+        .map(File::module)
+        .filter(|module| names::is_router(module, network.name()))
+        .map(|module| {
             // Verilator matches these against mangled names, so the user's part is left to a wildcard.
             let module = format!("*{}", &module[network.name().len() + 1..]);
             format!(
@@ -245,7 +249,7 @@ impl Builder<'_> {
         for file in &design.files {
             files::write(&folder.join(&file.name), &*instances::marked(file, design))?;
         }
-        files::write(&folder.join("sharing.vlt"), sharing(network))?;
+        files::write(&folder.join("sharing.vlt"), sharing(design, network))?;
         let mut arguments = VERILATOR_FLAGS.to_vec();
         arguments.extend(match self.extras.wave {
             None => &[][..],

@@ -26,7 +26,7 @@ pub(crate) struct Wait {
 }
 
 impl Limits {
-    /// The most that a ready lane waits for its input's turn: a packet of each other lane.
+    /// The most that a ready VC waits for its input's switch grant: a packet of each other VC.
     pub(crate) fn input_wait(&self, network: &Network) -> u64 {
         u64::from(network.plane().vcs - 1) * self.packet_flits
     }
@@ -35,10 +35,10 @@ impl Limits {
         let input = self.input_wait(network);
         let other_vcs = u64::from(network.plane().policy.vcs(output) - 1);
         let turns = other_vcs * self.packet_flits * (input + 1) + input;
-        // An endpoint can take its credit back, and then the wait for the turn starts again.
+        // An endpoint can take its credit back, and then the wait for the switch starts again.
         let credit = if output.direction().is_some() { 1 } else { turns + 1 };
         let flit = self.gap + self.credit_delay * credit + turns + 1;
-        // The lane that a plain arbiter points at owns the VC, and so has no round to wait for.
+        // The input VC that a plain arbiter points at owns the VC, and so has no round to wait for.
         let packets = candidates.turns.len() as u64 - u64::from(candidates.vcs.len() == 1);
         // Among several, a head may move to another VC, and wait there once more.
         let own_waits = 1 + u64::from(candidates.vcs.len() > 1);

@@ -19,14 +19,16 @@ pub(crate) struct Join {
 /// Rows of property, port and outer signals, in which `@` is the name of the router's port.
 type Rows = &'static [(&'static str, &'static str, &'static str)];
 
-const LANES: Rows = &[
+const ANY_INPUT: Rows = &[
     ("no_overflow", "rst", "rst"),
     ("no_overflow", "pop_i", "from_@_pop"),
     ("in_order", "request_o", "from_@_request"),
     ("in_order", "last_o", "from_@_last"),
 ];
-const BUFFER: Rows =
-    &[("credits_conserved", "credit_o", "@_credit_o"), ("in_order", "turn_i", "from_@_turn")];
+const BUFFER: Rows = &[
+    ("credits_conserved", "credit_o", "@_credit_o"),
+    ("in_order", "turn_i", "from_@_switch_grant"),
+];
 const INGRESS: Rows = &[
     ("axi_stream", "tvalid_i", "@_tvalid_i"),
     ("axi_stream", "tready_o", "@_tready_o"),
@@ -45,7 +47,7 @@ const DRIVER: Rows =
 const EGRESS: Rows = &[
     ("axi_stream", "tvalid_o", "@_tvalid_o"),
     ("axi_stream", "tready_i", "@_tready_i"),
-    ("in_order", "last_i", "to_@_closed"),
+    ("in_order", "last_i", "to_@_idle"),
     ("in_order", "flit_i", "out_@_flit"),
     ("in_order", "tlast_o", "@_tlast_o"),
     ("in_order", "beat_o", "@_tid_o, @_tdata_o"),
@@ -69,7 +71,12 @@ fn of_input(network: &Network, input: &Input) -> Vec<Join> {
         let allowed = if network.plane().is_restricted() { " && @_allowed_i" } else { "" };
         let known = format!("@_tdest_i < {}{allowed}", network.endpoints());
         let known = [("axi_stream", "known_i", &*known)];
-        return LANES.iter().chain(INGRESS).chain(&known).map(instance(&name, "ingress")).collect();
+        return ANY_INPUT
+            .iter()
+            .chain(INGRESS)
+            .chain(&known)
+            .map(instance(&name, "ingress"))
+            .collect();
     };
     let fields = &network.plane().link_type(direction).fields;
     let list = |is_wanted: &dyn Fn(LinkFieldKind) -> bool, wire: fn(&LinkField) -> String| {
@@ -89,7 +96,7 @@ fn of_input(network: &Network, input: &Input) -> Vec<Join> {
         ("flit_o", list(&is_stored, |field| format!("front_@_{}", field.name))),
     ];
     let flits = flits.each_ref().map(|(port, outer)| ("in_order", *port, &**outer));
-    LANES.iter().chain(BUFFER).chain(&flits).map(instance(&name, "buffer")).collect()
+    ANY_INPUT.iter().chain(BUFFER).chain(&flits).map(instance(&name, "buffer")).collect()
 }
 
 fn of_output(network: &Network, output: &Output) -> Vec<Join> {

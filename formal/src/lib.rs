@@ -22,6 +22,8 @@ pub enum Error {
     #[error(transparent)]
     Host(#[from] flitwise_host::Error),
 
-    #[error("the Verilog has no file `{0}.v` with that module, so its properties have no place")]
+    #[error(
+        "the Verilog has no file `{0}.v` with that module, so its properties have no place\nhelp: a folder of an earlier flitwise has other routers; generate it anew"
+    )]
     NoModule(String),
 }

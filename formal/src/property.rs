@@ -20,7 +20,7 @@ impl Property {
             meaning: "each slot that is freed returns one credit",
         },
         Property { name: "in-order", meaning: "data leaves in order and unchanged" },
-        Property { name: "one-hot", meaning: "requests, turns and grants are one-hot" },
+        Property { name: "one-hot", meaning: "requests and grants are one-hot" },
         Property { name: "unmixed", meaning: "packets on a VC never mix" },
         Property { name: "axi-stream", meaning: "the AXI4-Stream rules hold" },
         Property {

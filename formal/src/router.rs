@@ -19,16 +19,16 @@ use crate::{
 struct Input {
     name: String,
     is_link: bool,
-    lanes: u8,
+    vcs: u8,
     /// The depth of its buffers, where a queue holds them.
     queue_depth: Option<u32>,
-    /// For each lane, the requests that some arbiter hears.
+    /// For each VC, the requests that some arbiter hears.
     request_bits: Vec<Vec<usize>>,
 }
 
 struct Turn {
     input: String,
-    lane: u8,
+    vc: u8,
     request_bit: usize,
     /// What passes the crossbar, highest bits first.
     fronts: Vec<Expr>,
@@ -67,7 +67,7 @@ impl Router {
         let input = |input: &plane::Input| Input {
             name: topology.input_name(input.port),
             is_link: input.port.direction().is_some(),
-            lanes: policy.vcs(input.port),
+            vcs: policy.vcs(input.port),
             queue_depth: input
                 .buffer
                 .filter(|buffer| buffer.memory != BufferMemory::LutRam)
@@ -83,7 +83,7 @@ impl Router {
             });
             Turn {
                 input: inputs[turn.input].name.clone(),
-                lane: turn.vc.0,
+                vc: turn.vc.0,
                 request_bit,
                 fronts: fronts.collect(),
             }

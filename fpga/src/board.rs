@@ -164,7 +164,7 @@ impl Board {
         }
         if !name.exists() && name.extension().is_none() && name.components().count() < 2 {
             let nearest = nearest(&plain_word(&text), Board::names());
-            return Err(Error::UnknownBoard { name: text.into(), nearest });
+            return Err(Error::UnknownBoard { name: text.into(), nearest, known: Board::names() });
         }
         let source =
             Source { name: text.into(), text: files::read_text(name, MAX_FILE_BYTES)?.into() };

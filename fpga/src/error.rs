@@ -21,9 +21,9 @@ pub enum Error {
     #[error(
         "there is no board `{name}`{}\nhelp: --board takes {}, or a board's TOML file",
         nearest.map(|board| format!("; did you mean `{board}`?")).unwrap_or_default(),
-        crate::Board::names().join(", ")
+        known.join(", ")
     )]
-    UnknownBoard { name: String, nearest: Option<&'static str> },
+    UnknownBoard { name: String, nearest: Option<&'static str>, known: Vec<&'static str> },
 
     #[error(
         "the pins in `{pins}` do not suit this design on the {part}, or that part is wrongly \

@@ -1,26 +1,78 @@
 //! The names by which other tools find things in the generated hierarchy.
 
+use std::collections::HashMap;
+
 use flitwise_network::{
-    ChannelId, Network, Plane, RouterId,
+    ChannelId, Network, Plane, Port, RouterId,
     link::{LinkField, LinkFieldKind},
-    plane::Input,
+    plane::{Input, RouterVariant},
+    topology::{Grid, Topology, Wrap},
 };
 
 use crate::verilog::{Expr, name, numbered, wire};
 
-/// The module of each of a plane's router variants: `noc_router_a`, and so on.
+/// The module of each of a plane's router variants, such as `noc_router_interior`. Where several have
+/// the same place, each also has the number of its first router. A lone one is `noc_router`.
 pub fn router_modules(prefix: &str, plane: &Plane) -> Vec<String> {
-    (0..plane.variants.len()).map(|variant| name!(prefix, "router", letters(variant))).collect()
+    if plane.variants.len() == 1 {
+        return vec![name!(prefix, "router")];
+    }
+    let places =
+        Vec::from_iter(plane.variants.iter().map(|variant| place(&plane.topology, variant)));
+    let mut uses = HashMap::<_, usize>::new();
+    for place in &places {
+        *uses.entry(place).or_default() += 1;
+    }
+    let module = |(variant, place): (&RouterVariant, &String)| match uses[place] {
+        1 => name!(prefix, "router", place),
+        _ => name!(prefix, "router", place, numbered("at", variant.routers[0])),
+    };
+    plane.variants.iter().zip(&places).map(module).collect()
 }
 
-/// `a`, `b` and so on, and `aa` after `z`.
-fn letters(number: usize) -> String {
-    let (mut letters, mut rest) = (String::new(), number + 1);
-    while rest > 0 {
-        letters.insert(0, char::from(b'a' + ((rest - 1) % 26) as u8));
-        rest = (rest - 1) / 26;
+/// Where a variant's routers all are, in a grid or among stages. Otherwise, its inputs and outputs.
+fn place(topology: &Topology, variant: &RouterVariant) -> String {
+    let of_router = |&router: &RouterId| match (topology.grid(), topology.staged()) {
+        (Some(grid), _) => place_in_grid(topology, grid, router),
+        (_, Some(staged)) => {
+            let stage = staged.stages.iter().position(|routers| routers.contains(&router.0))?;
+            Some(numbered(if staged.is_folded { "level" } else { "stage" }, stage))
+        }
+        _ => None,
+    };
+    let first = of_router(&variant.routers[0]);
+    let common = first.filter(|first| {
+        variant.routers.iter().all(|router| of_router(router).as_ref() == Some(first))
+    });
+    common.unwrap_or_else(|| {
+        [variant.inputs.len(), variant.outputs.len()].map(|ports| ports.to_string()).join("x")
+    })
+}
+
+/// `interior`, or the edges that a router is on, such as `south_west`.
+fn place_in_grid(topology: &Topology, grid: &Grid, router: RouterId) -> Option<String> {
+    let mut edges = Vec::new();
+    for axis in grid.axes.iter().rev().filter(|axis| axis.wrap == Wrap::None) {
+        match axis.coordinate(router) {
+            0 => edges.push(axis.backward()),
+            coordinate if coordinate == axis.side - 1 => edges.push(axis.forward),
+            _ => {}
+        }
     }
-    letters
+    let names =
+        Vec::from_iter(edges.into_iter().map(|edge| topology.output_name(Port::Link(edge))));
+    match names.len() {
+        0 => Some("interior".into()),
+        1..=3 => Some(names.join("_")),
+        _ => None,
+    }
+}
+
+/// Whether a module is that of a router variant of the network `name`.
+pub fn is_router(module: &str, name: &str) -> bool {
+    module.starts_with(&name!(name, "router"))
+        && !module.ends_with("_route")
+        && !module.ends_with("_allocator")
 }
 
 /// Whether the routers are in a module of their own, inside one that has the network interfaces.
@@ -89,7 +141,8 @@ pub fn candidates(port: &str, vcs: u8, first_vc: u8) -> String {
 /// Whether a module is made for the network `name` alone, where a block is the same in all.
 pub fn is_templated(module: &str, name: &str) -> bool {
     let is_generated = |rest: &str| {
-        ["", "_address", "_address_map", "_fabric"].contains(&rest) || rest.starts_with("_router_")
+        ["", "_address", "_address_map", "_fabric", "_router"].contains(&rest)
+            || rest.starts_with("_router_")
     };
     module.strip_prefix(name).is_some_and(is_generated)
 }

@@ -9,7 +9,7 @@ module flitwise_credit_counter #(
     input  wire clk,
     input  wire rst,
     input  wire spend_i,   // late in the cycle
-    input  wire refund_i,
+    input  wire refund_i,  // a credit returns
     output wire credit_o   // straight from a flip-flop
 );
 

@@ -14,7 +14,7 @@ module flitwise_link_driver #(
     input  wire [    VCS-1:0] closed_i,  // the last flit sent on the VC ended its packet
     input  wire [  WIDTH-1:0] flit_i,    // this and closed_i follow send_i by a cycle
     output wire [VCS+WIDTH:0] link_o,
-    input  wire [    VCS-1:0] refund_i
+    input  wire [    VCS-1:0] refund_i   // the credits that return
 );
 
   reg  [VCS-1:0] valid_q;

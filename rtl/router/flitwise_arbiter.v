@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Gives one output VC to one input lane at a time, a whole packet at a time.
-// The grant is its own round-robin pointer and rests with its owner while nobody else asks, so
-// back-to-back packets pass without a gap. Costs a flip-flop for each lane.
+// Allocates one output VC to one of LANES input VCs at a time, a whole packet at a time.
+// The grant is its own round-robin pointer and stays parked with its owner while nobody else asks, so
+// back-to-back packets pass without a gap. Costs a flip-flop for each input VC.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_arbiter #(
@@ -9,18 +9,18 @@ module flitwise_arbiter #(
 ) (
     input  wire             clk,
     input  wire             rst,
-    input  wire [LANES-1:0] request_i,    // the lane's front flit is bound here
-    input  wire [LANES-1:0] wants_i,      // the same, or it will be in the next cycle; late
+    input  wire [LANES-1:0] request_i,    // the input VC's front flit is bound here
+    input  wire [LANES-1:0] wants_i,      // the look-ahead request: now or next cycle; late
     input  wire [LANES-1:0] last_i,       // the front flit ends its packet
-    input  wire [LANES-1:0] lane_turn_i,  // the lane has its input port in this cycle
-    input  wire             vc_turn_i,    // this VC has the output port in this cycle
+    input  wire [LANES-1:0] lane_turn_i,  // the input VC has its input's switch grant
+    input  wire             vc_turn_i,    // this VC has the output's switch grant
     input  wire             credit_i,
-    output wire [LANES-1:0] connect_o,    // the lane that the crossbar should pass
-    output wire [LANES-1:0] offer_o,      // the lane sends if it has its input port
+    output wire [LANES-1:0] connect_o,    // the input VC that the crossbar should pass
+    output wire [LANES-1:0] offer_o,      // the input VC sends if it has its input port
     output wire             send_o,
     output wire             hold_o,       // the VC keeps the output port for the next cycle
     output wire             wanted_o,     // the VC, if it sends nothing, has a flit next cycle
-    output wire             closed_o      // the last flit sent ended its packet
+    output wire             closed_o      // the VC is idle: its last flit ended a packet
 );
 
   localparam [LANES-1:0] FIRST_LANE = 1;

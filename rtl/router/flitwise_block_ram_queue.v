@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Keeps the flits behind each lane's front in one block RAM, with the ports of the register queue.
+// Keeps the flits behind each VC's front in one block RAM, with the ports of the register queue.
 // Such a RAM answers a cycle late, so a pop reads the flit two behind the front, which is then the
 // second. A flit that is the second as it arrives goes to a register instead, and so no word is
 // ever needed in the cycle in which it is written.
-// Costs VCS * DEPTH * WIDTH bits of RAM, and WIDTH flip-flops for each lane.
+// Costs VCS * DEPTH * WIDTH bits of RAM, and WIDTH flip-flops for each VC.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_block_ram_queue #(
@@ -38,7 +38,7 @@ module flitwise_block_ram_queue #(
       writing (.lane_i(valid_i), .slots_i(write_slots), .address_o(write_address)),
       reading (.lane_i(turn_i),  .slots_i(read_slots),  .address_o(read_address));
 
-  // A lone lane leaves its second flit in the RAM's own register. Several must share that one.
+  // A lone VC leaves its second flit in the RAM's own register. Several must share that one.
   always @(posedge clk) begin
     if (|valid_i) words_q[write_address] <= word_i;
     if (VCS > 1 || |pop_i) read_q <= words_q[read_address];

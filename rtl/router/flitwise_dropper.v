@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 // Drops the packet of a head that has asked for a VC and got none, unless it is one that waits.
-// A lane has only one head that is not yet answered, so one flip-flop remembers that mark.
+// A VC has only one head that is not yet acknowledged, so one flip-flop remembers that mark.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_dropper #(
@@ -11,7 +11,7 @@ module flitwise_dropper #(
     input  wire [VCS-1:0] valid_i,
     input  wire           waits_i,    // of the arriving flit
     input  wire [VCS-1:0] lost_i,
-    input  wire [VCS-1:0] ends_i,     // a last flit leaves the lane
+    input  wire [VCS-1:0] ends_i,     // a last flit leaves the buffer
     output wire [VCS-1:0] drops_o,
     output wire [VCS-1:0] dropping_o  // from the next cycle, until the last flit is gone
 );

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// What the flit at the front of one lane asks of the allocator, held in flip-flops.
+// What the flit at the front of one VC asks of the allocator, held in flip-flops.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_front #(

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The buffers of one link where there is no LUT RAM to read the front flit from: each lane holds
+// The buffers of one link where there is no LUT RAM to read the front flit from: each VC holds
 // its front flit whole in a register, and a queue block keeps the words behind it. Towards the
 // link, the allocator and the crossbar it is the same as the plain input buffer, cycle for cycle.
 `default_nettype none
@@ -8,7 +8,7 @@ module flitwise_front_buffer #(
     parameter VCS        = 2,
     parameter WIDTH      = 32,
     parameter EXITS      = 4,
-    parameter WORD_WIDTH = 35,  // WIDTH, `last` and an exit's number
+    parameter WORD_WIDTH = 35,  // WIDTH, `last` and a route's number
     parameter COUNT_BITS = 2    // enough for the depth less one, and at least one
 ) (
     input  wire                      clk,
@@ -19,7 +19,7 @@ module flitwise_front_buffer #(
     input  wire [         EXITS-1:0] exit_i,
     input  wire [         WIDTH-1:0] flit_i,
     output wire [           VCS-1:0] credit_o,
-    // To and from the queue; lane v has slice v
+    // To and from the queue; VC v has slice v
     output wire [    WORD_WIDTH-1:0] word_o,    // the arriving flit
     output wire [VCS*COUNT_BITS-1:0] behind_o,  // the flits behind the front
     input  wire [VCS*WORD_WIDTH-1:0] next_i,    // the first of them, or else the arriving one

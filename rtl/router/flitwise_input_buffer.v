@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The buffers of one link: a FIFO, or lane, for each VC, over shared memories.
-// Credits rule out overflow, so nothing here counts flits. A flit's exit and `last` go into a
+// The buffers of one link: a FIFO for each VC, over shared memories.
+// Credits rule out overflow, so nothing here counts flits. A flit's route and `last` go into a
 // narrow memory of their own, one slot early: so the address that reads the front flit also reads
 // the control of the flit behind it, which is what the front register loads next.
 // Costs VCS * DEPTH * WIDTH bits of memory; an ECP5's LUT RAM holds 16 slots as cheaply as one.
@@ -10,23 +10,23 @@ module flitwise_input_buffer #(
     parameter VCS   = 2,
     parameter DEPTH = 4,
     parameter WIDTH = 32,
-    parameter EXITS = 4
+    parameter EXITS = 4  // the routes that a flit can take
 ) (
     input  wire                 clk,
     input  wire                 rst,
     // From the link and the route unit
     input  wire [      VCS-1:0] valid_i,    // one-hot: the VC of the arriving flit
     input  wire                 last_i,
-    input  wire [    EXITS-1:0] exit_i,     // one-hot
+    input  wire [    EXITS-1:0] exit_i,     // its route, one-hot
     input  wire [    WIDTH-1:0] flit_i,
     output wire [      VCS-1:0] credit_o,
-    // To and from the allocator; lane v has slice v
+    // To and from the allocator; VC v has slice v
     output wire [VCS*EXITS-1:0] request_o,
-    output wire [VCS*EXITS-1:0] wants_o,
+    output wire [VCS*EXITS-1:0] wants_o,    // the look-ahead requests
     output wire [      VCS-1:0] last_o,
-    output wire [      VCS-1:0] present_o,  // the lane holds a flit, or one is arriving
-    input  wire [      VCS-1:0] turn_i,     // one-hot: the lane that is read
-    input  wire [      VCS-1:0] pop_i,      // only ever the lane that is read
+    output wire [      VCS-1:0] present_o,  // the VC holds a flit, or one is arriving
+    input  wire [      VCS-1:0] turn_i,     // the switch grant: the VC that is read
+    input  wire [      VCS-1:0] pop_i,      // only ever the VC that is read
     // To the crossbar
     output wire [    WIDTH-1:0] flit_o
 );

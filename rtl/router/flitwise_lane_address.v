@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Finds the chosen lane's slot in a memory that all lanes of an input share.
+// Finds the chosen VC's slot in a memory that all VCs of an input share.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_lane_address #(
@@ -8,7 +8,7 @@ module flitwise_lane_address #(
     parameter SLOT_BITS    = 2,
     parameter ADDRESS_BITS = 3
 ) (
-    input  wire [          VCS-1:0] lane_i,    // one-hot; zero counts as lane 0
+    input  wire [          VCS-1:0] lane_i,    // one-hot; zero counts as VC 0
     input  wire [VCS*SLOT_BITS-1:0] slots_i,
     output reg  [ ADDRESS_BITS-1:0] address_o
 );

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Shares a pool of output VCs among the input lanes: a packet takes any free VC.
-// One lane gets a VC in each cycle, and keeps it after its tail until another lane needs it. A head
+// Allocates several candidate VCs among LANES input VCs: a packet takes any that is free.
+// One is granted in each cycle, and stays parked with its owner until another input VC needs it. A head
 // that finds its VC full moves to an idle one, and so passes the packets that wait there.
-// The ports mean what they do on the plain arbiter. Costs a flip-flop for each lane and VC.
+// The ports mean what they do on the plain arbiter. Costs LANES * VCS flip-flops.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_pool_arbiter #(

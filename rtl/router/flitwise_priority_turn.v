@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Says which VC has a port, where a higher traffic class goes first. Within a class it is the
-// plain turn. A preferred VC of a higher class takes the turn even in the middle of a packet.
+// The switch arbiter of one port, where a higher traffic class goes first. Within a class it is the
+// plain one. A preferred VC of a higher class takes the grant even in the middle of a packet.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_priority_turn #(
@@ -10,9 +10,9 @@ module flitwise_priority_turn #(
     input  wire           clk,
     input  wire           rst,
     input  wire           hold_i,
-    input  wire           sent_i,       // the VC that has the turn moves a flit
+    input  wire           sent_i,       // the VC that has the grant moves a flit
     input  wire [VCS-1:0] waiting_i,
-    input  wire [VCS-1:0] preferred_i,  // those of the waiting VCs that could use the turn
+    input  wire [VCS-1:0] preferred_i,  // those of the waiting VCs that could use the grant
     output wire [VCS-1:0] turn_o        // one-hot
 );
 
@@ -21,7 +21,7 @@ module flitwise_priority_turn #(
   reg  [VCS-1:0] turn_q;
   wire [VCS-1:0] preferred  = preferred_i & ~turn_q;
   wire [VCS-1:0] candidates = |preferred ? preferred : waiting_i & ~turn_q;
-  wire [VCS-1:0] above, below;  // the VCs of the classes above and below that of the turn
+  wire [VCS-1:0] above, below;  // the VCs of the classes above and below that of the grant
   wire [VCS-1:0] highest;       // the candidates of the highest class that has any
   wire [VCS-1:0] next_turn;
 
@@ -43,7 +43,7 @@ module flitwise_priority_turn #(
       .pick_o   (next_turn)
   );
 
-  // After a tail the turn stays out of a lower class for a cycle, in case a head follows.
+  // After a tail the grant stays out of a lower class for a cycle, in case a head follows.
   wire moves = |(preferred & above) || (!hold_i && |(candidates & ~(below & {VCS{sent_i}})));
 
   always @(posedge clk) begin

@@ -14,20 +14,20 @@ module flitwise_recovery_token #(
 
   reg                taken_q;
   reg  [ROUTERS-1:0] permit_q;
-  wire [ROUTERS-1:0] pick;
+  wire [ROUTERS-1:0] grant;
   wire               gives = !taken_q && |alarm_i;
 
-  flitwise_round_robin_order #(.N(ROUTERS)) order (
-      .clk    (clk),
-      .rst    (rst),
-      .wants_i(alarm_i),
-      .taken_i(gives),
-      .pick_o (pick)
+  flitwise_round_robin_arbiter #(.N(ROUTERS)) arbiter (
+      .clk      (clk),
+      .rst      (rst),
+      .request_i(alarm_i),
+      .accept_i (gives),
+      .grant_o  (grant)
   );
 
   always @(posedge clk) begin
     taken_q  <= !rst && (gives || (taken_q && !(|done_i)));
-    permit_q <= rst || taken_q ? 0 : pick;
+    permit_q <= rst || taken_q ? 0 : grant;
   end
 
   assign permit_o = permit_q;

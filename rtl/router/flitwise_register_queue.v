@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Keeps the flits behind each lane's front in flip-flops. A lane is a shift register that moves
+// Keeps the flits behind each VC's front in flip-flops. A VC is a shift register that moves
 // when a flit arrives, so no word needs a multiplexer or a pointer to be written.
-// Costs VCS * (DEPTH - 1) * WIDTH flip-flops, and a multiplexer of DEPTH words for each lane.
+// Costs VCS * (DEPTH - 1) * WIDTH flip-flops, and a multiplexer of DEPTH words for each VC.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_register_queue #(
@@ -12,10 +12,10 @@ module flitwise_register_queue #(
 ) (
     input  wire                      clk,
     input  wire                      rst,
-    input  wire [           VCS-1:0] valid_i,   // one-hot: the lane of the arriving word
+    input  wire [           VCS-1:0] valid_i,   // one-hot: the VC of the arriving word
     input  wire [         WIDTH-1:0] word_i,
-    input  wire [VCS*COUNT_BITS-1:0] behind_i,  // the words that each lane has here
-    input  wire [           VCS-1:0] turn_i,    // one-hot: the lane that may be popped
+    input  wire [VCS*COUNT_BITS-1:0] behind_i,  // the words that each VC has here
+    input  wire [           VCS-1:0] turn_i,    // one-hot: the VC that may be popped
     input  wire [           VCS-1:0] pop_i,
     output wire [     VCS*WIDTH-1:0] next_o     // the oldest of them, or else the arriving one
 );

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Says which VC has a port. The turn is a register, so it is decided a cycle ahead: it stays
-// while it is held, and otherwise goes round to another VC that waits.
-// With one VC it costs nothing.
+// The switch arbiter of one port. Its grant, `turn_o`, says which VC may move a flit. It is a register,
+// so it is decided a cycle ahead: it stays while it is held, and otherwise goes round to another VC
+// that waits.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_vc_turn #(
-    parameter VCS = 2
+    parameter VCS = 2  // two or more
 ) (
     input  wire           clk,
     input  wire           rst,
@@ -24,7 +24,7 @@ module flitwise_vc_turn #(
   wire           moves     = !hold_i && |waiting;
 
   generate
-    if (VCS <= 2) begin : few
+    if (VCS == 2) begin : few
       wire unused = |preferred;
       assign next_turn = ~turn_q;
     end else begin : many
@@ -38,7 +38,7 @@ module flitwise_vc_turn #(
 
   // Gates, since synthesis would make a multiplexer an enable, which is slower to reach.
   always @(posedge clk) begin
-    if (rst || VCS == 1) turn_q <= FIRST_VC;
+    if (rst) turn_q <= FIRST_VC;
     else turn_q <= (next_turn & {VCS{moves}}) | (turn_q & {VCS{!moves}});
   end
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The properties of a link's buffers, from their ports alone. In each lane the solver picks a flit
+// The properties of a link's buffers, from their ports alone. In each input VC the solver picks a flit
 // to follow, so what holds for that one holds for all.
 module formal_buffer #(
     parameter ALONE = 0,
@@ -20,7 +20,7 @@ module formal_buffer #(
     input  wire [     WIDTH-1:0] front_i,
     input  wire [       VCS-1:0] turn_i,
     input  wire [       VCS-1:0] pop_i,
-    // For each lane, its flits; and the followed flit, as stored, with the flits ahead of it
+    // For each input VC, its flits; and the followed flit, as stored, with the flits ahead of it
     output wire [VCS*`COUNT-1:0] count_o,
     output wire [       VCS-1:0] follows_o,
     output wire [VCS*`COUNT-1:0] ahead_o,

@@ -29,7 +29,7 @@ module formal_grants #(
   `HOLDS(no_overflow_credit, (send_i & ~credit_i) == 0)
 
   for (genvar v = 0; v < VCS; v++) begin : vc
-    reg [LANES-1:0] open_q;  // the lane whose packet is open, if there is one
+    reg [LANES-1:0] open_q;  // the input VC whose packet is open, if there is one
     reg             was_contended_q;
 
     always @(posedge clk) begin

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// What joins a router's blocks: each flit that leaves a lane is sent once, on the output that it
-// asked for, unchanged and in time. This is a template, which is filled in for each shape.
+// What joins a router's blocks: each flit that leaves an input VC is sent once, on the output that it
+// asked for, unchanged and in time. This is a template, which is filled in for each variant.
 formal_power_on f_power_on (rst);
 
 // The router may be anywhere, but it does not move.
@@ -20,12 +20,12 @@ wire [<$ inputs.len() + outputs.len() - 1 $>:0] f_too_long;
 <%- let n = input.name %>
 
 // From <$ n $>
-wire [<$ input.lanes $>*`TIME_BITS-1:0] f_from_<$ n $>_until;
+wire [<$ input.vcs $>*`TIME_BITS-1:0] f_from_<$ n $>_until;
 
-formal_port #(<$ input.lanes $>, 1) f_from_<$ n $> (
+formal_port #(<$ input.vcs $>, 1) f_from_<$ n $> (
     .clk, .rst, .moves_i(from_<$ n $>_pop), .last_i(|(from_<$ n $>_pop & from_<$ n $>_last)),
     .too_long_o(f_too_long[<$ loop.index0 $>]),
-    .turn_i(<% if input.is_link %>from_<$ n $>_turn<% else %>1'b1<% endif %>), .holds_i(1'b1), .holder_i(`TIME_BITS'd0), .until_o(f_from_<$ n $>_until)
+    .turn_i(<% if input.is_link %>from_<$ n $>_switch_grant<% else %>1'b1<% endif %>), .holds_i(1'b1), .holder_i(`TIME_BITS'd0), .until_o(f_from_<$ n $>_until)
 );
 <%- for bits in input.request_bits %>
 `HOLDS(in_order_<$ n $>_<$ loop.index0 $>_has_a_turn, !from_<$ n $>_pop[<$ loop.index0 $>]
@@ -38,7 +38,7 @@ formal_port #(<$ input.lanes $>, 1) f_from_<$ n $> (
   assign \<$ n $>_buffer.f_depth = <$ depth $>;
 
 `ifdef LEMMAS
-(* hierconn *) wire [<$ input.lanes $>*(2*`COUNT+1+$bits(queue_<$ n $>_word))-1:0] \<$ n $>_buffer.f_view , \<$ n $>_queue.f_view ;
+(* hierconn *) wire [<$ input.vcs $>*(2*`COUNT+1+$bits(queue_<$ n $>_word))-1:0] \<$ n $>_buffer.f_view , \<$ n $>_queue.f_view ;
 assign \<$ n $>_queue.f_view = \<$ n $>_buffer.f_view ;
 `endif
 <%- endif %>
@@ -48,56 +48,56 @@ assign \<$ n $>_queue.f_view = \<$ n $>_buffer.f_view ;
 
 // To <$ n $>
 wire [<$ output.vcs $>*`TIME_BITS-1:0] f_to_<$ n $>_flits, f_to_<$ n $>_until;
-(* hierconn *) wire [<$ output.vcs - 1 $>:0] \allocator.to_<$ n $>_turn ;
-<%- for pool in output.candidates %>
-<%- let p = pool.name %>
+(* hierconn *) wire [<$ output.vcs - 1 $>:0] \allocator.to_<$ n $>_switch_grant ;
+<%- for candidates in output.candidates %>
+<%- let p = candidates.name %>
 
-wire [<$ pool.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last;
-wire [<$ pool.turns.len() $>*`TIME_BITS-1:0] f_<$ p $>_until;
+wire [<$ candidates.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last;
+wire [<$ candidates.turns.len() $>*`TIME_BITS-1:0] f_<$ p $>_until;
 wire `TIME f_<$ p $>_holder;
 wire f_<$ p $>_holds, f_<$ p $>_served;
-(* hierconn *) wire [<$ pool.vcs $>*<$ pool.turns.len() $>-1:0] \allocator.<$ p $>_arbiter.f_owners ;
-(* hierconn *) wire [<$ pool.turns.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_pointer ;
-<%- for turn in pool.turns %>
+(* hierconn *) wire [<$ candidates.vcs $>*<$ candidates.turns.len() $>-1:0] \allocator.<$ p $>_arbiter.f_owners ;
+(* hierconn *) wire [<$ candidates.turns.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_pointer ;
+<%- for turn in candidates.turns %>
 assign f_<$ p $>_request[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>];
-assign f_<$ p $>_moves[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>] && from_<$ turn.input $>_pop[<$ turn.lane $>];
-assign f_<$ p $>_last[<$ loop.index0 $>] = from_<$ turn.input $>_last[<$ turn.lane $>];
-assign f_<$ p $>_until[<$ loop.index0 $>*`TIME_BITS+:`TIME_BITS] = f_from_<$ turn.input $>_until[<$ turn.lane $>*`TIME_BITS+:`TIME_BITS];
+assign f_<$ p $>_moves[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>] && from_<$ turn.input $>_pop[<$ turn.vc $>];
+assign f_<$ p $>_last[<$ loop.index0 $>] = from_<$ turn.input $>_last[<$ turn.vc $>];
+assign f_<$ p $>_until[<$ loop.index0 $>*`TIME_BITS+:`TIME_BITS] = f_from_<$ turn.input $>_until[<$ turn.vc $>*`TIME_BITS+:`TIME_BITS];
 <%- endfor %>
 
-`HOLDS(in_order_<$ p $>_sends, |to_<$ n $>_send[<$ pool.first $>+:<$ pool.vcs $>] == |f_<$ p $>_moves)
+`HOLDS(in_order_<$ p $>_sends, |to_<$ n $>_send[<$ candidates.first $>+:<$ candidates.vcs $>] == |f_<$ p $>_moves)
 
-formal_service #(<$ pool.turns.len() $>, <$ pool.vcs $>, <$ pool.wait.turns $>, <$ pool.wait.credit $>, <$ pool.wait.flit $>, <$ pool.wait.bound $>) f_<$ p $> (
+formal_service #(<$ candidates.turns.len() $>, <$ candidates.vcs $>, <$ candidates.wait.turns $>, <$ candidates.wait.credit $>, <$ candidates.wait.flit $>, <$ candidates.wait.bound $>) f_<$ p $> (
     clk, rst, f_<$ p $>_request, f_<$ p $>_moves,
-    to_<$ n $>_send[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_credit[<$ pool.first $>+:<$ pool.vcs $>], to_<$ n $>_closed[<$ pool.first $>+:<$ pool.vcs $>], |f_too_long, f_<$ p $>_served,
-    \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.to_<$ n $>_turn [<$ pool.first $>+:<$ pool.vcs $>],
-    f_to_<$ n $>_flits[<$ pool.first $>*`TIME_BITS+:<$ pool.vcs $>*`TIME_BITS], f_to_<$ n $>_until[<$ pool.first $>*`TIME_BITS+:<$ pool.vcs $>*`TIME_BITS],
+    to_<$ n $>_send[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_credit[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_idle[<$ candidates.first $>+:<$ candidates.vcs $>], |f_too_long, f_<$ p $>_served,
+    \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.to_<$ n $>_switch_grant [<$ candidates.first $>+:<$ candidates.vcs $>],
+    f_to_<$ n $>_flits[<$ candidates.first $>*`TIME_BITS+:<$ candidates.vcs $>*`TIME_BITS], f_to_<$ n $>_until[<$ candidates.first $>*`TIME_BITS+:<$ candidates.vcs $>*`TIME_BITS],
     f_<$ p $>_until, f_<$ p $>_holds, f_<$ p $>_holder
 );
 <%- endfor %>
 
-wire f_to_<$ n $>_last = 1'b0<% for pool in output.candidates %> || |(f_<$ pool.name $>_moves & f_<$ pool.name $>_last)<% endfor %>;
+wire f_to_<$ n $>_last = 1'b0<% for candidates in output.candidates %> || |(f_<$ candidates.name $>_moves & f_<$ candidates.name $>_last)<% endfor %>;
 reg f_to_<$ n $>_sent_q;
 reg [<$ output.width $>:0] f_to_<$ n $>_flit_q;
 
 formal_port #(<$ output.vcs $>, <$ input_wait + 1 $>) f_to_<$ n $> (
-    clk, rst, to_<$ n $>_send, f_to_<$ n $>_last, f_too_long[<$ inputs.len() + loop.index0 $>], \allocator.to_<$ n $>_turn ,
-    1'b0<% for pool in output.candidates %> || f_<$ pool.name $>_holds<% endfor %>, `TIME_BITS'd0<% for pool in output.candidates %> | f_<$ pool.name $>_holder<% endfor %>,
+    clk, rst, to_<$ n $>_send, f_to_<$ n $>_last, f_too_long[<$ inputs.len() + loop.index0 $>], \allocator.to_<$ n $>_switch_grant ,
+    1'b0<% for candidates in output.candidates %> || f_<$ candidates.name $>_holds<% endfor %>, `TIME_BITS'd0<% for candidates in output.candidates %> | f_<$ candidates.name $>_holder<% endfor %>,
     f_to_<$ n $>_flits, f_to_<$ n $>_until
 );
 
 always @(posedge clk) begin
   f_to_<$ n $>_sent_q <= !rst && to_<$ n $>_send != 0;
-<%- for pool in output.candidates %>
-  <%- for turn in pool.turns %>
-  if (f_<$ pool.name $>_moves[<$ loop.index0 $>]) f_to_<$ n $>_flit_q <= {f_to_<$ n $>_last<% for front in turn.fronts %>, <$ front $><% endfor %>};
+<%- for candidates in output.candidates %>
+  <%- for turn in candidates.turns %>
+  if (f_<$ candidates.name $>_moves[<$ loop.index0 $>]) f_to_<$ n $>_flit_q <= {f_to_<$ n $>_last<% for front in turn.fronts %>, <$ front $><% endfor %>};
   <%- endfor %>
 <%- endfor %>
 end
 
-// One cover for all pools, since there may be no destination that takes some VC.
-`OCCURS(<$ n $>_serves_a_flit, 1'b0<% for pool in output.candidates %> || f_<$ pool.name $>_served<% endfor %>)
-`HOLDS(one_hot_<$ n $>_lanes, $onehot0({1'b0<% for pool in output.candidates %>, f_<$ pool.name $>_moves<% endfor %>}))
+// One cover for all VCs, since there may be no destination that takes some VC.
+`OCCURS(<$ n $>_serves_a_flit, 1'b0<% for candidates in output.candidates %> || f_<$ candidates.name $>_served<% endfor %>)
+`HOLDS(one_hot_<$ n $>_lanes, $onehot0({1'b0<% for candidates in output.candidates %>, f_<$ candidates.name $>_moves<% endfor %>}))
 `HOLDS(in_order_<$ n $>_flit, !f_to_<$ n $>_sent_q || f_to_<$ n $>_flit_q ==
-    <% if output.is_link %><$ n $>_link_o[<$ output.width $>:0]<% else %>{to_<$ n $>_closed, out_<$ n $>_flit}<% endif %>)
+    <% if output.is_link %><$ n $>_link_o[<$ output.width $>:0]<% else %>{to_<$ n $>_idle, out_<$ n $>_flit}<% endif %>)
 <%- endfor %>

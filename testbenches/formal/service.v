@@ -37,7 +37,7 @@ module formal_limit #(parameter LIMIT = 1) (
 `endif
 endmodule
 
-// The VCs of a port, an input's or an output's, as they take turns. The one that has the turn
+// The VCs of a port, an input's or an output's, as they take turns. The one that has the switch grant
 // keeps it for a packet at most, and moves each of its flits within FLIT cycles.
 module formal_port #(
     parameter VCS  = 1,
@@ -50,7 +50,7 @@ module formal_port #(
     output wire                      too_long_o,
     // For the lemmas
     input  wire [           VCS-1:0] turn_i,
-    input  wire                      holds_i,     // the VC that has the turn is ready
+    input  wire                      holds_i,     // the VC that has the switch grant is ready
     input  wire `TIME                holder_i,    // cycles until it moves its flit
     output wire [VCS*`TIME_BITS-1:0] flits_o,     // that each VC's packet may have after the next
     output wire [VCS*`TIME_BITS-1:0] until_o      // cycles until each VC, if ready, moves a flit
@@ -80,11 +80,11 @@ module formal_port #(
   assign too_long_o = |too_long;
 endmodule
 
-// The lanes that ask for one pool of output VCs.
+// The input VCs that ask for one set of candidate VCs.
 module formal_service #(
     parameter LANES  = 1,
     parameter VCS    = 1,
-    parameter TURNS  = 0,  // the most cycles that a ready VC waits for both turns
+    parameter TURNS  = 0,  // the most cycles that a ready VC waits for both switch grants
     parameter CREDIT = 1,  // the most that a cycle without a credit sets it back
     parameter FLIT   = 1,  // the most from one flit of a packet to the next
     parameter BOUND  = 1

@@ -52,7 +52,7 @@ fn unedited_copies_may_stay_and_the_report_lists_the_rest() {
         project.report("generate", "-o rtl --blocks copy", 0)["replaced_blocks"],
         ["noc_egress.v"]
     );
-    project.edit("copy/noc_router_a.v", "endmodule", "// mine\nendmodule");
+    project.edit("copy/noc_router.v", "endmodule", "// mine\nendmodule");
     assert!(project.report("generate", "-o rtl --blocks copy", 2)["error"].mentions("--rtl takes"));
 }
 

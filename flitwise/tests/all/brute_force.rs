@@ -62,26 +62,26 @@ pub fn has_cycle(network: &Network) -> bool {
 /// Every turn that a packet takes is built, and no other turn between two ports is.
 pub fn check_turns(network: &Network) {
     let mut built = BTreeSet::new();
-    for (router, shape) in
+    for (router, variant) in
         network.plane().built_routers().map(|(at, n)| (at, &network.plane().variants[n]))
     {
-        for (output, pool) in shape
+        for (output, candidates) in variant
             .outputs
             .iter()
-            .flat_map(|to| to.candidates.iter().map(move |pool| (to.port, pool)))
+            .flat_map(|to| to.candidates.iter().map(move |candidates| (to.port, candidates)))
         {
-            let turns = pool.turns.iter();
+            let turns = candidates.turns.iter();
             built.extend(turns.map(|turn| {
-                (router, shape.inputs[turn.input].port, output, turn.vc, pool.vcs.start)
+                (router, variant.inputs[turn.input].port, output, turn.vc, candidates.vcs.start)
             }));
         }
     }
     let mut used = BTreeSet::new();
     for (from, to) in pairs(network) {
-        let (mut input, mut lanes) = (network.topology().port_of(StreamId(from.0)).1, 0..1);
+        let (mut input, mut vcs) = (network.topology().port_of(StreamId(from.0)).1, 0..1);
         for (router, hop) in network.plane().path(StreamId(from.0), to) {
-            used.extend(lanes.map(|lane| (router, input, hop.port, Vc(lane), hop.vcs.start)));
-            (input, lanes) =
+            used.extend(vcs.map(|vc| (router, input, hop.port, Vc(vc), hop.vcs.start)));
+            (input, vcs) =
                 (network.topology().behind(router, hop.port).map_or(input, |far| far.2), hop.vcs);
         }
     }

@@ -83,7 +83,7 @@ fn a_link_is_shared_fairly_or_by_priority_and_a_blocked_class_stops_no_other() {
     assert!((200..212).contains(&first) && (400..420).contains(&after), "{first} {after}");
     for keys in ["", "class_arbiter='priority'"] {
         let [low, blocked] = last_arrivals(keys, 1000);
-        // The blocked lane gets its input's turn for one cycle after each tail. Its buffers
+        // The blocked VC gets its input's switch grant for one cycle after each tail. Its buffers
         // take 11 flits, and the last packet needs 9 cycles.
         assert!(low <= 50 * 5 + 11 + 9 && blocked > 1000, "{keys}: {low} {blocked}");
     }

@@ -91,13 +91,16 @@ fn names_that_cannot_be_ports_are_refused() {
 fn a_router_alone_has_only_what_it_needs() {
     let project = Project::new(MESH_4X4);
     project.report("generate", "-o rtl", 0);
-    let whole = project.read("rtl/noc_router_e.v");
+    let whole = project.read("rtl/noc_router_interior.v");
     assert_eq!(project.report("generate", "-o rtl --router 5", 0)["top"], "noc_only_5");
     lints_clean_with(&project, "noc_only_5", &[]);
     let mut names = project.list("rtl");
     names.retain(|name| name.starts_with("noc_router") || name.starts_with("noc."));
-    assert_eq!(names, ["noc_router_e.v", "noc_router_e_allocator.v", "noc_router_e_route.v"]);
-    assert_eq!(project.read("rtl/noc_router_e.v"), whole);
+    assert_eq!(
+        names,
+        ["noc_router_interior.v", "noc_router_interior_allocator.v", "noc_router_interior_route.v"]
+    );
+    assert_eq!(project.read("rtl/noc_router_interior.v"), whole);
     assert!(project.run("cosim noc.toml --rtl rtl").exits(2).stderr.contains("one router"));
     assert!(
         project.run("generate noc.toml -o rtl --router 16").exits(2).stderr.contains("0 to 15")

@@ -59,11 +59,14 @@ fn only_what_some_pair_uses_is_built() {
             }
         }
     }
-    for (router, shape) in network.plane().built_routers() {
-        let shape = &network.plane().variants[shape];
-        for output in &shape.outputs {
+    for (router, variant) in network.plane().built_routers() {
+        let variant = &network.plane().variants[variant];
+        for output in &variant.outputs {
             built.extend(
-                output.inputs.iter().map(|&input| (router, shape.inputs[input].port, output.port)),
+                output
+                    .inputs
+                    .iter()
+                    .map(|&input| (router, variant.inputs[input].port, output.port)),
             );
         }
     }

@@ -79,12 +79,12 @@ fn a_swapped_route() {
     let project = Project::new("line nodes=3");
     project.report("generate", "-o rtl", 0);
     project.edit(
-        "rtl/noc_router_b_route.v",
+        "rtl/noc_router_interior_route.v",
         "local0_dest_x_i > here_x_i",
         "here_x_i > local0_dest_x_i",
     );
     project.edit(
-        "rtl/noc_router_b_route.v",
+        "rtl/noc_router_interior_route.v",
         "local0_dest_x_i < here_x_i",
         "here_x_i < local0_dest_x_i",
     );

@@ -92,7 +92,7 @@ fn generate_replaces_its_own_files_and_keeps_the_rest() {
 #[test]
 fn generate_loses_no_edit_without_force() {
     // One that would be replaced, one that would be deleted, and the two lists.
-    for edited in ["noc.v", "noc_router_i.v", "files.f", "manifest.json"] {
+    for edited in ["noc.v", "noc_router_north_east.v", "files.f", "manifest.json"] {
         let project = Project::new(MESH_3X3);
         project.report("generate", "-o out", 0);
         let path = format!("out/{edited}");
@@ -109,7 +109,7 @@ fn generate_loses_no_edit_without_force() {
         assert!(refusal["error"].as_str().unwrap().contains(edited));
         assert_eq!(contents(), before);
         project.report("generate", "-o out --set topology.size=[2] --force", 0);
-        assert!(!project.path("out/noc_router_i.v").exists());
+        assert!(!project.path("out/noc_router_north_east.v").exists());
     }
 }
 
@@ -122,7 +122,7 @@ fn generate_takes_over_no_foreign_file() {
 
     // Not even when a manifest points outside its folder.
     project.report("generate", "-o out --force", 0);
-    project.edit("out/manifest.json", "\"noc_router_i.v\"", "\"../noc.toml\"");
+    project.edit("out/manifest.json", "\"noc_router_north_east.v\"", "\"../noc.toml\"");
     project.report("generate", "-o out --force", 0);
     assert!(project.path("noc.toml").exists());
 }

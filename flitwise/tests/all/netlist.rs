@@ -5,7 +5,7 @@ use crate::support::{Project, TINY};
 fn passes_as_a_netlist(family: &str) {
     for description in [
         "line nodes=3 data_width=8",
-        // The widest and a narrow shape of block RAM, with one lane and with two.
+        // The widest and a narrow shape of block RAM, with one VC and with two.
         "line nodes=2 data_width=30 buffer_depth=70",
         "line nodes=2 data_width=3 buffer_depth=1024 virtual_channels=2",
     ] {

@@ -92,7 +92,7 @@ fn a_sweeps_page_shows_each_point_and_keeps_names_as_text() {
            light, full: view(), says: $('.run:not([hidden])').textContent.includes('saturated'),
            name: $('h2').textContent, legend: all('.curves text').some((text) => text.textContent.includes('<img>&')),
            foreign: all('img, link, [src], [href]').length + performance.getEntriesByType('resource').length,
-           counts: ['section', '.curves svg', '.heat .router', '.heat .link'].map((own) => all(own).length),
+           counts: ['section', '.curves svg', '.heat .router', '.heat .link'].map((selector) => all(selector).length),
            colours: new Set(all('.heat .link').map((link) => getComputedStyle(link).stroke)).size > 10,
            flits: all('.flit').length > 0,
          };",

@@ -55,7 +55,7 @@ fn routers_with_vcs_and_of_each_form_are_proved() {
 #[test]
 fn a_header_field_with_unused_values_does_not_stop_the_induction() {
     let project = Project::new("line nodes=3 data_width=1 buffer_depth=1 virtual_channels=3");
-    assert_eq!(findings(&project.report("prove", "--filter router_a", 0)).len(), 7);
+    assert_eq!(findings(&project.report("prove", "--filter noc_router_interior", 0)).len(), 7);
 }
 
 #[track_caller]
@@ -138,14 +138,14 @@ fn a_fault_between_the_blocks_breaks_the_routers_proof() {
     let limits = "--packet-flits 1 --gap 0 --credit-delay 1";
     for (file, old, new, property, statement) in [
         (
-            "noc_router_a.v",
+            "noc_router.v",
             "in_across_x_data = across",
             "in_across_x_data = ~across",
             "in-order",
             "buffer_flit_i",
         ),
         (
-            "noc_router_a.v",
+            "noc_router.v",
             ".tready_i(local0_tready_i)",
             ".tready_i(1'b1)",
             "axi-stream",
@@ -159,16 +159,16 @@ fn a_fault_between_the_blocks_breaks_the_routers_proof() {
             "f_vc[0].credits_conserved",
         ),
         (
-            "noc_router_a.v",
+            "noc_router.v",
             ".select_i(to_local0_select)",
             ".select_i(~to_local0_select)",
             "in-order",
             "in_order_local0_flit",
         ),
         (
-            "noc_router_a_allocator.v",
-            "to_local0_turn = 1'b1",
-            "to_local0_turn = 1'b0",
+            "noc_router_allocator.v",
+            "to_local0_switch_grant = 1'b1",
+            "to_local0_switch_grant = 1'b0",
             "served",
             "served_within_bound",
         ),

@@ -41,21 +41,25 @@ fn ties_round_a_ring_are_split_evenly() {
 
 #[test]
 fn like_routers_share_a_shape() {
-    for (description, shapes) in [
+    for (description, variants) in [
         ("mesh size=[3,3]", 9),
         ("mesh size=[40,17] virtual_channels=3", 9),
         ("torus size=[9,8]", 1),
         ("hypercube dimensions=7", 1),
     ] {
-        assert_eq!(network(description).plane().variants.len(), shapes, "{description}");
+        assert_eq!(network(description).plane().variants.len(), variants, "{description}");
     }
 }
 
 #[test]
 fn turns_and_fields_that_never_occur_are_pruned() {
     let mesh = network(MESH_4X4);
-    let interior =
-        mesh.plane().variants.iter().find(|shape| shape.routers.contains(&RouterId(5))).unwrap();
+    let interior = mesh
+        .plane()
+        .variants
+        .iter()
+        .find(|variant| variant.routers.contains(&RouterId(5)))
+        .unwrap();
     let crossbar = interior.outputs.iter().map(|output| output.inputs.len());
     assert_eq!(Vec::from_iter(crossbar), [2, 2, 4, 4, 5]);
     let north = interior.outputs[2].port.direction().unwrap();

@@ -65,6 +65,19 @@ fn saved_failures_fail_as_they_did() {
 }
 
 #[test]
+fn a_saved_failure_may_hold_a_block_that_is_gone() {
+    let project = stored();
+    project.write(
+        "failure-of-blocks/blocks/flitwise_cutter.v",
+        "module flitwise_cutter;\nendmodule\n",
+    );
+    let report = repeat(&project, "failure-of-blocks");
+    assert!(report["notes"].mentions("`flitwise_cutter.v` is left out"), "{report}");
+    let failure = project.read("failure-of-blocks/failure.txt");
+    assert!(failure.starts_with(report["error"].as_str().unwrap()), "{report}");
+}
+
+#[test]
 fn a_suite_runs_and_its_results_are_known() {
     let project = stored();
     let merged = project.regress("--merge results -o merged --coverage", 1);

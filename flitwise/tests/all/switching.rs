@@ -110,7 +110,7 @@ fn a_long_message_is_cut_and_nothing_is_lost() {
         ("LAST_BEAT = FLITS - 1", "LAST_BEAT = FLITS - 2", true, "mixed"),
     ] {
         std::fs::remove_dir_all(project.path("blocks")).ok();
-        project.edit_block("cutter", old, new);
+        project.edit_block("packetiser", old, new);
         let flags = format!(
             "--blocks blocks --check promises --cycles 500 --load 1 --set routing.in_order={order}"
         );
@@ -142,10 +142,6 @@ fn what_cannot_work_is_refused_with_the_reason() {
         ("contention='deflect' buffer_depth=4", "no buffers"),
         ("contention='deflect' max_packet_flits=2", "one flit"),
         ("contention='deflect' concentration=2", "one endpoint on each router"),
-        (
-            "switching='cut-through' max_packet_flits=2 endpoint=[{name='a',clock='slow'}]",
-            "its own clock",
-        ),
         (&format!("switching='cut-through' max_packet_flits=1 {buses}"), "a write has 2 flits"),
         ("arbiter='first-come' virtual_channels=16 in_order=false", "limit of 64"),
     ] {

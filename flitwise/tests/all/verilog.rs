@@ -144,9 +144,9 @@ fn the_verilog_reads_as_it_did() {
     for file in [
         "noc.v",
         "noc_address.v",
-        "noc_router_b.v",
-        "noc_router_b_route.v",
-        "noc_router_b_allocator.v",
+        "noc_router_interior.v",
+        "noc_router_interior_route.v",
+        "noc_router_interior_allocator.v",
         "files.f",
     ] {
         assert_snapshot!(file, project.read(&format!("rtl/{file}")));

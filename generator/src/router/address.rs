@@ -8,7 +8,7 @@ use flitwise_network::{EndpointId, Plane, Port, index_width, plane::Fields};
 use crate::verilog::filters;
 
 /// The header field that picks a packet's VC at its first router.
-pub const STATIC_VC: &str = "plane";
+pub const STATIC_VC: &str = "static_vc";
 
 pub enum Lookup {
     /// The field is these bits of the endpoint's number.

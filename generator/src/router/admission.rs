@@ -36,28 +36,31 @@ impl Admission {
         if let Some(Trees { by_source, index_bits, stride_bits }) = Trees::new(plane, input) {
             let sizes = sizes![
                 VCS = vcs,
-                EXITS = routes,
+                ROUTES = routes,
                 INDEX_BITS = index_bits,
                 STRIDE_BITS = stride_bits
             ];
-            blocks.branches = add("branches", sizes).map(|branches| (branches.tall(), by_source));
-            blocks.fork =
-                add("fork", sizes![VCS = vcs, EXITS = routes, FLITS = flits, WIDTH = width])
-                    .map(Instance::tall);
+            blocks.branches =
+                add("tree_routes", sizes).map(|branches| (branches.tall(), by_source));
+            blocks.fork = add(
+                "multicast_fork",
+                sizes![VCS = vcs, ROUTES = routes, FLITS = flits, WIDTH = width],
+            )
+            .map(Instance::tall);
         }
         if let Some(buffer) = input.buffer {
-            let sizes = sizes![VCS = vcs, DEPTH = buffer.depth, EXITS = routes];
+            let sizes = sizes![VCS = vcs, DEPTH = buffer.depth, ROUTES = routes];
             if Admission::has_route_sets(plane, input) {
-                blocks.route_sets = add("exit_sets", sizes.clone());
+                blocks.route_sets = add("route_sets", sizes.clone());
             }
             if family.forwarding() == Forwarding::StoreAndForward {
-                blocks.store = add("store", sizes);
+                blocks.store = add("store_and_forward", sizes);
             }
         } else if family.sets_up_circuits() {
-            blocks.circuit_setup = add("prober", sizes![EXITS = routes]);
+            blocks.circuit_setup = add("circuit_setup", sizes![ROUTES = routes]);
         } else if family.drops() {
-            let sizes = sizes![EXITS = routes, FLITS = flits, WIDTH = width, DROPS = MOST_DROPS];
-            blocks.retransmission = add("resender", sizes).map(Instance::tall);
+            let sizes = sizes![ROUTES = routes, FLITS = flits, WIDTH = width, DROPS = MOST_DROPS];
+            blocks.retransmission = add("retransmission_buffer", sizes).map(Instance::tall);
         }
         blocks
     }

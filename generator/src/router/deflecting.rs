@@ -65,8 +65,9 @@ impl Layout<'_> {
         }
         for output in &self.variant.outputs {
             let place = input.routes.iter().position(|route| route.port == output.port);
-            parts
-                .push(place.map_or(Expr::low(), |place| wire!("in", port.name, "exit").bit(place)));
+            parts.push(
+                place.map_or(Expr::low(), |place| wire!("in", port.name, "route").bit(place)),
+            );
         }
         parts
     }

@@ -9,6 +9,7 @@ mod output;
 mod ports;
 mod route_unit;
 mod ties;
+mod turns;
 
 use askama::Template;
 use flitwise_network::{Plane, plane::RouterVariant, router::Forwarding};

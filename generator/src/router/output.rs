@@ -3,13 +3,14 @@
 use flitwise_network::{
     Plane, Port, Vc,
     link::{LinkField, LinkFieldKind},
-    plane::{Output, RouterVariant, Turn},
+    plane::{Output, RouterVariant},
     router::Technology,
 };
 
+use super::turns;
 use crate::{
     names,
-    verilog::{Expr, Instance, Instances, name, numbered, sizes, wire},
+    verilog::{Expr, Instance, Instances, Named, name, numbered, sizes, wire},
 };
 
 /// A part of an output's crossbar column.
@@ -44,6 +45,7 @@ pub struct OutputUnit {
     pub driver: Instance,
     /// The bits by which input VCs ask for it.
     pub requests: Vec<Expr>,
+    pub request_bits: Vec<Named>,
     /// For each VC of a link, unless credits alone decide.
     pub rooms: Vec<Room>,
 }
@@ -61,10 +63,19 @@ impl OutputUnit {
         let columns = columns(plane, variant, output, parts);
         let (vcs, width) =
             (plane.policy.vcs(output.port), columns.iter().map(|column| column.width).sum::<u32>());
-        let request = |turn: &Turn| {
-            wire!("from", input_name(turn.input), "request")
-                .bit(turn.request_bit(variant.inputs[turn.input].requests.len()))
-        };
+        let (mut requests, mut request_bits) = (Vec::new(), Vec::new());
+        if plane.family.allocates_per_packet() {
+            requests.push(wire!("to", name, "asked"));
+        } else {
+            for candidates in &output.candidates {
+                for (turn, [bit, _]) in
+                    candidates.turns.iter().zip(turns::bits(plane, variant, output, candidates))
+                {
+                    requests.push(wire!("from", input_name(turn.input), "request").bit(&bit));
+                    request_bits.push(bit);
+                }
+            }
+        }
         OutputUnit {
             driver: match is_link {
                 true => parts.block(
@@ -74,15 +85,8 @@ impl OutputUnit {
                 ),
                 false => parts.block("egress", name!(name, "egress"), sizes![WIDTH = width]),
             },
-            requests: match plane.family.allocates_per_packet() {
-                true => vec![wire!("to", name, "asked")],
-                false => output
-                    .candidates
-                    .iter()
-                    .flat_map(|candidates| &candidates.turns)
-                    .map(request)
-                    .collect(),
-            },
+            requests,
+            request_bits,
             rooms: if is_link { rooms(plane, output, &name, parts) } else { Vec::new() },
             link_width: plane.output_fields(output.port).iter().map(|field| field.width).sum(),
             inputs: output.inputs.iter().map(|&input| input_name(input)).collect(),
@@ -159,7 +163,7 @@ fn rooms(plane: &Plane, output: &Output, port: &str, parts: &mut Instances) -> V
         0 => Room::Always,
         1 if is_per_packet => Room::Credit,
         need => Room::Counted(parts.block(
-            "room",
+            "room_counter",
             name!(port, numbered("room", vc)),
             sizes![DEPTH = output.depth, NEED = need],
         )),

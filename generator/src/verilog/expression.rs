@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-/// A list that is longer than this is set one item a line.
-const LINE: usize = 80;
+/// The most characters of a list on one line.
+const LINE: usize = 88;
 /// The digits of one literal. Tools limit the length of a token.
 const MOST_DIGITS: usize = 64;
 
@@ -24,12 +24,12 @@ pub enum Expr {
     Slice { of: Box<Expr>, offset: Box<Expr>, width: usize },
     /// `a[2*4+:4]`
     Element { of: Box<Expr>, index: usize, width: usize },
-    /// `{b, a}`, from its lowest part. Where it has an `indent`, each part has a line.
-    Concat { parts: Vec<Expr>, indent: Option<usize> },
+    /// `{b, a}`, from its lowest part.
+    Concat { parts: Vec<Expr>, wrap: Option<Wrap> },
     /// `!a`
     Unary(&'static str, Box<Expr>),
-    /// `a || b || c`. Where it has an `indent`, each term has a line.
-    Chain { operator: &'static str, terms: Vec<Expr>, indent: Option<usize> },
+    /// `a || b || c`.
+    Chain { operator: &'static str, terms: Vec<Expr>, wrap: Option<Wrap> },
     /// `(a)`
     Group(Box<Expr>),
 }
@@ -75,7 +75,10 @@ impl Expr {
             radix: 'h',
             digits: digits.iter().rev().filter_map(|&digit| char::from_digit(digit, 16)).collect(),
         };
-        Expr::Concat { parts: digits.chunks(MOST_DIGITS).map(literal).collect(), indent: Some(10) }
+        Expr::Concat {
+            parts: digits.chunks(MOST_DIGITS).map(literal).collect(),
+            wrap: Some(Wrap { indent: 10, per_line: 1 }),
+        }
     }
 
     /// `a[index]`
@@ -100,7 +103,7 @@ impl Expr {
 
     /// Some terms with an operator between them.
     pub fn chain(operator: &'static str, terms: impl IntoIterator<Item = Expr>) -> Self {
-        Expr::Chain { operator, terms: terms.into_iter().collect(), indent: None }
+        Expr::Chain { operator, terms: terms.into_iter().collect(), wrap: None }
     }
 
     /// `a && other`
@@ -114,19 +117,37 @@ impl Expr {
     }
 }
 
-/// Whether some items, with `gap` characters between them, are too long for a line.
-fn is_long(items: &[Expr], gap: usize) -> bool {
-    let mut length = 0;
-    items.iter().any(|item| {
-        length += item.to_string().len() + gap;
-        length > LINE + gap
-    })
+/// How a list that is too long for a line is set on several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wrap {
+    indent: usize,
+    per_line: usize,
+}
+
+impl Wrap {
+    /// That of some items with `gap` characters between them.
+    fn of(items: &[Expr], gap: usize, indent: usize) -> Option<Self> {
+        let lengths = Vec::from_iter(items.iter().map(|item| item.to_string().len() + gap));
+        let per_line = (LINE / lengths.iter().max()?).max(1);
+        (lengths.iter().sum::<usize>() > LINE - indent).then_some(Wrap { indent, per_line })
+    }
+
+    /// What comes before the item at a place.
+    fn before(wrap: &Option<Wrap>, place: &usize) -> String {
+        match wrap {
+            Some(wrap) if place.is_multiple_of(wrap.per_line) => {
+                "\n".to_owned() + &" ".repeat(wrap.indent)
+            }
+            _ if *place == 0 => String::new(),
+            _ => " ".into(),
+        }
+    }
 }
 
 /// A concatenation, from its lowest part.
 pub fn concat(parts: impl IntoIterator<Item = Expr>) -> Expr {
     let parts = Vec::from_iter(parts);
-    Expr::Concat { indent: is_long(&parts, 2).then_some(20), parts }
+    Expr::Concat { wrap: Wrap::of(&parts, 2, 12), parts }
 }
 
 /// The OR of some bits.
@@ -135,7 +156,7 @@ pub fn any_of(bits: impl IntoIterator<Item = Expr>) -> Expr {
     if terms.is_empty() {
         Expr::low()
     } else {
-        Expr::Chain { operator: "||", indent: is_long(&terms, 4).then_some(6), terms }
+        Expr::Chain { operator: "||", wrap: Wrap::of(&terms, 4, 6), terms }
     }
 }
 

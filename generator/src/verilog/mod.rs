@@ -35,3 +35,16 @@ pub(crate) use wire;
 pub fn numbered(word: &str, number: impl ToString) -> String {
     word.to_owned() + &number.to_string()
 }
+
+/// A number under a name, which a template declares as a `localparam`.
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    pub value: usize,
+}
+
+impl From<&Named> for Expr {
+    fn from(named: &Named) -> Self {
+        wire!(named.name)
+    }
+}

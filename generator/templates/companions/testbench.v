@@ -22,7 +22,7 @@ module <$ network.name() $>_tb;
   localparam FLITS = <$ network.plane().family.max_flits().unwrap_or(8).min(8) $>;  // of the longest packet
   localparam PACKETS = <$ destinations $>;
   localparam STRIDE = E / PACKETS;
-  localparam PATIENCE = <$ 1000 + 2 * self.longest_timeout() $> + <$ 10 + network.plane().most_stages() as u32 $> * <$ network.topology().routers() $>;  // cycles in which nothing arrives<$ reaches $>
+  localparam WATCHDOG = <$ 1000 + 2 * self.longest_timeout() $> + <$ 10 + network.plane().most_stages() as u32 $> * <$ network.topology().routers() $>;  // cycles in which nothing arrives<$ reaches $>
 
   reg clk = 1'b0;
   reg rst = 1'b1;
@@ -172,7 +172,7 @@ module <$ network.name() $>_tb;
     if (packets == packets_due && pulses_due == 0 && replies == replies_due && quiet >= 50) begin
       $display("PASS: %0d packets<% if !initiators.is_empty() %> and %0d bus requests<% endif %> in %0d cycles", packets, <% if !initiators.is_empty() %>replies, <% endif %>cycle - quiet);
       $finish;
-    end else if (quiet == PATIENCE) begin
+    end else if (quiet == WATCHDOG) begin
       for (s = 0; s < S; s = s + 1) if (due[s] != 0) fail("a packet from here never arrived", s % E);
       $display("FAIL: %0d bus requests got no reply, and %0d packets no bad_dest", replies_due - replies, pulses_due);
       $fatal;

@@ -1,5 +1,5 @@
 <%- if let Some((branches, by_source)) = admission.branches %>
-  wire <$ input.requests|bits $> in_<$ n $>_exits;
+  wire <$ input.requests|bits $> in_<$ n $>_routes;
 
   <$ branches $> (
       .trees_i   (<$ n $>_trees_i),
@@ -9,8 +9,8 @@
       .index_i   (in_<$ n $>_group),
   <%- endif %>
       .is_group_i(|in_<$ n $>_group),
-      .lane_i    (<% if input.is_link %>in_<$ n $>_valid<% else %>1'b1<% endif %>),
-      .exit_i    (in_<$ n $>_exit),
-      .exits_o   (in_<$ n $>_exits)
+      .vc_i      (<% if input.is_link %>in_<$ n $>_valid<% else %>1'b1<% endif %>),
+      .route_i   (in_<$ n $>_route),
+      .routes_o  (in_<$ n $>_routes)
   );
 <%- endif %>

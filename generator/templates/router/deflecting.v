@@ -22,7 +22,7 @@ module <$ module $> (
 <%- include "local_ports.v" %>
 );
 
-  // ---- Inputs. A `flit_` is {exit, header, source, data}, and its exit has a bit for each output.
+  // ---- Inputs. A `flit_` is {route, header, source, data}, and its route has a bit for each output.
 <%- for (input, flit) in inputs.iter().zip(flits.iter()) %>
 <%- let n = input.name %>
   <%- if input.is_link %>
@@ -60,7 +60,7 @@ module <$ module $> (
   wire <$ field.width|bits $> in_<$ n $>_<$ field.name $> = <$ n $>_tdest_header[<$ field.offset $>+:<$ field.width $>];
     <%- endfor %>
   <%- endif %>
-  wire <$ input.requests|bits $> in_<$ n $>_exit;
+  wire <$ input.requests|bits $> in_<$ n $>_route;
   wire <$ width|bits $> flit_<$ n $> = <$ flit|concat $>;
 <%- endfor %>
 

@@ -4,7 +4,7 @@
   <%- if self.credits_packets() %>
   wire <$ vcs|bits $> unused_to_<$ n $>_credit;
   // A head needs room for the longest packet, so the flits behind it always have theirs.
-  assign to_<$ n $>_credit = to_<$ n $>_room | ~to_<$ n $>_closed;
+  assign to_<$ n $>_credit = to_<$ n $>_room | ~to_<$ n $>_idle;
   <%- else if has_counters %>
   wire to_<$ n $>_asked;
   <%- endif %>
@@ -21,7 +21,7 @@
       .clk     (clk),
       .rst     (rst),
       .spend_i (to_<$ n $>_send[<$ v $>]),
-      .refund_i(<$ n $>_credit_i[<$ v $>]),
+      .return_i(<$ n $>_credit_i[<$ v $>]),
       .room_o  (to_<$ n $>_room[<$ v $>]),
       .gain_o  (<% if !self.credits_packets() %>unused_<% endif %>to_<$ n $>_gain[<$ v $>])
   );

@@ -6,6 +6,6 @@
   <%- for field in input.tested %>
       .<$ input.name $>_<$ field.name $>_i(in_<$ input.name $>_<$ field.name $>),
   <%- endfor %>
-      .<$ input.name $>_exit_o(in_<$ input.name $>_exit)<% if !loop.last %>,<% endif %>
+      .<$ input.name $>_route_o(in_<$ input.name $>_route)<% if !loop.last %>,<% endif %>
 <%- endfor %>
   );

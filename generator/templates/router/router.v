@@ -41,9 +41,9 @@ module <$ module $> (
     <%- for field in input.fields if field.is_stored %>
   wire <$ field.width|bits $> front_<$ n $>_<$ field.name $>;
     <%- endfor %>
-  wire <$ input.requests|bits $> in_<$ n $>_exit;
-  wire <$ (input.vcs * input.requests)|bits $> from_<$ n $>_request, from_<$ n $>_wants;
-  wire <$ input.vcs|bits $> from_<$ n $>_last, from_<$ n $>_present, from_<$ n $>_turn, from_<$ n $>_pop;
+  wire <$ input.requests|bits $> in_<$ n $>_route;
+  wire <$ (input.vcs * input.requests)|bits $> from_<$ n $>_request, from_<$ n $>_lookahead;
+  wire <$ input.vcs|bits $> from_<$ n $>_last, from_<$ n $>_present, from_<$ n $>_switch_grant, from_<$ n $>_pop;
 <%- include "link_admission.v" %>
     <%- if let Some(queue) = unit.queue %>
   wire <$ queue.word_width|bits $> queue_<$ n $>_word;
@@ -56,7 +56,7 @@ module <$ module $> (
       .valid_i (in_<$ n $>_valid),
       .word_i  (queue_<$ n $>_word),
       .behind_i(queue_<$ n $>_behind),
-      .turn_i  (from_<$ n $>_turn),
+      .turn_i  (from_<$ n $>_switch_grant),
       .pop_i   (<$ flow $>_<$ n $>_pop),
       .next_o  (queue_<$ n $>_next)
   );
@@ -67,7 +67,7 @@ module <$ module $> (
       .rst      (rst),
       .valid_i  (in_<$ n $>_valid),
       .last_i   (in_<$ n $>_last),
-      .exit_i   (<% if admission.route_sets.is_some() %>1'b1<% else %>in_<$ n $>_exit<% endif %>),
+      .exit_i   (<% if admission.route_sets.is_some() %>1'b1<% else %>in_<$ n $>_route<% endif %>),
       .flit_i   (<$ input.stored_wires("in")|concat $>),
       .credit_o (<$ n $>_credit_o),
     <%- if unit.queue.is_some() %>
@@ -76,10 +76,10 @@ module <$ module $> (
       .next_i   (queue_<$ n $>_next),
     <%- endif %>
       .request_o(<$ asks $>_<$ n $>_request),
-      .wants_o  (<$ asks $>_<$ n $>_wants),
+      .wants_o  (<$ asks $>_<$ n $>_lookahead),
       .last_o   (<$ flow $>_<$ n $>_last),
       .present_o(<$ flow $>_<$ n $>_present),
-      .turn_i   (from_<$ n $>_turn),
+      .turn_i   (from_<$ n $>_switch_grant),
       .pop_i    (<$ flow $>_<$ n $>_pop),
       .flit_o   (<$ input.stored_wires(admission.flit())|concat $>)
   );
@@ -97,7 +97,7 @@ module <$ module $> (
     <%- endif %>
   wire <$ id_width|bits $> front_<$ n $>_source = <$ n $>_id_i;
   wire <$ data_width|bits $> front_<$ n $>_data;
-  wire <$ input.requests|bits $> in_<$ n $>_exit, from_<$ n $>_request;
+  wire <$ input.requests|bits $> in_<$ n $>_route, from_<$ n $>_request;
   wire <$ n $>_tdest_known, from_<$ n $>_last, from_<$ n $>_pop;
 
   <$ address $> (
@@ -124,7 +124,7 @@ module <$ module $> (
       .known_i   (<$ common.known(n) $>),
       .header_i  (<$ n $>_tdest_header),
       .routed_o  (in_<$ n $>_header),
-      .exit_i    (in_<$ n $>_exit<% if admission.branches.is_some() %>s<% endif %>),
+      .exit_i    (in_<$ n $>_route<% if admission.branches.is_some() %>s<% endif %>),
       .request_o (<$ asks $>_<$ n $>_request),
       .last_o    (<$ flow $>_<$ n $>_last),
       .pop_i     (<$ flow $>_<$ n $>_pop),
@@ -140,7 +140,7 @@ module <$ module $> (
 
   // ---- Allocator
 <% for output in outputs %>
-  wire <$ output.vcs|bits $> to_<$ output.name $>_credit, to_<$ output.name $>_send, to_<$ output.name $>_closed;
+  wire <$ output.vcs|bits $> to_<$ output.name $>_credit, to_<$ output.name $>_send, to_<$ output.name $>_idle;
   wire <$ output.inputs.len()|bits $> to_<$ output.name $>_select;
 <%- include "room.v" %>
 <%- endfor %>
@@ -153,9 +153,9 @@ module <$ module $> (
       .from_<$ n $>_request_i(from_<$ n $>_request),
       .from_<$ n $>_last_i(from_<$ n $>_last),
   <%- if input.is_link %>
-      .from_<$ n $>_wants_i(from_<$ n $>_wants),
+      .from_<$ n $>_lookahead_i(from_<$ n $>_lookahead),
       .from_<$ n $>_present_i(from_<$ n $>_present),
-      .from_<$ n $>_turn_o(from_<$ n $>_turn),
+      .from_<$ n $>_switch_grant_o(from_<$ n $>_switch_grant),
   <%- endif %>
       .from_<$ n $>_pop_o(from_<$ n $>_pop)
 <%- endfor %>
@@ -163,10 +163,10 @@ module <$ module $> (
 <%- let n = output.name %>
       .to_<$ n $>_credit_i(to_<$ n $>_credit),
   <%- if output.is_link %>
-      .to_<$ n $>_refund_i(<% if self.credits_packets() %>to_<$ n $>_gain<% else %><$ n $>_credit_i<% endif %>),
+      .to_<$ n $>_credit_return_i(<% if self.credits_packets() %>to_<$ n $>_gain<% else %><$ n $>_credit_i<% endif %>),
   <%- endif %>
       .to_<$ n $>_send_o(to_<$ n $>_send),
-      .to_<$ n $>_closed_o(to_<$ n $>_closed),
+      .to_<$ n $>_idle_o(to_<$ n $>_idle),
       .to_<$ n $>_select_o(to_<$ n $>_select)
 <%- endfor %>
 <%- for port in allocator_ports %>,
@@ -203,13 +203,15 @@ module <$ module $> (
       .rst     (rst),
       .credit_o(<% if self.credits_packets() %>unused_<% endif %>to_<$ n $>_credit),
       .send_i  (to_<$ n $>_send),
-      .closed_i(to_<$ n $>_closed),
+      .closed_i(to_<$ n $>_idle),
       .flit_i  (out_<$ n $>_flit),
       .link_o  (<$ n $>_link_o),
       .refund_i(<$ n $>_credit_i)
   );
     <%- if has_counters %>
-
+<%- for bit in output.request_bits %>
+  localparam <$ bit.name $> = <$ bit.value $>;
+<%- endfor %>
   assign <$ n $>_stalled_o = !(|to_<$ n $>_send) && (<$ output.requests|any_of $>);
     <%- endif %>
   <%- else %>
@@ -219,8 +221,8 @@ module <$ module $> (
       .rst     (rst),
       .credit_o(to_<$ n $>_credit),
       .enable_o(out_<$ n $>_enable),
-      .send_i  (to_<$ n $>_send<% if has_probes %> && !to_<$ n $>_closed<% endif %>),<% if has_probes %>  // a probe ends here<% endif %>
-      .last_i  (to_<$ n $>_closed),
+      .send_i  (to_<$ n $>_send<% if has_probes %> && !to_<$ n $>_idle<% endif %>),<% if has_probes %>  // a probe ends here<% endif %>
+      .last_i  (to_<$ n $>_idle),
       .flit_i  (out_<$ n $>_flit),
       .tvalid_o(<$ n $>_tvalid_o),
       .tready_i(<$ n $>_tready_i),

@@ -12,26 +12,26 @@
   wire <$ plane.family.ack_bits()|bits $> from_<$ n $>_ack;
 <%- endif %>
 <%- if let Some(fork) = admission.fork %>
-  wire <$ input.requests|bits $> unused_<$ n $>_wants;
+  wire <$ input.requests|bits $> unused_<$ n $>_lookahead;
   wire unused_<$ n $>_present;
 <%- include "branches.v" %>
 
   <$ fork $> (
-      .clk      (clk),
-      .rst      (rst),
-      .request_i(held_<$ n $>_request),
-      .wants_i  (held_<$ n $>_request),
-      .last_i   (held_<$ n $>_last),
-      .present_i(1'b0),
-      .flit_i   ({held_<$ n $>_header, held_<$ n $>_data}),
-      .pop_o    (held_<$ n $>_pop),
-      .request_o(from_<$ n $>_request),
-      .wants_o  (unused_<$ n $>_wants),
-      .last_o   (from_<$ n $>_last),
-      .present_o(unused_<$ n $>_present),
-      .turn_i   (1'b1),
-      .pop_i    (from_<$ n $>_pop),
-      .flit_o   ({front_<$ n $>_header, front_<$ n $>_data})
+      .clk           (clk),
+      .rst           (rst),
+      .request_i     (held_<$ n $>_request),
+      .lookahead_i   (held_<$ n $>_request),
+      .last_i        (held_<$ n $>_last),
+      .present_i     (1'b0),
+      .flit_i        ({held_<$ n $>_header, held_<$ n $>_data}),
+      .pop_o         (held_<$ n $>_pop),
+      .request_o     (from_<$ n $>_request),
+      .lookahead_o   (unused_<$ n $>_lookahead),
+      .last_o        (from_<$ n $>_last),
+      .present_o     (unused_<$ n $>_present),
+      .switch_grant_i(1'b1),
+      .pop_i         (from_<$ n $>_pop),
+      .flit_o        ({front_<$ n $>_header, front_<$ n $>_data})
   );
 <%- else if let Some(circuit_setup) = admission.circuit_setup %>
 
@@ -44,7 +44,7 @@
       .request_o(from_<$ n $>_request),
       .last_o   (from_<$ n $>_last),
       .pop_i    (from_<$ n $>_pop),
-      .answer_i (from_<$ n $>_ack)
+      .ack_i    (from_<$ n $>_ack)
   );
 <%- else if let Some(retransmission) = admission.retransmission %>
   wire front_<$ n $>_waits;
@@ -60,7 +60,7 @@
       .request_o(from_<$ n $>_request),
       .last_o   (from_<$ n $>_last),
       .pop_i    (from_<$ n $>_pop),
-      .answer_i (from_<$ n $>_ack),
+      .ack_i    (from_<$ n $>_ack),
       .flit_o   ({front_<$ n $>_header, front_<$ n $>_data}),
       .waits_o  (front_<$ n $>_waits)
   );

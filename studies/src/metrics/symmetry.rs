@@ -77,7 +77,7 @@ impl Search<'_> {
         }
     }
 
-    /// An automorphism from the colours `own` to those that `other` has once `router` is marked, if there is one.
+    /// An automorphism from `colours` to those that `other` has once `router` is marked, if there is one.
     fn map(&mut self, colours: &[u64], other: &[u64], router: usize) -> Option<Option<Vec<usize>>> {
         let other = self.marked(other, router)?;
         let (ours, theirs) = (sorted(colours), sorted(&other));

@@ -6,7 +6,7 @@ formal_grants #(ALONE, LANES, 1) f_grants (
     connect_o, offer_o, send_o, closed_o, f_owners
 );
 
-// While a lane asks, no other sends two packets.
+// While an input VC asks, no other sends two packets.
 wire [ LANES-1:0] f_watched = $anyconst;
 wire [ LANES-1:0] f_sending = offer_o & lane_turn_i;
 wire              f_waits = !rst && |(f_watched & request_i & ~f_sending);

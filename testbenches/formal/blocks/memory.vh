@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 `ifdef LEMMAS
-// A read port for the lemmas of each lane of a link's buffer, which drives the slots.
+// A read port for the lemmas of each input VC of a link's buffer, which drives the slots.
 wire [`VCS*`COUNT-1:0] f_address;
 wire [ `VCS*WIDTH-1:0] f_word;
 

@@ -9,7 +9,7 @@ always @(posedge clk) begin
   f_was_free_q  <= !hold_i && !sent_i;
 end
 
-// The VCs of the classes above the one that has the turn.
+// The VCs of the classes above the one that has the switch grant.
 reg [VCS-1:0] f_above;
 
 always @* begin

@@ -7,7 +7,7 @@ use std::{
 
 use flitwise_fpga::{Family, is_board_block};
 use flitwise_generator::{
-    BLOCK_FOLDERS, Blocks, Companions, Edit, File, Verilog, is_source, names, source,
+    BLOCK_FOLDERS, BlockError, Blocks, Companions, Edit, File, Verilog, is_source, names, source,
 };
 use flitwise_host::note;
 use flitwise_network::{Config, Network, config::keys};
@@ -119,10 +119,23 @@ impl GivenBlocks {
                 generated.name == file.name && source::is_same(&generated.text, &file.text)
             }) && !self.files.iter().any(|other| source::names_file(&other.text, &file.name))
         };
-        let files = Vec::from_iter(self.files.iter().filter(|file| !is_spare(file)).cloned());
-        let design = Verilog::generate_with(network, &Blocks::replaced(network.name(), &files)?);
+        let files = self.files.iter().filter(|file| !is_spare(file)).cloned().collect();
+        let design = Verilog::generate_with(network, &self.blocks(network, files)?);
         // Mere copies of our blocks give our very files, so that builds of those are used again.
         Ok(if design.uses_edits() { design } else { Verilog { edits: design.edits, ..plain } })
+    }
+
+    /// A saved failure may have copies of blocks that flitwise no longer has.
+    fn blocks(&self, network: &Network, mut files: Vec<File>) -> Result<Blocks, BlockError> {
+        loop {
+            match Blocks::replaced(network.name(), &files) {
+                Err(BlockError::Unknown { file, .. }) if self.is_saved => {
+                    note(format!("`{file}` is left out, since this flitwise has no such block"));
+                    files.retain(|kept| kept.name != file);
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     pub fn replaced(&self, BlockUse(all): BlockUse) -> Result<Vec<String>, Error> {

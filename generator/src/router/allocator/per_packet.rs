@@ -8,11 +8,8 @@ use super::{
     wiring::{Candidates, Input, Output, Turn, Wiring},
 };
 use crate::{
-    router::{
-        ports::{self, Joined},
-        ties,
-    },
-    verilog::{Expr, Instance, Instances, concat, filters, name, numbered, sizes, wire},
+    router::{ports, ports::Joined, ties},
+    verilog::{Expr, Instance, Instances, concat, filters, name, sizes, wire},
 };
 
 impl Input {
@@ -26,12 +23,16 @@ impl Input {
         self.turns[vc].iter().map(|turn| turn.as_ref().map_or(Expr::low(), &wire)).collect()
     }
 
-    fn grants(&self, vc: &usize) -> Vec<Expr> {
-        self.by_request(*vc, |turn| turn.at_arbiter("bid"))
+    fn of_all_requests(&self, wire: impl Fn(&Turn) -> Expr) -> Vec<Expr> {
+        (0..self.vcs).flat_map(|vc| self.by_request(vc, &wire)).collect()
     }
 
-    fn amples(&self, vc: &usize) -> Vec<Expr> {
-        self.by_request(*vc, |turn| wire!(turn.candidates, "ample"))
+    fn vc_grants(&self) -> Vec<Expr> {
+        self.of_all_requests(|turn| turn.at_arbiter("grant"))
+    }
+
+    fn amples(&self) -> Vec<Expr> {
+        self.of_all_requests(|turn| wire!(turn.candidates, "ample"))
     }
 
     /// A VC's bit of a signal of each arbiter that it can ask.
@@ -44,16 +45,17 @@ impl Input {
 struct CandidateBlocks {
     /// Passes acknowledgements back to the input VC whose head they are for.
     ack_path: Option<Instance>,
-    /// Picks one of the requests.
-    arbiter: Instance,
+    /// Grants one of the requests, where there can be several.
+    arbiter: Option<Instance>,
     /// Knows who owns each VC.
-    owners: Instance,
+    output_vcs: Instance,
 }
 
 /// Those of one input.
 struct InputBlocks {
-    /// For each VC, where it can get several grants.
-    selections: Vec<Instance>,
+    requester: Instance,
+    /// Where a VC can get several grants.
+    selection: Option<Instance>,
     dropper: Option<Instance>,
     ack_register: Option<Instance>,
 }
@@ -105,16 +107,21 @@ impl<'a> PerPacket<'a> {
     fn requests(&self, candidates: &Candidates) -> Vec<Expr> {
         let is_recovery_lane = self.watch.is_some() && candidates.is_escape;
         let guarded = |(request, turn): (Expr, &Turn)| match is_recovery_lane && turn.vc > 0 {
-            true => request.and(wire!("rescued").bit(turn.input_vc)),
+            true => request.and(wire!("rescued").bit(&turn.input_vc)),
             false => request,
         };
-        candidates.of_requests("seeking").into_iter().zip(&candidates.turns).map(guarded).collect()
+        candidates
+            .of_requests("vc_request")
+            .into_iter()
+            .zip(&candidates.turns)
+            .map(guarded)
+            .collect()
     }
 
     /// Each VC's acknowledgement: from one of its arbiters, or that it drops the packet itself.
     fn acks(&self, input: &Input, blocks: &InputBlocks) -> Vec<Expr> {
         let passed = |turn: &Turn| {
-            let offset = Expr::chain("*", [turn.place.clone(), self.ack_bits.into()]);
+            let offset = Expr::chain("*", [Expr::from(&turn.place), self.ack_bits.into()]);
             wire!(turn.candidates, "acks").slice(offset, self.ack_bits)
         };
         let of_vc = |vc: usize| {
@@ -138,29 +145,31 @@ impl CandidateBlocks {
             (&candidates.name, candidates.turns.len(), candidates.vcs, plane.family.ack_bits());
         let mut sizes = sizes![N = inputs];
         let block = match candidates.arbiter {
-            Arbiter::RoundRobin => "round_robin_order",
-            Arbiter::FixedPriority => "fixed_priority_order",
-            Arbiter::TimeSlot => "time_slot_order",
-            Arbiter::LeastRecent => "least_recent_order",
-            Arbiter::FirstCome => "first_come_order",
+            Arbiter::RoundRobin => "round_robin_arbiter",
+            Arbiter::FixedPriority => "fixed_priority_arbiter",
+            Arbiter::TimeSlot => "time_slot_arbiter",
+            Arbiter::LeastRecent => "least_recent_arbiter",
+            Arbiter::FirstCome => "first_come_arbiter",
             Arbiter::SenderFair => {
                 sizes.extend(sizes![BITS = ties::weight_bits(plane)]);
-                "sender_fair_order"
+                "sender_fair_arbiter"
             }
         };
         CandidateBlocks {
             ack_path: (ack_bits > 0).then(|| {
                 parts.block(
-                    "answer_path",
+                    "ack_path",
                     name!(stem, "ack_path"),
-                    sizes![LANES = inputs, VCS = vcs, BITS = ack_bits],
+                    sizes![INPUT_VCS = inputs, VCS = vcs, BITS = ack_bits],
                 )
             }),
-            arbiter: parts.block(block, name!(stem, "order"), sizes),
-            owners: parts.block(
-                "claim_arbiter",
-                name!(stem, "arbiter"),
-                sizes![LANES = inputs, VCS = vcs],
+            // The router has ports for the weights of a sender-fair one, even a lone one.
+            arbiter: (inputs > 1 || candidates.arbiter == Arbiter::SenderFair)
+                .then(|| parts.block(block, name!(stem, "arbiter"), sizes)),
+            output_vcs: parts.block(
+                "output_vcs",
+                name!(stem, "vcs"),
+                sizes![INPUT_VCS = inputs, VCS = vcs],
             ),
         }
     }
@@ -170,19 +179,16 @@ impl InputBlocks {
     /// It adds to the offers of an input that drops packets.
     fn new(plane: &Plane, input: &mut Input, parts: &mut Instances) -> Self {
         let stem = name!("from", input.name);
-        let mut blocks = InputBlocks { selections: Vec::new(), dropper: None, ack_register: None };
-        if plane.family.is_adaptive() {
-            for (vc, turns) in input.turns.iter().enumerate() {
-                let escapes = Expr::binary(
-                    turns.iter().map(|turn| turn.as_ref().is_some_and(|turn| turn.is_escape)),
-                );
-                let sizes = sizes![EXITS = input.requests, RESERVES = escapes];
-                blocks.selections.push(parts.block(
-                    "chooser",
-                    name!(stem, numbered("chooser", vc)),
-                    sizes,
-                ));
-            }
+        let mut sizes = sizes![VCS = input.vcs, ROUTES = input.requests];
+        let requester = parts.block("vc_requester", name!(stem, "requester"), sizes.clone());
+        let mut blocks =
+            InputBlocks { requester, selection: None, dropper: None, ack_register: None };
+        if plane.family.is_adaptive() && input.requests > 1 {
+            let is_escape = |turn: &Option<Turn>| turn.as_ref().is_some_and(|turn| turn.is_escape);
+            sizes.extend(sizes![
+                ESCAPES = Expr::binary(input.turns.iter().flatten().map(is_escape))
+            ]);
+            blocks.selection = Some(parts.block("selection", name!(stem, "selection"), sizes));
         }
         if input.is_link && plane.family.drops() {
             blocks.dropper =

@@ -30,8 +30,8 @@ pub struct Watch {
     /// A fuzzy detector, with the busy VCs that it counts.
     pub detector: Option<(Instance, Vec<Expr>)>,
     pub timers: Vec<Timer>,
-    /// For each input VC of the router.
-    pub suspects: Vec<Option<Suspect>>,
+    /// For each input VC of the router, with its place.
+    pub suspects: Vec<(Expr, Option<Suspect>)>,
     pub rescue: Instance,
     /// The ways into the recovery lane, and out of it.
     pub entries: Vec<Expr>,
@@ -50,7 +50,7 @@ impl Watch {
         for output in outputs.iter().filter(|output| output.is_link) {
             for candidates in &output.candidates {
                 if candidates.is_escape {
-                    entries.push(wire!(candidates.name, "taken"));
+                    entries.push(wire!(candidates.name, "accepted"));
                     continue;
                 }
                 let instance = parts.block(
@@ -81,15 +81,19 @@ impl Watch {
             ];
             (parts.block("fuzzy_threshold", "detector".into(), sizes).tall(), busy)
         });
-        let suspects = Vec::from_iter(
-            inputs.iter().flat_map(|input| (0..input.vcs).map(move |vc| suspect(input, vc))),
-        );
+        let suspects = Vec::from_iter(inputs.iter().flat_map(|input| {
+            (0..input.vcs).map(move |vc| (Expr::from(&input.places[vc]), suspect(input, vc)))
+        }));
         Watch {
             timeout: recovery.timeout,
             bits,
             detector,
             timers,
-            rescue: parts.block("rescue", "rescue".into(), sizes![LANES = suspects.len()]),
+            rescue: parts.block(
+                "recovery_unit",
+                "recovery".into(),
+                sizes![INPUT_VCS = suspects.len()],
+            ),
             suspects,
             entries,
             deliveries: links.flat_map(deliveries).collect(),
@@ -102,7 +106,7 @@ fn suspect(input: &Input, vc: usize) -> Option<Suspect> {
     let stuck =
         |turn: &Turn| turn.link.as_ref().map_or(Expr::low(), |output| wire!("to", output, "stuck"));
     (vc > 0).then(|| Suspect {
-        requests: input.requests_of(&vc, "seeking"),
+        requests: input.requests_of(&vc, "vc_request"),
         stuck: input.by_request(vc, stuck),
     })
 }

@@ -8,7 +8,8 @@ use flitwise_network::{
 
 use crate::{
     names,
-    verilog::{Expr, Instance, Instances, name, sizes, wire},
+    router::turns,
+    verilog::{Expr, Instance, Instances, Named, name, sizes, wire},
 };
 
 /// A way from an input VC to some candidate VCs.
@@ -18,12 +19,12 @@ pub struct Turn {
     pub is_from_link: bool,
     pub vc: usize,
     /// Its bit among the requests of its input.
-    pub request: Expr,
+    pub request: Named,
     /// The place of its input VC among all of the router.
-    pub input_vc: usize,
+    pub input_vc: Named,
     /// The name of the candidates, and its bit at their arbiter.
     pub candidates: String,
-    pub place: Expr,
+    pub place: Named,
     /// Their output, unless that is an endpoint's.
     pub link: Option<String>,
     pub is_escape: bool,
@@ -32,7 +33,7 @@ pub struct Turn {
 impl Turn {
     /// Its bit of a vector of its arbiter.
     pub fn at_arbiter(&self, signal: &str) -> Expr {
-        wire!(self.candidates, signal).bit(self.place.clone())
+        wire!(self.candidates, signal).bit(&self.place)
     }
 }
 
@@ -40,13 +41,15 @@ pub struct Input {
     pub name: String,
     pub is_link: bool,
     pub vcs: usize,
+    /// For each VC, its place among all input VCs of the router.
+    pub places: Vec<Named>,
     /// The bits of a VC's request.
     pub requests: usize,
     /// For each VC and each of those bits, its turn, if any packet takes that.
     pub turns: Vec<Vec<Option<Turn>>>,
     /// For each VC, the wires that say that it would send if it had the input.
     pub offers: Vec<Vec<Expr>>,
-    /// What gives the input of the crossbar to one VC.
+    /// What gives the input of the crossbar to one VC, where there are several.
     pub switch_arbiter: Option<Instance>,
 }
 
@@ -75,10 +78,7 @@ impl Candidates {
 
     /// Each turn's bit of a vector that has one for each request of its input.
     pub fn of_requests(&self, signal: &str) -> Vec<Expr> {
-        self.turns
-            .iter()
-            .map(|turn| wire!("from", turn.input, signal).bit(turn.request.clone()))
-            .collect()
+        self.turns.iter().map(|turn| wire!("from", turn.input, signal).bit(&turn.request)).collect()
     }
 
     /// The same where it has one for each VC.
@@ -88,10 +88,10 @@ impl Candidates {
 
     /// An endpoint's flit makes itself known only once it is taken.
     pub fn look_ahead_requests(&self) -> Vec<Expr> {
-        let signal = |turn: &Turn| if turn.is_from_link { "wants_i" } else { "request_i" };
+        let signal = |turn: &Turn| if turn.is_from_link { "lookahead_i" } else { "request_i" };
         self.turns
             .iter()
-            .map(|turn| wire!("from", turn.input, signal(turn)).bit(turn.request.clone()))
+            .map(|turn| wire!("from", turn.input, signal(turn)).bit(&turn.request))
             .collect()
     }
 
@@ -99,7 +99,7 @@ impl Candidates {
     pub fn input_grants(&self) -> Vec<Expr> {
         let grant = |turn: &Turn| {
             if turn.is_from_link {
-                wire!("from", turn.input, "turn_o").bit(turn.vc)
+                wire!("from", turn.input, "switch_grant_o").bit(turn.vc)
             } else {
                 Expr::high()
             }
@@ -116,7 +116,7 @@ pub struct Output {
     pub unused_vcs: Vec<u8>,
     /// For each input of the crossbar column, its name and its bits of the arbiters' connections.
     pub selects: Vec<(String, Vec<Expr>)>,
-    /// What gives the output of the crossbar to one VC.
+    /// What gives the output of the crossbar to one VC, where there are several.
     pub switch_arbiter: Option<Instance>,
 }
 
@@ -129,15 +129,20 @@ pub struct Wiring {
 
 impl Wiring {
     pub fn new(plane: &Plane, variant: &RouterVariant, parts: &mut Instances) -> Self {
+        let mut numbers = 0..;
         let input = |input: &plane::Input| {
+            let place = |(vc, value)| Named { name: turns::input_vc(plane, input.port, vc), value };
             let (name, is_link) =
                 (plane.topology.input_name(input.port), input.port.direction().is_some());
             let (vcs, requests) = (usize::from(plane.policy.vcs(input.port)), input.requests.len());
-            let switch_arbiter = is_link.then(|| switch_arbiter(plane, name!("from", name), parts));
+            let places = Vc::all(vcs).zip(&mut numbers).map(place).collect();
+            let switch_arbiter =
+                (vcs > 1).then(|| switch_arbiter(plane, name!("from", name), parts));
             Input {
                 name,
                 is_link,
                 vcs,
+                places,
                 requests,
                 turns: vec![vec![None; requests]; vcs],
                 offers: vec![Vec::new(); vcs],
@@ -148,9 +153,16 @@ impl Wiring {
         let outputs = variant
             .outputs
             .iter()
-            .map(|output| wire_output(plane, output, &mut inputs, parts))
+            .map(|output| wire_output(plane, variant, output, &mut inputs, parts))
             .collect();
         Wiring { inputs, outputs, has_priority: plane.has_priority }
+    }
+
+    pub fn turns(&self) -> impl Iterator<Item = &Turn> {
+        self.outputs
+            .iter()
+            .flat_map(|output| &output.candidates)
+            .flat_map(|candidates| &candidates.turns)
     }
 }
 
@@ -158,16 +170,17 @@ fn switch_arbiter(plane: &Plane, port: String, parts: &mut Instances) -> Instanc
     match plane.has_priority {
         true => parts.block(
             "priority_turn",
-            name!(port, "vc_turn"),
+            name!(port, "switch_arbiter"),
             sizes![VCS = plane.vcs, CLASS_VCS = plane.policy.vcs_per_class()],
         ),
-        false => parts.block("vc_turn", name!(port, "vc_turn"), sizes![VCS = plane.vcs]),
+        false => parts.block("vc_turn", name!(port, "switch_arbiter"), sizes![VCS = plane.vcs]),
     }
 }
 
 /// Lays out an output's arbiters, and adds their turns to the inputs.
 fn wire_output(
     plane: &Plane,
+    variant: &RouterVariant,
     output: &plane::Output,
     inputs: &mut [Input],
     parts: &mut Instances,
@@ -183,17 +196,18 @@ fn wire_output(
         let (name, is_escape) =
             (names::candidates(&port, vcs, first.0), plane.policy.is_escape(output.port, first));
         let mut turns = Vec::new();
-        for (place, way) in candidates.turns.iter().enumerate() {
-            let before: usize = inputs[..way.input].iter().map(|input| input.vcs).sum();
+        for (way, [request, place]) in
+            candidates.turns.iter().zip(turns::bits(plane, variant, output, candidates))
+        {
             let (input, vc) = (&mut inputs[way.input], way.vc.index());
             let turn = Turn {
                 input: input.name.clone(),
                 is_from_link: input.is_link,
                 vc,
-                request: way.request_bit(input.requests).into(),
-                input_vc: before + vc,
+                request,
+                input_vc: input.places[vc].clone(),
                 candidates: name.clone(),
-                place: place.into(),
+                place,
                 link: is_link.then(|| port.clone()),
                 is_escape,
             };
@@ -217,7 +231,7 @@ fn wire_output(
     let is_unused =
         |vc: &u8| !output.candidates.iter().any(|candidates| candidates.vcs.contains(vc));
     Output {
-        switch_arbiter: is_link.then(|| switch_arbiter(plane, name!("to", port), parts)),
+        switch_arbiter: (vcs > 1).then(|| switch_arbiter(plane, name!("to", port), parts)),
         name: port,
         is_link,
         vcs,

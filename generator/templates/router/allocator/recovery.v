@@ -1,4 +1,4 @@
-  // Recovery. A head is suspect when all the outputs that it seeks are stuck.
+  // Recovery. A head is suspect when all the outputs that it requests are stuck.
 <%- if !watch.timers.is_empty() %>
   <%- if let Some((detector, busy)) = watch.detector %>
   wire <$ watch.bits|bits $> threshold;
@@ -26,12 +26,12 @@
       .stuck_o    (to_<$ n $>_stuck)
   );
 <%- endfor %>
-<% for suspect in watch.suspects %>
-  <%- if let Some(suspect) = suspect %>
-  assign suspects[<$ loop.index0 $>] = |<$ suspect.requests $> && !(|(<$ suspect.requests $> & ~<$ suspect.stuck|concat $>));
-  <%- else %>
-  assign suspects[<$ loop.index0 $>] = 1'b0;
-  <%- endif %>
+<% for (place, suspect) in watch.suspects %>
+<%- if let Some(suspect) = suspect %>
+  assign suspects[<$ place $>] = |<$ suspect.requests $> && !(|(<$ suspect.requests $> & ~<$ suspect.stuck|concat $>));
+<%- else %>
+  assign suspects[<$ place $>] = 1'b0;
+<%- endif %>
 <%- endfor %>
   wire unused_rescue = &{rescued<% for timer in watch.timers %>, to_<$ timer.output $>_stuck<% endfor %>};
 

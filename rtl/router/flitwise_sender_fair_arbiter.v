@@ -1,39 +1,39 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Round-robin among the lanes that have some of their share left. When none of those wants, a new
-// round begins, in which each lane's share is its weight. That waits for two cycles behind a tail,
-// since the next head of a lane that has a share may be just behind.
+// Round-robin among the requesters that have some of their share left. When none of those asks, a
+// new round begins, in which each share is its weight. That waits for two cycles behind a tail,
+// since the next head of a requester that has a share may be just behind.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
-module flitwise_sender_fair_order #(
+module flitwise_sender_fair_arbiter #(
     parameter N    = 4,
     parameter BITS = 4
 ) (
     input  wire              clk,
     input  wire              rst,
     input  wire [N*BITS-1:0] weights_i,  // constants, each 1 or more
-    input  wire [     N-1:0] wants_i,
-    input  wire              taken_i,
-    input  wire              ends_i,     // the pool sends a last flit
-    output wire [     N-1:0] pick_o
+    input  wire [     N-1:0] request_i,
+    input  wire              accept_i,
+    input  wire              ends_i,     // one of the VCs sends a last flit
+    output wire [     N-1:0] grant_o
 );
 
   reg  [  1:0] ended_q;
   wire [N-1:0] has_share;
-  wire         is_new = !(|(wants_i & has_share)) && !(|ended_q && |has_share);
+  wire         is_new = !(|(request_i & has_share)) && !(|ended_q && |has_share);
 
   always @(posedge clk) ended_q <= rst ? 2'b00 : {ended_q[0], ends_i};
 
-  flitwise_round_robin_order #(.N(N)) order (
-      .clk    (clk),
-      .rst    (rst),
-      .wants_i(is_new ? wants_i : wants_i & has_share),
-      .taken_i(taken_i),
-      .pick_o (pick_o)
+  flitwise_round_robin_arbiter #(.N(N)) order (
+      .clk      (clk),
+      .rst      (rst),
+      .request_i(is_new ? request_i : request_i & has_share),
+      .accept_i (accept_i),
+      .grant_o  (grant_o)
   );
 
   genvar b, l;
   generate
-    for (l = 0; l < N; l = l + 1) begin : lane
+    for (l = 0; l < N; l = l + 1) begin : requester
       reg  [BITS-1:0] share_q;
       wire [BITS-1:0] weight = weights_i[l*BITS+:BITS];
       wire [BITS-1:0] share  = is_new ? weight : share_q;
@@ -51,7 +51,7 @@ module flitwise_sender_fair_order #(
 
       always @(posedge clk) begin
         if (rst) share_q <= {BITS{1'b0}};
-        else if (taken_i) share_q <= (pick_o[l] ? less : share) & needed;
+        else if (accept_i) share_q <= (grant_o[l] ? less : share) & needed;
       end
     end
   endgenerate

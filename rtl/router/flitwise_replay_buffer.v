@@ -1,26 +1,26 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Keeps the packet that each lane is sending, and can then stand in for the lane and send it again.
+// Keeps the packet that each VC is sending, and can then stand in for its buffer and send it again.
 // Costs VCS * FLITS * WIDTH bits of memory, and a multiplexer.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
-module flitwise_replay #(
+module flitwise_replay_buffer #(
     parameter VCS   = 2,
     parameter FLITS = 4,
     parameter WIDTH = 32
 ) (
     input  wire             clk,
     input  wire             rst,
-    // To and from the lanes
+    // To and from the buffer
     input  wire [  VCS-1:0] last_i,
     input  wire [WIDTH-1:0] flit_i,
     output wire [  VCS-1:0] pop_o,
     // Control
-    input  wire [  VCS-1:0] again_i,     // read as a last flit is sent
-    input  wire [  VCS-1:0] cancel_i,    // before a replay's first flit
+    input  wire [  VCS-1:0] again_i,   // read as a last flit is sent
+    input  wire [  VCS-1:0] cancel_i,  // before a replay's first flit
     output wire [  VCS-1:0] replaying_o,
     // To and from the allocator and the crossbar
     output wire [  VCS-1:0] last_o,
-    input  wire [  VCS-1:0] turn_i,
+    input  wire [  VCS-1:0] switch_grant_i,
     input  wire [  VCS-1:0] pop_i,
     output wire [WIDTH-1:0] flit_o
 );
@@ -32,11 +32,11 @@ module flitwise_replay #(
   wire [VCS*SLOT_BITS-1:0] slots;
   wire [ ADDRESS_BITS-1:0] address;
   wire [        WIDTH-1:0] kept;
-  wire                     replays = |(replaying_o & turn_i);
+  wire                     replays = |(replaying_o & switch_grant_i);
 
   genvar v;
   generate
-    for (v = 0; v < VCS; v = v + 1) begin : lane
+    for (v = 0; v < VCS; v = v + 1) begin : vc
       reg [SLOT_BITS-1:0] slot_q, last_slot_q;
       reg                 replaying_q;
 
@@ -44,8 +44,8 @@ module flitwise_replay #(
 
       assign slots[v*SLOT_BITS+:SLOT_BITS] = slot_q;
       assign replaying_o[v] = replaying_q;
-      assign last_o[v]      = replaying_q ? slot_q == last_slot_q : last_i[v];
-      assign pop_o[v]       = pop_i[v] && !replaying_q;
+      assign last_o[v] = replaying_q ? slot_q == last_slot_q : last_i[v];
+      assign pop_o[v] = pop_i[v] && !replaying_q;
 
       always @(posedge clk) begin
         if (rst || ends) slot_q <= {SLOT_BITS{1'b0}};
@@ -61,7 +61,7 @@ module flitwise_replay #(
 
   flitwise_lane_address #(
       .VCS(VCS), .DEPTH(FLITS), .SLOT_BITS(SLOT_BITS), .ADDRESS_BITS(ADDRESS_BITS)
-  ) place (.lane_i(turn_i), .slots_i(slots), .address_o(address));
+  ) place (.lane_i(switch_grant_i), .slots_i(slots), .address_o(address));
 
   // Whatever is at the front is written, and a slot is left only once its flit is sent.
   flitwise_memory #(.WIDTH(WIDTH), .ADDRESS_BITS(ADDRESS_BITS), .WORDS(WORDS)) flits (
