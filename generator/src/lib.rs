@@ -1,4 +1,4 @@
-//! From a [`Network`] to Verilog files in memory: templates that loop and instantiate, over the
+//! From a `Network` to Verilog files in memory: templates that loop and instantiate, over the
 //! hand-written blocks of `rtl/`.
 
 mod blocks;
