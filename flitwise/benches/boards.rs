@@ -34,7 +34,8 @@ fn main() {
                      | --- | --- | --- | --- | --- | --- | --- |\n"
             .to_owned();
     print!("{table}");
-    let slow = SLOW_BUILDS.iter().filter(|_| env::var("LARGEST").is_ok_and(|word| word == "1"));
+    let slow =
+        if env::var("LARGEST").is_ok_and(|word| word == "1") { &SLOW_BUILDS[..] } else { &[] };
     for (board, [x, y], flags) in BUILDS.iter().chain(slow) {
         scratch.describe("mesh", &format!("size = [{x}, {y}]"));
         let flags = format!("--board {board} -o boards/{board}-{x}x{y} {flags}");

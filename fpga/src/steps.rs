@@ -23,7 +23,7 @@ pub(crate) fn routing_arguments(board: &Board, tool: &Found, mhz: f64, seed: u32
     // A network has many flip-flops with different resets, for which the default placer is slow
     // to find legal places on an ECP5, and finds poor ones.
     let is_static = board.part.family.name == "ecp5" && tool.is_at_least("0.8");
-    let placer = ["--placer", "static"].into_iter().filter(|_| is_static);
+    let placer = if is_static { vec!["--placer", "static"] } else { Vec::new() };
     placing.chain(placer).map(String::from).collect()
 }
 

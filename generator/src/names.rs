@@ -62,6 +62,8 @@ fn place_in_grid(topology: &Topology, grid: &Grid, router: RouterId) -> Option<S
     let names =
         Vec::from_iter(edges.into_iter().map(|edge| topology.output_name(Port::Link(edge))));
     match names.len() {
+        0 if grid.axes.iter().all(|axis| axis.side == 2) => Some("corner".into()),
+        0 if grid.axes.iter().any(|axis| axis.side == 2) => Some("middle".into()),
         0 => Some("interior".into()),
         1..=3 => Some(names.join("_")),
         _ => None,

@@ -164,7 +164,8 @@ impl Sweep {
         let has_costs = self.designs.iter().any(|design| design.cost.is_some());
         let plain = ["design", "idle latency", "saturation", "peak", "throughput", "bound"];
         let costs = ["LUTs", "flip-flops", "MHz", "idle ns", "Mbit/s per LUT"];
-        let heading = plain.into_iter().chain(costs.into_iter().filter(|_| has_costs));
+        let heading =
+            if has_costs { [&plain[..], &costs].concat() } else { plain.into() }.into_iter();
         let row = |design: &Curve| {
             let Estimate { zero_load_latency, channel_load_bound, .. } = design.estimate;
             let loads = [

@@ -51,6 +51,26 @@ fn the_litex_wrapper_serves_litexs_own_cores() {
 }
 
 #[test]
+fn the_litex_wrapper_makes_the_domain_of_a_reset() {
+    let project = Project::new("line nodes=2 endpoint=[{name='a'},{name='b',reset='dsp'}]");
+    project.report("generate", "-o rtl", 0);
+    let script = "from migen import ClockDomain, Module
+from migen.fhdl.verilog import convert
+from litex.build.sim import SimPlatform
+from noc_litex import Network
+top = Module()
+top.clock_domains.cd_sys = ClockDomain('sys')
+top.submodules.network = Network(SimPlatform('SIM', []))
+print(convert(top, create_clock_domains=False))";
+    project.write("rtl/build.py", script);
+    let verilog = run(&project, "python", &["-B", "rtl/build.py"]).exits(0).stdout;
+    assert!(
+        verilog.contains("dsp_clk = sys_clk") && verilog.contains("dsp_rst = (sys_rst |"),
+        "{verilog}"
+    );
+}
+
+#[test]
 fn fusesoc_lints_and_simulates_the_core() {
     for config in ["examples/mesh.toml", "examples/cocotb/noc.toml"] {
         let project = generated(config);

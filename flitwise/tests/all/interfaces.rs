@@ -115,3 +115,28 @@ fn a_reset_has_one_clock() {
             .contains("the reset `dsp` is on the clock `clk`, and cannot also be on `far`")
     );
 }
+
+#[test]
+fn a_router_alone_keeps_its_packetiser() {
+    for (keys, has_too_long) in [
+        ("in_order=true", false),
+        ("in_order=false", true),
+        ("endpoint=[{name='a',role='send'},{name='b',role='receive',router=0},{name='c'}]", false),
+    ] {
+        let project = Project::new(&format!(
+            "line nodes=3 switching='cut-through' max_packet_flits=2 {keys}"
+        ));
+        project.report("generate", "-o rtl --router 0", 0);
+        crate::verilog::lints_clean_with(&project, "noc_only_0", &[]);
+        let top = project.read("rtl/noc_only_0.v");
+        let slices = top.matches("noc_packetiser ").count();
+        assert!(top.contains(&format!("wire [{}:0] s_axis_tdata", 32 * slices - 1)), "{top}");
+        assert_eq!(top.contains(":0] too_long"), has_too_long, "{top}");
+    }
+}
+
+#[test]
+fn the_networks_reset_is_refused_on_another_clock() {
+    let project = Project::new("line nodes=2 endpoint=[{name='a',clock='k',reset='rst'}]");
+    assert!(project.refusal("").contains("cannot also be on `k`"));
+}

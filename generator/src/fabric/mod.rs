@@ -3,14 +3,17 @@
 mod link;
 mod placed_router;
 
+use std::mem::replace;
+
 use askama::Template;
-use flitwise_network::{Network, Pin, RouterId};
+use flitwise_network::{Network, Pin, RouterId, StreamId};
 
 use self::{
     link::{Link, LinkBlocks},
     placed_router::{Pattern, PlacedRouter},
 };
 use crate::{
+    interface::{Packetiser, Stage},
     names,
     reach::Reaches,
     router::{Address, central_wires},
@@ -24,6 +27,9 @@ pub struct Fabric<'a> {
     module: String,
     /// The router that it holds alone, with its links as ports.
     alone: Option<RouterId>,
+    /// Such a router has a packetiser for each slice where the network has them, since it cannot
+    /// carry a longer packet.
+    packetisers: Vec<Packetiser>,
     is_restricted: bool,
     reaches: Reaches<'a>,
     /// The wires that run back along each link, with their bits.
@@ -79,7 +85,12 @@ impl<'a> Fabric<'a> {
         );
         let locals = &mut fabric.routers[0].locals;
         for (slice, local) in locals.iter_mut().enumerate() {
-            local.slice = slice;
+            let stream = StreamId(replace(&mut local.slice, slice) as u16);
+            if let Some(settings) = network.packetiser() {
+                let reach = fabric.reaches.of(stream);
+                let slice = StreamId(slice as u16);
+                fabric.packetisers.push(Packetiser::alone(network, slice, reach, settings, parts));
+            }
         }
         let slices = locals.len();
         Fabric { alone: Some(router), ..fabric }.with_slices(slices, parts)
@@ -109,6 +120,7 @@ impl<'a> Fabric<'a> {
             network,
             module,
             alone: None,
+            packetisers: Vec::new(),
             routers: routers.map(place).collect(),
             is_restricted,
             reaches,
@@ -136,6 +148,19 @@ impl<'a> Fabric<'a> {
             deaf: (0..slices).filter(|&slice| !receives[slice]).collect(),
             ..self
         }
+    }
+
+    /// The bits of a slice of `tdata`.
+    fn port_width(&self) -> u32 {
+        match self.alone {
+            Some(_) => self.network.payload_width(),
+            None => self.network.plane().flit.data_width(),
+        }
+    }
+
+    /// What the names of the routers' streams have before those of the ports.
+    fn stream_prefix(&self) -> &str {
+        if self.packetisers.is_empty() { "" } else { "fabric_" }
     }
 
     /// What the names of a link's wires start with at its receiving router.

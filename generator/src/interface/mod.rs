@@ -16,14 +16,17 @@ use flitwise_network::{
     interface::{self, InterfaceStage},
 };
 
-pub use self::address_map::{AddressMap, Target};
+pub use self::{
+    address_map::{AddressMap, Target},
+    packetiser::Packetiser,
+    stage::Stage,
+};
 use self::{
     bridge::Bridge,
     crossing::Crossing,
     domain::{Domain, Resets},
     guard::Guard,
-    packetiser::Packetiser,
-    stage::{Site, Stage},
+    stage::Site,
     streams::Streams,
 };
 use crate::{

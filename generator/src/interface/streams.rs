@@ -93,6 +93,16 @@ impl Streams {
         Streams { inward, outward: Some(outward), sends, receives }
     }
 
+    /// The same at the ports of a lone router, where the sidebands are part of `tdata`.
+    pub fn with_payload_in_tdata(mut self) -> Self {
+        let width = self.inward.payload_width;
+        self.inward.payload = wire!("s_axis_tdata").element(self.sends.index(), width);
+        if let Some(outward) = &mut self.outward {
+            outward.payload = wire!("m_axis_tdata").element(self.receives.index(), width);
+        }
+        self
+    }
+
     /// Those on the network's side of a stage that has these on its other side.
     pub fn behind(&self, stage: &str) -> Self {
         self.with_more(stage, self.inward.more.is_some())

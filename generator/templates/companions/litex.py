@@ -8,7 +8,7 @@ from typing import ClassVar
 from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
 from litex.soc.interconnect import axi, stream, wishbone
-from migen import Cat, ClockSignal, Constant, If, Instance, ResetSignal, Signal
+from migen import Cat, ClockDomain, ClockSignal, Constant, If, Instance, ResetSignal, Signal
 
 NAME = <$ network.name()|quoted $>
 BUS_WIDTH = <$ network.buses().width $>
@@ -48,6 +48,7 @@ class Network(LiteXModule):
         self.sources: dict[tuple[str, int], stream.Endpoint] = {}
         self.buses: dict[str, axi.AXILiteInterface | wishbone.Interface] = {}
         self.held: dict[str, Signal] = {}
+        self.resets: dict[str, Signal] = {}
         self._ports: dict[str, object] = {}
         self._domains = {"clk": "sys"} | (domains or {})
 <% for clock in ClockId::all(network.clocks()) %>
@@ -55,6 +56,10 @@ class Network(LiteXModule):
 <%- endfor %>
 <%- for id in DomainId::all(network.domains()) %>
 <%- let domain = network.domain(*id).name.as_str() %>
+<%- let clock = network.clock_name(*network.domain(*id).clock) %>
+  <%- if domain != clock %>
+        self._add_reset(<$ domain|quoted $>, <$ clock|quoted $>)
+  <%- endif %>
         self._ports["i_<$ network.reset_pin(*id).name $>"] = ResetSignal(self._domain(<$ domain|quoted $>))
   <%- if let Some(held) = network.held_pin(*id) %>
         self._ports["o_<$ held.name $>"] = self.held[<$ domain|quoted $>] = Signal()
@@ -89,6 +94,16 @@ class Network(LiteXModule):
 
     def _domain(self, name: str) -> str:
         return self._domains.get(name, name)
+
+    def _add_reset(self, name: str, clock: str) -> None:
+        """A domain on that clock, which `resets[name]` can also reset."""
+        domain = ClockDomain(self._domain(name))
+        self.resets[name] = Signal()
+        self.clock_domains += domain
+        self.comb += [
+            domain.clk.eq(ClockSignal(self._domain(clock))),
+            domain.rst.eq(ResetSignal(self._domain(clock)) | self.resets[name]),
+        ]
 
     def _join(self, stem: str, forward: dict[str, object], backward: dict[str, object]) -> None:
         """Forward is from the sender or the initiator, which is outside at an `s` port."""

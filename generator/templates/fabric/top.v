@@ -5,11 +5,13 @@
 <%- let (data_width, id_width, dest_width) = (plane.flit.data_width(), plane.flit.source_width, plane.flit.dest_width) %>
 <%- let (vcs, central_wires, deflects) = (plane.vcs, self::central_wires(plane), plane.family.deflects()) %>
 <%- let has_stalls = plane.counter_bits > 0 && !deflects %>
+<%- let port_width = self.port_width() %>
+<%- let at = self.stream_prefix() %>
 <%- if is_whole && network.classes() > 1 %>
 // The streams of class c come <$ network.endpoints() $> * c slices later than those of class 0.
 <%- endif %>
-<%- if *data_width > network.data_width() %>
-// Here tdata is a flit's whole payload: {<% if plane.flit.has_more %>more, <% endif %><% for field in network.payload().iter().rev() %><$ field.name $><% if !loop.last %>, <% endif %><% endfor %>}.
+<%- if port_width > network.data_width() %>
+// Here tdata is a flit's whole payload: {<% if is_whole && plane.flit.has_more %>more, <% endif %><% for field in network.payload().iter().rev() %><$ field.name $><% if !loop.last %>, <% endif %><% endfor %>}.
 <%- endif %>
 // Endpoint i owns slice i of each AXI4-Stream port. `link_R_P` carries the flits that leave
 // router R by port P<% if !backs.is_empty() %>, and `credit_R_P` brings their credits back<% endif %>.
@@ -20,14 +22,17 @@ module <$ module $> (
     input  wire <$ slices|bits $> s_axis_tvalid,
     output wire <$ slices|bits $> s_axis_tready,
     input  wire <$ slices|bits $> s_axis_tlast,
-    input  wire <$ (slices * data_width)|bits $> s_axis_tdata,
+    input  wire <$ (slices * port_width)|bits $> s_axis_tdata,
     input  wire <$ (slices * dest_width)|bits $> s_axis_tdest,
     output wire <$ slices|bits $> m_axis_tvalid,
     input  wire <$ slices|bits $> m_axis_tready,
     output wire <$ slices|bits $> m_axis_tlast,
-    output wire <$ (slices * data_width)|bits $> m_axis_tdata,
+    output wire <$ (slices * port_width)|bits $> m_axis_tdata,
     output wire <$ (slices * id_width)|bits $> m_axis_tid,
     output wire <$ slices|bits $> bad_dest
+  <%- if !is_whole && network.splits_messages() %>,
+    output wire <$ slices|bits $> too_long
+  <%- endif %>
 <%- endif %>
 <%- for (name, is_output) in central_wires if !is_whole %>,
     <% if is_output %>output<% else %>input <% endif %> wire [0:0] central_<$ name $>
@@ -53,6 +58,16 @@ module <$ module $> (
     <$ pin|port $>
 <%- endfor %>
 );<$ reaches $>
+<%- if !packetisers.is_empty() %>
+<%- let (streams, width, has_more, is_checked) = (slices, plane.flit.data_width(), plane.flit.has_more, false) %>
+
+<% include "../interface/fabric_wires.v" %>
+  <%- for packetiser in packetisers %>
+<%- let inner = packetiser.inner() %>
+<$ packetiser $>
+<%- include "../interface/to_fabric.v" %>
+  <%- endfor %>
+<%- endif %>
 <% for (link, _) in links %>
   wire <$ link.width|bits $> link_<$ link.name $>;
   <%- for (back, width) in backs %>
@@ -121,27 +136,27 @@ module <$ module $> (
   <%- for local in router.locals %>
     <%- if local.sends %>,
       .<$ local.port $>_id_i(<$ id_width $>'d<$ local.id $>),
-      .<$ local.port $>_tvalid_i(s_axis_tvalid[<$ local.slice $>]),
-      .<$ local.port $>_tready_o(s_axis_tready[<$ local.slice $>]),
-      .<$ local.port $>_tlast_i(s_axis_tlast[<$ local.slice $>]),
-      .<$ local.port $>_tdata_i(s_axis_tdata[<$ local.slice $>*<$ data_width $>+:<$ data_width $>]),
-      .<$ local.port $>_tdest_i(s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>]),
+      .<$ local.port $>_tvalid_i(<$ at $>s_axis_tvalid[<$ local.slice $>]),
+      .<$ local.port $>_tready_o(<$ at $>s_axis_tready[<$ local.slice $>]),
+      .<$ local.port $>_tlast_i(<$ at $>s_axis_tlast[<$ local.slice $>]),
+      .<$ local.port $>_tdata_i(<$ at $>s_axis_tdata[<$ local.slice $>*<$ data_width $>+:<$ data_width $>]),
+      .<$ local.port $>_tdest_i(<$ at $>s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>]),
       <%- if let Some(paths) = local.paths %>
-      .<$ local.port $>_path_i(<$ paths.name $>[{s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>], <$ (paths.total_width >> id_width).ilog2() $>'d0}+:<$ paths.width $>]),
+      .<$ local.port $>_path_i(<$ paths.name $>[{<$ at $>s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>], <$ (paths.total_width >> id_width).ilog2() $>'d0}+:<$ paths.width $>]),
       <%- endif %>
       <%- if let Some(reach) = local.reach %>
-      .<$ local.port $>_allowed_i(<$ reach $>[s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>]]),
+      .<$ local.port $>_allowed_i(<$ reach $>[<$ at $>s_axis_tdest[<$ local.slice $>*<$ dest_width $>+:<$ dest_width $>]]),
       <%- else if is_restricted %>
       .<$ local.port $>_allowed_i(1'b1),
       <%- endif %>
-      .<$ local.port $>_bad_dest_o(bad_dest[<$ local.slice $>])
+      .<$ local.port $>_bad_dest_o(<$ at $>bad_dest[<$ local.slice $>])
     <%- endif %>
     <%- if local.receives %>,
-      .<$ local.port $>_tvalid_o(m_axis_tvalid[<$ local.slice $>]),
-      .<$ local.port $>_tready_i(m_axis_tready[<$ local.slice $>]),
-      .<$ local.port $>_tlast_o(m_axis_tlast[<$ local.slice $>]),
-      .<$ local.port $>_tdata_o(m_axis_tdata[<$ local.slice $>*<$ data_width $>+:<$ data_width $>]),
-      .<$ local.port $>_tid_o(m_axis_tid[<$ local.slice $>*<$ id_width $>+:<$ id_width $>])
+      .<$ local.port $>_tvalid_o(<$ at $>m_axis_tvalid[<$ local.slice $>]),
+      .<$ local.port $>_tready_i(<$ at $>m_axis_tready[<$ local.slice $>]),
+      .<$ local.port $>_tlast_o(<$ at $>m_axis_tlast[<$ local.slice $>]),
+      .<$ local.port $>_tdata_o(<$ at $>m_axis_tdata[<$ local.slice $>*<$ data_width $>+:<$ data_width $>]),
+      .<$ local.port $>_tid_o(<$ at $>m_axis_tid[<$ local.slice $>*<$ id_width $>+:<$ id_width $>])
     <%- endif %>
   <%- endfor %>
   );
@@ -178,19 +193,19 @@ module <$ module $> (
   <$ discard $> (
       .clk       (clk),
       .rst       (rst),
-      .tvalid_i  (s_axis_tvalid[<$ slice $>]),
-      .tready_o  (s_axis_tready[<$ slice $>]),
-      .tlast_i   (s_axis_tlast[<$ slice $>]),
-      .bad_dest_o(bad_dest[<$ slice $>])
+      .tvalid_i  (<$ at $>s_axis_tvalid[<$ slice $>]),
+      .tready_o  (<$ at $>s_axis_tready[<$ slice $>]),
+      .tlast_i   (<$ at $>s_axis_tlast[<$ slice $>]),
+      .bad_dest_o(<$ at $>bad_dest[<$ slice $>])
   );
-  wire unused_s_<$ slice $> = &{s_axis_tdata[<$ slice $>*<$ data_width $>+:<$ data_width $>], s_axis_tdest[<$ slice $>*<$ dest_width $>+:<$ dest_width $>]};
+  wire unused_s_<$ slice $> = &{<$ at $>s_axis_tdata[<$ slice $>*<$ data_width $>+:<$ data_width $>], <$ at $>s_axis_tdest[<$ slice $>*<$ dest_width $>+:<$ dest_width $>]};
 <%- endfor %>
 <%- for slice in deaf %>
 
   // Nobody sends to slice <$ slice $>.
-  assign {m_axis_tvalid[<$ slice $>], m_axis_tlast[<$ slice $>]} = 2'b00;
-  assign {m_axis_tdata[<$ slice $>*<$ data_width $>+:<$ data_width $>], m_axis_tid[<$ slice $>*<$ id_width $>+:<$ id_width $>]} = <$ data_width + id_width $>'d0;
-  wire unused_m_<$ slice $> = m_axis_tready[<$ slice $>];
+  assign {<$ at $>m_axis_tvalid[<$ slice $>], <$ at $>m_axis_tlast[<$ slice $>]} = 2'b00;
+  assign {<$ at $>m_axis_tdata[<$ slice $>*<$ data_width $>+:<$ data_width $>], <$ at $>m_axis_tid[<$ slice $>*<$ id_width $>+:<$ id_width $>]} = <$ data_width + id_width $>'d0;
+  wire unused_m_<$ slice $> = <$ at $>m_axis_tready[<$ slice $>];
 <%- endfor %>
 <%- if let Some([select, value]) = counter_pins %>
   <%- for (link, blocks) in links %>

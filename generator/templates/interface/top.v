@@ -14,15 +14,12 @@ module <$ network.name() $> (
 <%- endfor %>
 );<$ reaches $>
 
-  wire <$ streams|bits $> fabric_in_valid, fabric_in_ready, fabric_in_last, fabric_bad_dest;
-  wire <$ streams|bits $> fabric_out_valid, fabric_out_ready, fabric_out_last;
-  wire <$ (streams * width)|bits $> fabric_in_payload, fabric_out_payload;
-  wire <$ (streams * dest_width)|bits $> fabric_in_id;
-  wire <$ (streams * id_width)|bits $> fabric_out_id;
+<% include "fabric_wires.v" %>
 
   // Not every slice is in use.
   wire unused = &{
-      fabric_in_ready, fabric_bad_dest, fabric_out_valid, fabric_out_last, fabric_out_payload, fabric_out_id
+      fabric_s_axis_tready, fabric_bad_dest, fabric_m_axis_tvalid, fabric_m_axis_tlast,
+      fabric_m_axis_tdata, fabric_m_axis_tid
   <%- for pin in network.stream_pins() if pin.is_input %>,
       <$ pin.name $>
   <%- endfor %>
@@ -34,53 +31,33 @@ module <$ network.name() $> (
 <%- for pin in network.counter_pins().into_iter().flatten() %>
       .<$ pin.name $>(<$ pin.name $>),
 <%- endfor %>
-      .s_axis_tvalid(fabric_in_valid),
-      .s_axis_tready(fabric_in_ready),
-      .s_axis_tlast (fabric_in_last),
-      .s_axis_tdata (fabric_in_payload),
-      .s_axis_tdest (fabric_in_id),
+      .s_axis_tvalid(fabric_s_axis_tvalid),
+      .s_axis_tready(fabric_s_axis_tready),
+      .s_axis_tlast (fabric_s_axis_tlast),
+      .s_axis_tdata (fabric_s_axis_tdata),
+      .s_axis_tdest (fabric_s_axis_tdest),
       .bad_dest     (fabric_bad_dest),
-      .m_axis_tvalid(fabric_out_valid),
-      .m_axis_tready(fabric_out_ready),
-      .m_axis_tlast (fabric_out_last),
-      .m_axis_tdata (fabric_out_payload),
-      .m_axis_tid   (fabric_out_id)
+      .m_axis_tvalid(fabric_m_axis_tvalid),
+      .m_axis_tready(fabric_m_axis_tready),
+      .m_axis_tlast (fabric_m_axis_tlast),
+      .m_axis_tdata (fabric_m_axis_tdata),
+      .m_axis_tid   (fabric_m_axis_tid)
   );
 <%- for domain in resets %>
 
 <$ domain $>
 <%- endfor %>
 <%- for interface in interfaces %>
-<%- let inward = interface.inner.inward %>
-<%- let (to, from) = (interface.description.sends, interface.description.receives) %>
+<%- let (inner, is_checked) = (&interface.inner, interface.is_checked) %>
 
   // ---- Endpoint <$ interface.description.endpoint $><% if let Some(name) = network.endpoint_name(*interface.description.endpoint) %>, <$ name $><% endif %>
   <%- if let Some(bridge) = interface.description.bridge() %>: <$ bridge.protocol.title() $> <% if bridge.is_target() %>target<% else %>initiator<% endif %>
-  <%- else if network.classes() > 1 %>, in class <$ network.owner(**to).1 $>
+  <%- else if network.classes() > 1 %>, in class <$ network.owner(*inner.sends).1 $>
   <%- endif %>
   <%- for stage in interface.stages %>
 <$ stage $>
   <%- endfor %>
-
-  assign fabric_in_valid[<$ to $>] = <$ inward.valid $>;
-  assign <$ inward.ready $> = fabric_in_ready[<$ to $>];
-  assign fabric_in_last[<$ to $>] = <$ inward.last $>;
-  assign fabric_in_id[<$ to $>*<$ dest_width $>+:<$ dest_width $>] = <$ inward.id $>;
-  assign fabric_in_payload[<$ to $>*<$ width $>+:<$ width $>] = <$ inward.flit_data(**has_more) $>;
-  <%- if !interface.is_checked %>
-  assign bad_dest[<$ to $>] = fabric_bad_dest[<$ to $>];
-  <%- endif %>
-  <%- if let Some(outward) = interface.inner.outward %>
-
-  assign <$ outward.valid $> = fabric_out_valid[<$ from $>];
-  assign fabric_out_ready[<$ from $>] = <$ outward.ready $>;
-  assign <$ outward.last $> = fabric_out_last[<$ from $>];
-  assign <$ outward.id $> = fabric_out_id[<$ from $>*<$ id_width $>+:<$ id_width $>];
-  assign <$ outward.payload $> = fabric_out_payload[<$ from $>*<$ width $>+:<$ network.payload_width() $>];
-    <%- if let Some(more) = outward.more %>
-  assign <$ more $> = fabric_out_payload[<$ from $>*<$ width $>+<$ network.payload_width() $>];
-    <%- endif %>
-  <%- endif %>
+<%- include "to_fabric.v" %>
 <%- endfor %>
 <%- for slice in unused %>
 <%- let n = slice.ports.sends %>
@@ -96,11 +73,11 @@ module <$ network.name() $> (
   assign {<$ outward.valid $>, <$ outward.word() $>} = <$ outward.word_width() + 1 $>'d0;
   <%- endif %>
   <%- if slice.into_fabric %>
-  assign {fabric_in_valid[<$ n $>], fabric_in_last[<$ n $>]} = 2'b00;
-  assign {fabric_in_id[<$ n $>*<$ dest_width $>+:<$ dest_width $>], fabric_in_payload[<$ n $>*<$ width $>+:<$ width $>]} = <$ dest_width + width $>'d0;
+  assign {fabric_s_axis_tvalid[<$ n $>], fabric_s_axis_tlast[<$ n $>]} = 2'b00;
+  assign {fabric_s_axis_tdest[<$ n $>*<$ dest_width $>+:<$ dest_width $>], fabric_s_axis_tdata[<$ n $>*<$ width $>+:<$ width $>]} = <$ dest_width + width $>'d0;
   <%- endif %>
   <%- if slice.out_of_fabric %>
-  assign fabric_out_ready[<$ n $>] = 1'b1;
+  assign fabric_m_axis_tready[<$ n $>] = 1'b1;
   <%- endif %>
 <%- endfor %>
 

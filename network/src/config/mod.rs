@@ -340,7 +340,8 @@ fn key_hint(name: &str) -> String {
         return format!("name the {table} too, as in `{table}.cpu.{leaf}`");
     }
     let names = keys::ALL.iter().map(|key| key.parts().1);
-    let found = nearest(leaf, names.chain(TABLES.into_iter().filter(|_| table.is_empty())));
+    let found =
+        if table.is_empty() { nearest(leaf, names.chain(TABLES)) } else { nearest(leaf, names) };
     match (found, keys::ALL.iter().find(|key| Some(key.parts().1) == found)) {
         (_, Some(key)) if matches!(key.accepts, Accepts::Tables(_)) => {
             format!("did you mean `[[{}]]`?", key.name)

@@ -42,7 +42,8 @@ impl Domains {
         }
 
         let (key, name) = match endpoint.text(field::RESET) {
-            None | Some("rst") => (field::CLOCK, clock_name),
+            None => (field::CLOCK, clock_name),
+            Some("rst") => (field::RESET, "clk"),
             Some(name) => (field::RESET, name),
         };
         let refuse = |cause: String| Err(endpoint.error(key, &cause, None));

@@ -278,7 +278,8 @@ impl Builder<'_> {
         // With a single route there is nothing to decide.
         let skipped = if routes.len() == 1 { fired.len() - 1 } else { 0 };
         let decisions: Vec<_> = fired.iter().skip(skipped).map(decision).collect();
-        let options = options.iter().filter(|_| routes.len() > 1).map(decision).collect();
+        let options =
+            if routes.len() == 1 { Vec::new() } else { options.iter().map(decision).collect() };
 
         let requests = match port {
             Port::Local(_, traffic) => self.add_endpoint_turns(&routes, traffic),

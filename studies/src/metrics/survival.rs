@@ -37,7 +37,9 @@ fn lasting(topology: &Topology) -> u32 {
         let is_apart = |at: &&Attachment| {
             let routers = [at.entry.router, at.exit.router];
             let is_apart = !routers.iter().any(|router| taken.contains(router));
-            taken.extend(routers.into_iter().filter(|_| is_apart));
+            if is_apart {
+                taken.extend(routers);
+            }
             is_apart
         };
         topology.attachments.iter().filter(takes_part).filter(is_apart).count() as u32

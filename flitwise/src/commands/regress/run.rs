@@ -121,7 +121,7 @@ impl Regress {
             Results::open(folder, self.shard, self.filter.is_some(), earlier, self.force)?;
         junit.iter().try_for_each(ReportFile::withdraw_earlier)?;
 
-        let mut left = Vec::from_iter((0..keys.len()).filter(|_| !is_merge));
+        let mut left = if is_merge { Vec::new() } else { Vec::from_iter(0..keys.len()) };
         if self.resume {
             let stored = read()?;
             left.retain(|&place| !stored.is_settled(place, run.time_limit, !self.no_shrink));

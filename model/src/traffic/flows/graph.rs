@@ -60,10 +60,9 @@ fn endpoints(
     notes: Notes,
 ) -> Result<Vec<EndpointId>, String> {
     let network = gathered.network;
-    let named = EndpointId::all(network.endpoints()).filter(|_| gathered.mapping.is_none());
-    let named =
-        Vec::from_iter(named.filter_map(|id| Some((id, network.endpoint(id).name.as_deref()?))));
-    if named.is_empty() {
+    let with_name = |id| Some((id, network.endpoint(id).name.as_deref()?));
+    let named = Vec::from_iter(EndpointId::all(network.endpoints()).filter_map(with_name));
+    if named.is_empty() || gathered.mapping.is_some() {
         // A task graph may leave endpoints out, so its numbers stand. VTR's are only those of instances.
         let written = graph.numbers_in_names().filter(|_| !graph.has_patterns);
         if let Some(numbers) = written.as_ref().filter(|numbers| !numbers.contains(&0)) {

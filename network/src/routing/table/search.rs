@@ -45,9 +45,12 @@ pub fn fewest_classes(demand: &Demand) -> Schedule {
         let shortest = all.iter().map(Vec::len).min().expect("there are some");
         let can_shrink =
             shortest > 2 * channels || shortest > channels && !has_forced_cycle(demand);
-        let fewer =
-            all.iter().filter(|_| can_shrink).map(|schedule| &schedule[..shortest - channels]);
-        let start = fewer.min_by_key(|schedule| demand.missing(&demand.settle(schedule)));
+        let start = if can_shrink {
+            let fewer = all.iter().map(|schedule| &schedule[..shortest - channels]);
+            fewer.min_by_key(|schedule| demand.missing(&demand.settle(schedule)))
+        } else {
+            None
+        };
         match start.and_then(|start| repair(demand, start.to_vec())) {
             Some(better) => all = vec![better],
             None => {

@@ -115,8 +115,8 @@ impl Kind {
     /// Whether a key is only for other kinds.
     pub fn refuses(&self, key: &Key) -> bool {
         let has_key = |kind: &Kind| {
-            let shared = OF_DIRECT.into_iter().filter(|_| kind.is_direct);
-            kind.keys().chain(shared).any(|known| known.name == key.name)
+            let is_key = |known: &Key| known.name == key.name;
+            kind.keys().any(is_key) || kind.is_direct && OF_DIRECT.into_iter().any(is_key)
         };
         !has_key(self) && KINDS.iter().any(has_key)
     }
