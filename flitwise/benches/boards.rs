@@ -34,8 +34,7 @@ fn main() {
                      | --- | --- | --- | --- | --- | --- | --- |\n"
             .to_owned();
     print!("{table}");
-    let slow =
-        if env::var("LARGEST").is_ok_and(|word| word == "1") { &SLOW_BUILDS[..] } else { &[] };
+    let slow = if env::var("LARGEST").is_ok_and(|word| word == "1") { SLOW_BUILDS } else { &[] };
     for (board, [x, y], flags) in BUILDS.iter().chain(slow) {
         scratch.describe("mesh", &format!("size = [{x}, {y}]"));
         let flags = format!("--board {board} -o boards/{board}-{x}x{y} {flags}");
