@@ -75,7 +75,7 @@ fn a_missed_clock_leaves_no_bitstream_and_its_advice_works() {
     project.report("bitstream", "--board icebreaker -o out", 0);
     let miss = project.report("bitstream", "--board icebreaker -o out --mhz 201", 1);
     let error = miss["error"].as_str().unwrap();
-    assert!(error.contains(&format!("it reaches {} MHz", miss["fmax_mhz"])), "{error}");
+    assert!(error.contains(&format!("it reaches {} MHz", number(&miss["fmax_mhz"]))), "{error}");
     assert!(!project.path("out/noc.bin").exists() && project.path("out/nextpnr.log").exists());
 
     let advice = error.split('`').find(|part| part.starts_with("--mhz")).unwrap();

@@ -140,3 +140,12 @@ fn the_networks_reset_is_refused_on_another_clock() {
     let project = Project::new("line nodes=2 endpoint=[{name='a',clock='k',reset='rst'}]");
     assert!(project.refusal("").contains("cannot also be on `k`"));
 }
+
+#[test]
+fn packets_that_start_alike_are_told_apart_at_the_ports() {
+    let keys =
+        "data_width=2 switching='cut-through' max_packet_flits=4 in_order=false virtual_channels=2";
+    let report = Project::new(&format!("line nodes=3 {keys}"))
+        .passes("--check promises --load 0.9 --packet-flits 1..12 --cycles 5000");
+    assert_eq!(report["packets_delivered"], report["packets_sent"]);
+}

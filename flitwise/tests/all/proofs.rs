@@ -114,7 +114,8 @@ fn a_planted_fault_breaks_each_property() {
             ".pointer_i(grant)",
             ".pointer_i(FIRST_LANE)",
         ),
-        ("delivery", "mesh", "delivery_once", "egress", "(valid_q && stalled_q)", "valid_q"),
+        // A beat that comes twice breaks two statements at once, of which the solver names either.
+        ("delivery", "mesh", "].delivery_", "egress", "(valid_q && stalled_q)", "valid_q"),
     ];
     assert_eq!(
         faults.map(|fault| fault.0),

@@ -100,8 +100,13 @@ impl<'a> Ledger<'a> {
         // What is left of a packet that a reset has discarded may still arrive.
         let is_awaited =
             self.tickets[beat.ticket as usize].is_some_and(|packet| packet.number == beat.packet);
-        owed[beat.ticket as usize] -= u64::from(is_awaited);
-        is_awaited && owed[beat.ticket as usize] == 0
+        // Only at its end is a packet known for sure: from the ports, narrow first beats can look alike.
+        if !is_awaited || !(beat.last || beat.more) {
+            return false;
+        }
+        let limit = self.network.packetiser().map_or(u32::MAX, |packetiser| packetiser.max_flits);
+        owed[beat.ticket as usize] -= u64::from(beat.index % limit + 1);
+        owed[beat.ticket as usize] == 0
     }
 
     #[inline]
