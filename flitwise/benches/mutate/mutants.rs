@@ -44,8 +44,8 @@ impl Mutants {
             .find(|built| built.0 == router)
             .expect("a router that is built");
         let module = names::router_modules(network.name(), network.plane()).swap_remove(variant);
-        // The probes are found by the end of a router's name.
-        let mutated = module.replace("_router", "_mutated_router");
+        // The probes are found by the start of a router's name.
+        let mutated = format!("{module}_mutated");
         let read =
             |name: &str| fs::read_to_string(rtl.join(name)).expect("a file that was just written");
         let write = |name: &str, text: String| {
