@@ -72,12 +72,13 @@ impl Mutants {
         let apply =
             (1..).zip(&faults).map(|(number, fault)| format!("{fault} -ctrl mutant 16 {number}\n"));
         let apply: String = apply.collect();
+        // Wires that are partly each other's aliases look like loops, and Verilator 5.006 gets those wrong.
         yosys(
             &rtl,
             "apply",
             &format!(
-                "read_rtlil router.il\n{apply}opt_clean\nwrite_verilog -noattr {NETLIST}\n\
-             delete -input w:mutant\nwrite_verilog -noattr {mutated}.v\n"
+                "read_rtlil router.il\n{apply}splitnets -driver\nopt_clean -purge\n\
+             write_verilog -noattr {NETLIST}\ndelete -input w:mutant\nwrite_verilog -noattr {mutated}.v\n"
             ),
         );
         let select = format!(
