@@ -7,6 +7,7 @@ use support::Scratch;
 
 /// VCs, and the loads to run with them.
 const NETWORKS: [(u8, [f64; 4]); 2] = [(1, [0.08, 0.12, 0.16, 0.3]), (3, [0.2, 0.3, 0.35, 0.6])];
+const ROUTER: &str = "--set router.arbiter=round-robin --set router.buffer_depth=4";
 const TRAFFIC: &str = "--packet-flits 16 --cycles 100000";
 
 fn main() {
@@ -18,8 +19,9 @@ fn main() {
     println!("|{}", " --- |".repeat(10));
     for (vcs, load) in NETWORKS.into_iter().flat_map(|(vcs, loads)| loads.map(|load| (vcs, load))) {
         let run = |settings: &str| {
-            let flags =
-                format!("{TRAFFIC} --load {load} --set router.virtual_channels={vcs} {settings}");
+            let flags = format!(
+                "{TRAFFIC} {ROUTER} --load {load} --set router.virtual_channels={vcs} {settings}"
+            );
             scratch.report(&[], "simulate", &flags)
         };
         let cell = |value: &serde_json::Value, decimals: usize| {

@@ -23,7 +23,6 @@ const ANY_INPUT: Rows = &[
     ("no_overflow", "rst", "rst"),
     ("no_overflow", "pop_i", "from_@_pop"),
     ("in_order", "request_o", "from_@_request"),
-    ("in_order", "last_o", "from_@_last"),
 ];
 const BUFFER: Rows = &[
     ("credits_conserved", "credit_o", "@_credit_o"),
@@ -34,6 +33,7 @@ const INGRESS: Rows = &[
     ("axi_stream", "tready_o", "@_tready_o"),
     ("axi_stream", "bad_dest_o", "@_bad_dest_o"),
     ("in_order", "tlast_i", "@_tlast_i"),
+    ("in_order", "last_o", "from_@_last"),
     ("in_order", "tdata_i", "@_tdata_i"),
     ("in_order", "data_o", "front_@_data"),
 ];
@@ -88,10 +88,12 @@ fn of_input(network: &Network, input: &Input) -> Vec<Join> {
         LinkFieldKind::Header(field) => input.kept.contains(&field),
         _ => false,
     };
+    let is_tail = |kind| matches!(kind, LinkFieldKind::Last | LinkFieldKind::Mark);
     let slice = |field: &LinkField| format!("@_link_i[{}+:{}]", field.offset, field.width);
     let flits = [
         ("valid_i", list(&|kind| kind == LinkFieldKind::Valid, slice)),
-        ("last_i", list(&|kind| kind == LinkFieldKind::Last, slice)),
+        ("last_i", list(&is_tail, slice)),
+        ("last_o", list(&is_tail, |field| format!("from_@_{}", field.name))),
         ("flit_i", list(&is_stored, slice)),
         ("flit_o", list(&is_stored, |field| format!("front_@_{}", field.name))),
     ];
@@ -108,7 +110,9 @@ fn of_output(network: &Network, output: &Output) -> Vec<Join> {
         let stem = format!("allocator.{}", names::candidates(&name, vcs, candidates.vcs.start));
         instance(&stem, "arbiter")(&("unmixed", "rst", "rst"))
     });
-    SENDER.iter().chain(rows).map(instance(&name, block)).chain(arbiters).collect()
+    let has_marks = network.plane().family.has_marks() && output.port.direction().is_some();
+    let marks = has_marks.then_some(&("served", "closed_i", "to_@_mark, to_@_idle"));
+    SENDER.iter().chain(rows).chain(marks).map(instance(&name, block)).chain(arbiters).collect()
 }
 
 pub(crate) fn joins(network: &Network, variant: &RouterVariant) -> Vec<Join> {

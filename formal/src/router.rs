@@ -3,16 +3,12 @@
 use askama::Template;
 use flitwise_generator::{Expr, names, tied};
 use flitwise_network::{
-    Network,
-    link::{LinkField, LinkFieldKind},
-    plane,
-    plane::RouterVariant,
-    router::BufferMemory,
+    Network, link::LinkField, plane, plane::RouterVariant, router::BufferMemory,
 };
 
 use crate::{
     Limits,
-    bounds::Wait,
+    bounds::{Wait, feeds},
     joins::{Join, joins},
 };
 
@@ -30,6 +26,7 @@ struct Turn {
     input: String,
     vc: u8,
     request_bit: usize,
+    has_mark: bool,
     /// What passes the crossbar, highest bits first.
     fronts: Vec<Expr>,
 }
@@ -39,12 +36,25 @@ struct Candidates {
     first: u8,
     vcs: usize,
     turns: Vec<Turn>,
+    /// The number of turns in each feed.
+    feeds: Vec<usize>,
     wait: Wait,
+}
+
+impl Candidates {
+    /// The parameters that its rounds and its service begin with.
+    fn sizes(&self) -> String {
+        let first = |feed| format!("16'd{}", self.feeds[..feed].iter().sum::<usize>());
+        let firsts = Vec::from_iter((0..=self.feeds.len()).rev().map(first)).join(", ");
+        let (inputs, feeds) = (self.turns.len(), self.feeds.len());
+        format!("{inputs}, {}, {feeds}, {{{firsts}}}, {}", self.vcs, self.wait.turn_packets)
+    }
 }
 
 struct Output {
     name: String,
     is_link: bool,
+    has_marks: bool,
     vcs: u8,
     /// Of what passes the crossbar.
     width: u32,
@@ -64,6 +74,7 @@ pub(crate) struct Router {
 impl Router {
     pub fn new(network: &Network, variant: &RouterVariant, limits: &Limits) -> Self {
         let (topology, policy) = (network.topology(), &network.plane().policy);
+        let has_marks = network.plane().family.has_marks();
         let input = |input: &plane::Input| Input {
             name: topology.input_name(input.port),
             is_link: input.port.direction().is_some(),
@@ -85,37 +96,40 @@ impl Router {
                 input: inputs[turn.input].name.clone(),
                 vc: turn.vc.0,
                 request_bit,
+                has_mark: has_marks && inputs[turn.input].is_link,
                 fronts: fronts.collect(),
             }
         };
         let output = |output: &plane::Output| {
             let (name, vcs) = (topology.output_name(output.port), policy.vcs(output.port));
             let mut fields = network.plane().output_fields(output.port);
-            fields
-                .retain(|field| !matches!(field.kind, LinkFieldKind::Last | LinkFieldKind::Valid));
+            fields.retain(|field| !field.kind.is_control());
             let candidates = |candidates: &plane::CandidateVcs| Candidates {
                 name: names::candidates(&name, vcs, candidates.vcs.start),
                 first: candidates.vcs.start,
                 vcs: candidates.vcs.len(),
                 turns: candidates.turns.iter().map(|way| turn(way, &fields)).collect(),
-                wait: limits.wait(network, output.port, candidates),
+                feeds: feeds(network, variant, candidates),
+                wait: limits.wait(network, variant, output.port, candidates),
             };
             Output {
                 candidates: output.candidates.iter().map(candidates).collect(),
                 is_link: output.port.direction().is_some(),
+                has_marks: has_marks && output.port.direction().is_some(),
                 width: fields.iter().map(|field| field.width).sum(),
                 name,
                 vcs,
             }
         };
+        let outputs = variant.outputs.iter().map(output).collect();
+        let position = tied(network.plane(), variant).into_iter().map(|signal| signal.name);
+        let numbers =
+            inputs.iter().filter(|input| !input.is_link).map(|input| format!("{}_id", input.name));
         Router {
-            constants: tied(network.plane(), variant)
-                .into_iter()
-                .map(|signal| signal.name)
-                .collect(),
+            constants: position.chain(numbers).collect(),
             joins: joins(network, variant),
             input_wait: limits.input_wait(network),
-            outputs: variant.outputs.iter().map(output).collect(),
+            outputs,
             inputs,
         }
     }

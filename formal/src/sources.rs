@@ -10,13 +10,13 @@ macro_rules! embed {
 
 /// In the order in which they are read.
 const MODULES: &[(&str, &str)] =
-    embed!["": "macros.vh", "statements.v", "buffer.v", "grants.v", "service.v"];
+    embed!["": "macros.vh", "statements.v", "buffer.v", "grants.v", "service.v", "rounds.v"];
 const INCLUDES: &[(&str, &str)] = embed!["blocks/":
     "arbiter.vh", "block_ram_queue.vh", "buffer.vh", "column.vh", "credit_counter.vh", "egress.vh",
-    "front_buffer.vh", "ingress.vh", "input_buffer.vh", "link_driver.vh", "memory.vh",
-    "pool_arbiter.vh", "priority_turn.vh",
-    "queue.vh", "register_ingress.vh", "register_queue.vh", "slot_counter.vh",
-    "stream_input.vh", "vc_turn.vh",
+    "fair_pool_arbiter.vh", "front_buffer.vh", "ingress.vh", "input_buffer.vh", "late_column.vh",
+    "late_ingress.vh", "link_driver.vh", "memory.vh", "order.vh", "pool_arbiter.vh", "priority_turn.vh",
+    "queue.vh", "register_ingress.vh", "register_queue.vh", "round_grace.vh", "round_robin_arbiter.vh",
+    "sender_fair_arbiter.vh", "slot_counter.vh", "stream_input.vh", "vc_turn.vh",
 ];
 
 /// Where they go in a proof's folder, apart from the design's files.
@@ -37,6 +37,8 @@ pub(crate) fn mesh() -> File {
 
 /// The file with the properties of a block, if it has any.
 pub(crate) fn of_block(block: &str) -> Option<&'static str> {
-    let stem = if block.ends_with("_column") { "column" } else { block };
-    INCLUDES.iter().map(|file| file.0).find(|name| name.strip_suffix(".vh") == Some(stem))
+    let named = |stem| {
+        INCLUDES.iter().map(|file| file.0).find(|name| name.strip_suffix(".vh") == Some(stem))
+    };
+    named(block).or_else(|| named("column").filter(|_| block.ends_with("_column")))
 }

@@ -3,20 +3,24 @@
 use flitwise_generator::{File, Verilog, names};
 use flitwise_network::Network;
 
-use crate::{Error, Limits, router::Router, sizes, sources};
+use crate::{Error, Limits, bounds::grace, router::Router, sizes, sources};
 
 /// The blocks that routers and allocators are made of. Smaller ones are proved inside them.
-const BLOCKS: [&str; 12] = [
+const BLOCKS: [&str; 16] = [
     "input_buffer",
     "front_buffer",
     "ingress",
     "register_ingress",
+    "late_ingress",
     "arbiter",
     "pool_arbiter",
+    "fair_pool_arbiter",
     "vc_turn",
     "priority_turn",
     "crossbar_column",
     "mux_column",
+    "late_column",
+    "quad_column",
     "link_driver",
     "egress",
 ];
@@ -54,7 +58,11 @@ impl Subject {
             let file = subject.design.files.iter_mut().find(|file| file.module() == module);
             file.and_then(|file| include(file, "router.vh", true))
                 .ok_or_else(|| Error::NoModule(module.clone()))?;
-            subject.bound = (!network.plane().has_priority).then(|| limits.bound(network, variant));
+            subject.bound = limits
+                .waits(network, variant)
+                .map(|wait| wait.bound)
+                .max()
+                .filter(|_| !plane.has_priority);
             subjects.push(
                 subject.named(format!("router {} ({module})", variant.routers[0]), [&*module]),
             );
@@ -110,16 +118,18 @@ fn include(file: &mut File, properties: &str, is_alone: bool) -> Option<()> {
 
 fn defines(network: &Network, limits: &Limits) -> String {
     let prefix = network.name();
-    let longest =
-        network.plane().variants.iter().map(|variant| limits.bound(network, variant)).max();
+    let waits = network.plane().variants.iter().flat_map(|variant| limits.waits(network, variant));
+    let largest_count = waits.map(|wait| wait.largest_count).max().unwrap_or(1);
     let defines = [
         ("NETWORK", prefix.into()),
         ("DATA_WIDTH", network.plane().flit.data_width().to_string()),
         ("VCS", network.plane().vcs.to_string()),
         ("PACKET_FLITS", limits.packet_flits.to_string()),
+        ("ROUND_PACKETS", limits.round_packets(network).to_string()),
+        ("GRACE", grace(network).to_string()),
         ("GAP", limits.gap.to_string()),
         ("CREDIT_DELAY", limits.credit_delay.to_string()),
-        ("TIME_BITS", ((longest.unwrap_or(0) + limits.packet_flits).ilog2() + 2).to_string()),
+        ("TIME_BITS", (largest_count.ilog2() + 2).to_string()),
     ];
     let all = defines
         .into_iter()

@@ -24,7 +24,17 @@ const KINDS: &[(&str, &[&str])] = &[
         ],
     ),
     ("allocators", &["_allocator"]),
-    ("crossbars", &["_crossbar_column", "_mux_column", "_ring_stop"]),
+    (
+        "crossbars",
+        &[
+            "_crossbar_column",
+            "_mux_column",
+            "_late_column",
+            "_quad_column",
+            "_input_register",
+            "_ring_stop",
+        ],
+    ),
     ("credit counters", &["_link_driver", "_room_counter"]),
     (
         "endpoint stages",

@@ -30,6 +30,6 @@ pub use model::Model;
 pub use payloads::{Payloads, WordPlace, Words};
 pub use router::Wait;
 pub use signals::{Beat, Domains, Inputs, Outputs, UNAWARE_EDGES};
-pub use statistics::{Latencies, Statistics};
+pub use statistics::{Latencies, Statistics, WorstSender};
 pub use traffic::trace::LogRow;
 pub use wires::Wires;

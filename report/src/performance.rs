@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Formatter, Result};
 
-use flitwise_model::{Latencies, Statistics};
+use flitwise_model::{Latencies, Statistics, WorstSender};
 use flitwise_network::{EndpointId, Network, RouterId};
 use serde::Serialize;
 
@@ -28,6 +28,8 @@ pub struct Performance {
     pub accepted_load: f64,
     /// Jain's index over the senders: 1 when all get the same part of what they offer.
     pub fairness: Option<f64>,
+    /// The sender that got the least, by the same measure.
+    pub worst_sender: Option<WorstSender>,
     /// Routers crossed by a packet.
     pub mean_routers: Option<f64>,
     /// The share of the cycles in which the busiest link carries a flit.
@@ -47,6 +49,7 @@ impl Performance {
             max_latency: latencies.map(Latencies::worst),
             accepted_load: statistics.accepted_load,
             fairness: statistics.fairness,
+            worst_sender: statistics.worst_sender,
             mean_routers: statistics.mean_routers(),
             max_link_utilization: statistics.link_loads.iter().copied().reduce(f64::max),
         }
@@ -75,6 +78,12 @@ impl Performance {
             ),
             ("mean routers", self.mean_routers.map(|routers| format!("{routers:.3}"))),
             ("fairness", self.fairness.map(|index| format!("{index:.3}"))),
+            (
+                "worst-served sender",
+                self.worst_sender.map(|WorstSender { endpoint, share }| {
+                    format!("endpoint {endpoint}, with {share:.2} of the mean")
+                }),
+            ),
         ];
         rows.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

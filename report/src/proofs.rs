@@ -68,9 +68,10 @@ impl Display for Proofs {
         for property in Property::ALL.iter().filter(is_tried) {
             row(f, property.name, property.meaning)?;
         }
-        let Limits { packet_flits, gap, credit_delay } = self.limits;
-        let limits =
-            format!("packets of {packet_flits}, gaps of {gap}, credit delay {credit_delay}");
+        let Limits { packet_flits, round_packets, gap, credit_delay } = self.limits;
+        let limits = format!(
+            "packets of {packet_flits}, rounds of {round_packets}, gaps of {gap}, credit delay {credit_delay}"
+        );
         row(f, "limits for the bound", limits)?;
         for findings in self.properties.chunk_by(|a, b| a.subject == b.subject) {
             writeln!(

@@ -12,9 +12,9 @@ module flitwise_mux_half #(
     output wire [  WIDTH-1:0] half_o
 );
 
-  wire [WIDTH-1:0] lower = select_i[0] ? lower_i[WIDTH+:WIDTH] : lower_i[0+:WIDTH];
+  wire [WIDTH-1:0] chosen = select_i[0] ? lower_i[WIDTH+:WIDTH] : lower_i[0+:WIDTH];
 
-  assign half_o = select_i[1] ? {WIDTH{select_i[0]}} : lower;
+  assign half_o = select_i[1] ? {WIDTH{select_i[0]}} : chosen;
 
 endmodule
 /* verilator lint_on TIMESCALEMOD */

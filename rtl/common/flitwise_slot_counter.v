@@ -15,8 +15,9 @@ module flitwise_slot_counter #(
     output wire [BITS-1:0] next_o
 );
 
-  localparam IS_GRAY = DEPTH == 4;
-  localparam integer LAST_SLOT = IS_GRAY ? 2 : DEPTH - 1;
+  // A shift register goes through all of 4 to 64 slots with one gate, where a count needs one for each bit.
+  localparam SHIFTS = DEPTH == 1 << BITS && BITS >= 2 && BITS <= 6;
+  localparam integer LAST_SLOT = SHIFTS ? DEPTH / 2 : DEPTH - 1;
   localparam integer START = BEHIND != 0 ? LAST_SLOT : 0;
 
   // Nothing relies on `init`. It keeps Yosys from copying the register into the memory that it
@@ -28,8 +29,12 @@ module flitwise_slot_counter #(
 
   genvar i;
   generate
-    if (IS_GRAY) begin : gray
-      assign next_o = {slot_q[0], !slot_q[1]};
+    if (SHIFTS) begin : shift
+      localparam TAP = BITS == 5 ? 2 : BITS - 2;
+
+      wire [BITS-2:0] kept = slot_q[BITS-2:0];
+
+      assign next_o = {kept, slot_q[BITS-1] ^ slot_q[TAP] ^ (kept == 0)};
     end else begin : binary
       // Gates in place of an adder: a carry chain costs more than a few bits are worth.
       wire [BITS-1:0] toggles;

@@ -16,6 +16,7 @@ module flitwise_credit_counter #(
   localparam BITS = DEPTH > 1 ? $clog2(DEPTH) : 1;
 
   wire [BITS-1:0] first_free, last_free, unused_next_first, unused_next_last;
+  wire            has_second;
   reg             credit_q;
 
   flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(BITS), .BEHIND(0)) spent (
@@ -34,9 +35,11 @@ module flitwise_credit_counter #(
       .next_o(unused_next_last)
   );
 
+  flitwise_differs #(.BITS(BITS)) ends (.a_i(first_free), .b_i(last_free), .differs_o(has_second));
+
   always @(posedge clk) begin
     if (rst) credit_q <= 1'b1;
-    else credit_q <= refund_i || (credit_q && !(spend_i && first_free == last_free));
+    else credit_q <= refund_i || (spend_i ? has_second : credit_q);
   end
 
   assign credit_o = credit_q;

@@ -9,13 +9,14 @@ module flitwise_front_buffer #(
     parameter WIDTH      = 32,
     parameter EXITS      = 4,
     parameter WORD_WIDTH = 35,  // WIDTH, `last` and a route's number
-    parameter COUNT_BITS = 2    // enough for the depth less one, and at least one
+    parameter COUNT_BITS = 2,   // enough for the depth less one, and at least one
+    parameter TAIL_BITS  = 1    // with 2, `last_i` and `last_o` have the marks in their upper halves
 ) (
     input  wire                      clk,
     input  wire                      rst,
     // From the link and the route unit
     input  wire [           VCS-1:0] valid_i,
-    input  wire                      last_i,
+    input  wire [     TAIL_BITS-1:0] last_i,
     input  wire [         EXITS-1:0] exit_i,
     input  wire [         WIDTH-1:0] flit_i,
     output wire [           VCS-1:0] credit_o,
@@ -26,7 +27,7 @@ module flitwise_front_buffer #(
     // To and from the allocator
     output wire [     VCS*EXITS-1:0] request_o,
     output wire [     VCS*EXITS-1:0] wants_o,
-    output wire [           VCS-1:0] last_o,
+    output wire [ TAIL_BITS*VCS-1:0] last_o,
     output wire [           VCS-1:0] present_o,
     input  wire [           VCS-1:0] turn_i,
     input  wire [           VCS-1:0] pop_i,
@@ -34,7 +35,8 @@ module flitwise_front_buffer #(
     output wire [         WIDTH-1:0] flit_o
 );
 
-  localparam EXIT_BITS = WORD_WIDTH - WIDTH - 1;
+  localparam FRONT_BITS = WIDTH + TAIL_BITS;
+  localparam EXIT_BITS = WORD_WIDTH - FRONT_BITS;
   localparam VC_BITS = VCS > 1 ? $clog2(VCS) : 1;
   localparam [EXITS-1:0] FIRST_EXIT = 1;
 
@@ -44,16 +46,16 @@ module flitwise_front_buffer #(
 
   flitwise_encoder #(.N(EXITS), .BITS(EXIT_BITS)) exit_encoder (
       .one_hot_i(exit_i),
-      .number_o (word_o[WIDTH+1+:EXIT_BITS])
+      .number_o (word_o[FRONT_BITS+:EXIT_BITS])
   );
 
-  assign word_o[WIDTH:0] = {last_i, flit_i};
+  assign word_o[0+:FRONT_BITS] = {last_i, flit_i};
 
   genvar v, b;
   generate
     for (v = 0; v < VCS; v = v + 1) begin : lane
       reg  [COUNT_BITS-1:0] behind_q;
-      reg  [       WIDTH:0] front_q;
+      reg  [FRONT_BITS-1:0] front_q;
       wire [COUNT_BITS-1:0] toggles;
       wire [WORD_WIDTH-1:0] next = next_i[v*WORD_WIDTH+:WORD_WIDTH];
       wire                  next_valid = behind_q != 0 || valid_i[v];
@@ -63,7 +65,7 @@ module flitwise_front_buffer #(
           .clk         (clk),
           .rst         (rst),
           .next_valid_i(next_valid),
-          .next_exit_i (next_valid ? FIRST_EXIT << next[WIDTH+1+:EXIT_BITS] : {EXITS{1'b0}}),
+          .next_exit_i (next_valid ? FIRST_EXIT << next[FRONT_BITS+:EXIT_BITS] : {EXITS{1'b0}}),
           .pop_i       (pop_i[v]),
           .load_o      (load),
           .occupied_o  (occupied),
@@ -81,7 +83,8 @@ module flitwise_front_buffer #(
         if (rst) behind_q <= {COUNT_BITS{1'b0}};
         else behind_q <= behind_q ^ (toggles & {COUNT_BITS{next_valid && load != valid_i[v]}});
 
-        if (load) front_q <= next[WIDTH:0];
+        // Only a tail can have a mark.
+        if (load) front_q <= {next[WIDTH+:TAIL_BITS] & {TAIL_BITS{next[WIDTH]}}, next[0+:WIDTH]};
       end
 
       wire [EXITS-1:0] heard_early = exit_i & {EXITS{VCS > 1 && !occupied && valid_i[v]}};
@@ -89,7 +92,11 @@ module flitwise_front_buffer #(
       assign wants_o[v*EXITS+:EXITS]             = request_o[v*EXITS+:EXITS] | heard_early;
       assign present_o[v]                        = occupied || valid_i[v];
       assign behind_o[v*COUNT_BITS+:COUNT_BITS]  = behind_q;
-      assign {last_o[v], fronts[v*WIDTH+:WIDTH]} = front_q;
+      assign fronts[v*WIDTH+:WIDTH]              = front_q[0+:WIDTH];
+
+      for (b = 0; b < TAIL_BITS; b = b + 1) begin : tail
+        assign last_o[b*VCS+v] = front_q[WIDTH+b];
+      end
     end
   endgenerate
 

@@ -7,28 +7,29 @@
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_input_buffer #(
-    parameter VCS   = 2,
-    parameter DEPTH = 4,
-    parameter WIDTH = 32,
-    parameter EXITS = 4  // the routes that a flit can take
+    parameter VCS       = 2,
+    parameter DEPTH     = 4,
+    parameter WIDTH     = 32,
+    parameter EXITS     = 4,   // the routes that a flit can take
+    parameter TAIL_BITS = 1    // with 2, `last_i` and `last_o` have the marks in their upper halves
 ) (
-    input  wire                 clk,
-    input  wire                 rst,
+    input  wire                     clk,
+    input  wire                     rst,
     // From the link and the route unit
-    input  wire [      VCS-1:0] valid_i,    // one-hot: the VC of the arriving flit
-    input  wire                 last_i,
-    input  wire [    EXITS-1:0] exit_i,     // its route, one-hot
-    input  wire [    WIDTH-1:0] flit_i,
-    output wire [      VCS-1:0] credit_o,
+    input  wire [          VCS-1:0] valid_i,    // one-hot: the VC of the arriving flit
+    input  wire [    TAIL_BITS-1:0] last_i,
+    input  wire [        EXITS-1:0] exit_i,     // its route, one-hot
+    input  wire [        WIDTH-1:0] flit_i,
+    output wire [          VCS-1:0] credit_o,
     // To and from the allocator; VC v has slice v
-    output wire [VCS*EXITS-1:0] request_o,
-    output wire [VCS*EXITS-1:0] wants_o,    // the look-ahead requests
-    output wire [      VCS-1:0] last_o,
-    output wire [      VCS-1:0] present_o,  // the VC holds a flit, or one is arriving
-    input  wire [      VCS-1:0] turn_i,     // the switch grant: the VC that is read
-    input  wire [      VCS-1:0] pop_i,      // only ever the VC that is read
+    output wire [    VCS*EXITS-1:0] request_o,
+    output wire [    VCS*EXITS-1:0] wants_o,    // the look-ahead requests
+    output wire [TAIL_BITS*VCS-1:0] last_o,
+    output wire [          VCS-1:0] present_o,  // the VC holds a flit, or one is arriving
+    input  wire [          VCS-1:0] turn_i,     // the switch grant: the VC that is read
+    input  wire [          VCS-1:0] pop_i,      // only ever the VC that is read
     // To the crossbar
-    output wire [    WIDTH-1:0] flit_o
+    output wire [        WIDTH-1:0] flit_o
 );
 
   localparam WORDS = VCS * DEPTH;
@@ -39,7 +40,7 @@ module flitwise_input_buffer #(
   wire [VCS*SLOT_BITS-1:0] newest_slots, free_slots, front_slots;
   wire [ ADDRESS_BITS-1:0] newest_address, free_address, front_address;
   wire [    EXIT_BITS-1:0] exit_number, stored_exit;
-  wire                     stored_last;
+  wire [    TAIL_BITS-1:0] stored_last;
   reg  [          VCS-1:0] credit_q;
 
   genvar b, e, v;
@@ -70,7 +71,9 @@ module flitwise_input_buffer #(
       .read_data_o    (flit_o)
   );
 
-  flitwise_memory #(.WIDTH(EXIT_BITS + 1), .ADDRESS_BITS(ADDRESS_BITS), .WORDS(WORDS)) control (
+  flitwise_memory #(
+      .WIDTH(EXIT_BITS + TAIL_BITS), .ADDRESS_BITS(ADDRESS_BITS), .WORDS(WORDS)
+  ) control (
       .clk            (clk),
       .write_i        (|valid_i),
       .write_address_i(newest_address),
@@ -83,15 +86,14 @@ module flitwise_input_buffer #(
     for (v = 0; v < VCS; v = v + 1) begin : lane
       localparam [EXITS-1:0] FIRST_EXIT = 1;
 
-      wire [SLOT_BITS-1:0] newest_slot, front_slot, unused_slot;
-      reg                  last_q;
+      wire [SLOT_BITS-1:0] newest_slot, front_slot, second_slot;
+      reg  [TAIL_BITS-1:0] last_q;    // only a tail can have a mark
+      reg                  queued_q;  // there is a flit behind the front
       wire [    EXITS-1:0] request;
-      wire                 load, occupied;
+      wire                 load, occupied, has_third;
 
-      wire             queued     = occupied && newest_slot != front_slot;  // behind the front
-      wire             next_valid = queued || valid_i[v];
-      wire             is_direct  = valid_i[v] && !queued;  // the arriving flit is the next
-      wire [EXITS-1:0] stored     = (FIRST_EXIT << stored_exit) & {EXITS{queued}};
+      wire                 next_valid = queued_q || valid_i[v];
+      wire [EXIT_BITS-1:0] next_exit  = queued_q ? stored_exit : exit_number;
 
       flitwise_slot_counter #(.DEPTH(DEPTH), .BITS(SLOT_BITS), .BEHIND(1)) write_counter (
           .clk   (clk),
@@ -106,14 +108,16 @@ module flitwise_input_buffer #(
           .rst   (rst),
           .step_i(pop_i[v]),
           .slot_o(front_slot),
-          .next_o(unused_slot)
+          .next_o(second_slot)
       );
+
+      flitwise_differs #(.BITS(SLOT_BITS)) ends (.a_i(second_slot), .b_i(newest_slot), .differs_o(has_third));
 
       flitwise_front #(.EXITS(EXITS)) front (
           .clk         (clk),
           .rst         (rst),
           .next_valid_i(next_valid),
-          .next_exit_i (stored | (exit_i & {EXITS{is_direct}})),
+          .next_exit_i ((FIRST_EXIT << next_exit) & {EXITS{next_valid}}),
           .pop_i       (pop_i[v]),
           .load_o      (load),
           .occupied_o  (occupied),
@@ -121,8 +125,11 @@ module flitwise_input_buffer #(
       );
 
       always @(posedge clk) begin
-        if (rst) last_q <= 1'b0;
-        else if (load) last_q <= queued ? stored_last : last_i;
+        if (rst) last_q <= {TAIL_BITS{1'b0}};
+        else if (load) last_q <= queued_q ? stored_last & {TAIL_BITS{stored_last[0]}} : last_i;
+
+        if (rst) queued_q <= 1'b0;
+        else if (valid_i[v] ? occupied && !pop_i[v] : pop_i[v] && queued_q) queued_q <= valid_i[v] || has_third;
       end
 
       // Choosing a VC takes a cycle too, so with several the arbiters hear of a flit while it is
@@ -131,10 +138,13 @@ module flitwise_input_buffer #(
 
       assign wants_o[v*EXITS+:EXITS]              = request | (exit_i & {EXITS{is_heard_early}});
       assign request_o[v*EXITS+:EXITS]            = request;
-      assign last_o[v]                            = last_q;
       assign present_o[v]                         = occupied || valid_i[v];
       assign newest_slots[v*SLOT_BITS+:SLOT_BITS] = newest_slot;
       assign front_slots[v*SLOT_BITS+:SLOT_BITS]  = front_slot;
+
+      for (b = 0; b < TAIL_BITS; b = b + 1) begin : tail
+        assign last_o[b*VCS+v] = last_q[b];
+      end
     end
   endgenerate
 

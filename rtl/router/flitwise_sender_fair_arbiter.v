@@ -1,60 +1,81 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// Round-robin among the requesters that have some of their share left. When none of those asks, a
-// new round begins, in which each share is its weight. That waits for two cycles behind a tail,
-// since the next head of a requester that has a share may be just behind.
+// Goes round the feeds, and within each feed round its input VCs. A feed is the input VCs that one
+// arbiter of the router before gives out, so it carries one sequence of rounds. A feed whose round goes
+// on comes first. The arbiter also marks the ends of its own rounds.
 `default_nettype none
 /* verilator lint_off TIMESCALEMOD */
 module flitwise_sender_fair_arbiter #(
-    parameter N    = 4,
-    parameter BITS = 4
+    parameter                   N      = 4,
+    parameter                   VCS    = 1,
+    parameter                   FEEDS  = 4,
+    parameter [16*FEEDS+16-1:0] FIRSTS = 80'h0004_0003_0002_0001_0000  // where each starts, then N
 ) (
-    input  wire              clk,
-    input  wire              rst,
-    input  wire [N*BITS-1:0] weights_i,  // constants, each 1 or more
-    input  wire [     N-1:0] request_i,
-    input  wire              accept_i,
-    input  wire              ends_i,     // one of the VCs sends a last flit
-    output wire [     N-1:0] grant_o
+    input  wire           clk,
+    input  wire           rst,
+    input  wire [  N-1:0] request_i,
+    input  wire [  N-1:0] goes_on_i,  // one-hot, or zero: the input VC whose tail had no mark
+    input  wire           accept_i,   // the grant is used
+    output wire [  N-1:0] grant_o,    // one-hot, or zero
+    output wire [  N-1:0] shared_o,   // the input VC's feed has a request
+    // Of the output VCs
+    input  wire           free_i,
+    input  wire [VCS-1:0] send_i,
+    input  wire [VCS-1:0] idle_i,
+    output wire [VCS-1:0] mark_o
 );
 
-  reg  [  1:0] ended_q;
-  wire [N-1:0] has_share;
-  wire         is_new = !(|(request_i & has_share)) && !(|ended_q && |has_share);
+  localparam [FEEDS-1:0] FIRST_FEED = 1;
 
-  always @(posedge clk) ended_q <= rst ? 2'b00 : {ended_q[0], ends_i};
+  reg  [FEEDS-1:0] pointer_q;
+  wire [FEEDS-1:0] asks, goes_on, next;
+  wire             stays  = |(asks & goes_on);
+  wire [FEEDS-1:0] chosen = stays ? goes_on : next;
 
-  flitwise_round_robin_arbiter #(.N(N)) order (
-      .clk      (clk),
-      .rst      (rst),
-      .request_i(is_new ? request_i : request_i & has_share),
-      .accept_i (accept_i),
-      .grant_o  (grant_o)
-  );
+  flitwise_round_robin #(.N(FEEDS)) order (.request_i(asks), .pointer_i(pointer_q), .pick_o(next));
 
-  genvar b, l;
+  always @(posedge clk) begin
+    if (rst) pointer_q <= FIRST_FEED;
+    else if (accept_i && !stays) pointer_q <= next;
+  end
+
+  genvar b;
   generate
-    for (l = 0; l < N; l = l + 1) begin : requester
-      reg  [BITS-1:0] share_q;
-      wire [BITS-1:0] weight = weights_i[l*BITS+:BITS];
-      wire [BITS-1:0] share  = is_new ? weight : share_q;
-      wire [BITS-1:0] less, needed;
+    for (b = 0; b < FEEDS; b = b + 1) begin : feed
+      localparam integer FIRST = {16'd0, FIRSTS[16*b+:16]};
+      localparam integer SIZE = {16'd0, FIRSTS[16*b+16+:16]} - FIRST;
+      localparam [SIZE-1:0] FIRST_VC = 1;
 
-      // Gates in place of a subtractor. No share is above its weight, so synthesis removes the other bits.
-      for (b = 0; b < BITS; b = b + 1) begin : digit
-        localparam [BITS-1:0] BELOW = ~({BITS{1'b1}} << b);
+      reg  [SIZE-1:0] granted_q;
+      wire [SIZE-1:0] pick;
 
-        assign less[b]   = share[b] ^ !(|(share & BELOW));
-        assign needed[b] = |(weight & ~BELOW);
-      end
-
-      assign has_share[l] = |(share_q & needed);
+      flitwise_round_robin #(.N(SIZE)) among (
+          .request_i(request_i[FIRST+:SIZE]),
+          .pointer_i(granted_q),
+          .pick_o   (pick)
+      );
 
       always @(posedge clk) begin
-        if (rst) share_q <= {BITS{1'b0}};
-        else if (accept_i) share_q <= (grant_o[l] ? less : share) & needed;
+        if (rst) granted_q <= FIRST_VC;
+        else if (accept_i && chosen[b]) granted_q <= pick;
       end
+
+      assign asks[b]               = |request_i[FIRST+:SIZE];
+      assign goes_on[b]            = |goes_on_i[FIRST+:SIZE];
+      assign grant_o[FIRST+:SIZE]  = pick & {SIZE{chosen[b]}};
+      assign shared_o[FIRST+:SIZE] = {SIZE{SIZE > 1 && asks[b]}};
     end
   endgenerate
+
+  flitwise_round_marker #(.N(FEEDS), .VCS(VCS)) marker (
+      .clk      (clk),
+      .rst      (rst),
+      .request_i(asks),
+      .pointer_i(pointer_q),
+      .free_i   (free_i && !stays),
+      .send_i   (send_i),
+      .idle_i   (idle_i),
+      .mark_o   (mark_o)
+  );
 
 endmodule
 /* verilator lint_on TIMESCALEMOD */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The properties of both kinds of arbiter, from their ports alone.
+// The properties of the arbiters that hold grants, from their ports alone.
 module formal_grants #(
     parameter ALONE = 0,
     parameter LANES = 1,
@@ -10,6 +10,7 @@ module formal_grants #(
     input wire [    LANES-1:0] request_i,
     input wire [    LANES-1:0] wants_i,
     input wire [    LANES-1:0] last_i,
+    input wire [    LANES-1:0] mark_i,
     input wire [    LANES-1:0] lane_turn_i,
     input wire [      VCS-1:0] vc_turn_i,
     input wire [      VCS-1:0] credit_i,
@@ -24,6 +25,7 @@ module formal_grants #(
 
   `GIVEN(one_hot_turn, $onehot0(vc_turn_i))
   `GIVEN(served_request_is_wanted, (request_i & ~wants_i) == 0)
+  `GIVEN(unmixed_mark, (request_i & mark_i & ~last_i) == 0)
   `HOLDS(one_hot_grant, $onehot0(connect_i) && (offer_i & ~(connect_i & request_i)) == 0)
   `HOLDS(one_hot_send, send_i == (sending != 0 ? vc_turn_i : 0) && (vc_turn_i != 0 || connect_i == 0))
   `HOLDS(no_overflow_credit, (send_i & ~credit_i) == 0)

@@ -17,6 +17,7 @@
 `define COUNT 12
 `define TIME [`TIME_BITS-1:0]
 
-// A slot's place in the order of the slot counters, and back again: depth 4 has a Gray code.
-`define ORDER(slot) (DEPTH == 4 ? (slot) ^ ((slot) >> 1) : (slot))
+// The slot at a place of a buffer, and back again. These need order.vh.
+`define SLOT(place) f_look_up(F_SLOTS, place)
+`define PLACE(slot) f_look_up(F_PLACES, slot)
 `define WRAP(place) ((place) >= DEPTH ? (place) - DEPTH : (place))

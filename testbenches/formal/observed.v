@@ -20,6 +20,7 @@ module formal_observed (
 <%- endfor %>
 );
   localparam VCS = <$ vcs $>, DATA = <$ data_width $>, ID = <$ id_width $>;
+  localparam TAIL = 2;  // `last`, and above it the mark
 
   reg  is_on_q = 1'b0;
   wire rst = reset || !is_on_q;
@@ -37,16 +38,19 @@ module formal_observed (
 <%- let n = link.name %>
 
   // A flit arrives if it has a credit, and the sender and header of its packet, or of one that can.
+  // Only a tail has a mark.
   wire [<$ link.width $>-1:0] link_<$ n $>;
   wire [VCS-1:0] credit_<$ n $>, wanted_<$ n $> = wish_<$ n $>[<$ link.width $>-VCS+:VCS];
-  wire [<$ link.width $>-VCS-DATA-2:0] tag_<$ n $> = wish_<$ n $>[<$ link.width $>-VCS-2:DATA];
+  wire [<$ link.width $>-VCS-TAIL-DATA-1:0] tag_<$ n $> = wish_<$ n $>[<$ link.width $>-VCS-TAIL-1:DATA];
+  wire last_<$ n $> = wish_<$ n $>[<$ link.width $>-VCS-TAIL], mark_<$ n $> = wish_<$ n $>[<$ link.width $>-VCS-1];
 
   assign link_<$ n $>[<$ link.width $>-VCS-1:0] = wish_<$ n $>[<$ link.width $>-VCS-1:0];
   assign seen_<$ n $> = is_on_q ? credit_<$ n $> : 0;
   <%- for tags in link.tags %>
   formal_legal_lane #($bits(tag_<$ n $>), <$ link.depth $>) lane_<$ n $>_<$ loop.index0 $> (
-      clk, rst, wanted_<$ n $> == 1 << <$ loop.index0 $> && (1'b0<% for tag in tags %> || tag_<$ n $> == <$ tag $><% endfor %>),
-      tag_<$ n $>, wish_<$ n $>[<$ link.width $>-VCS-1], credit_<$ n $>[<$ loop.index0 $>], link_<$ n $>[<$ link.width $>-VCS+<$ loop.index0 $>]
+      clk, rst, wanted_<$ n $> == 1 << <$ loop.index0 $> && (last_<$ n $> || !mark_<$ n $>) &&
+      (1'b0<% for tag in tags %> || tag_<$ n $> == <$ tag $><% endfor %>),
+      tag_<$ n $>, last_<$ n $>, credit_<$ n $>[<$ loop.index0 $>], link_<$ n $>[<$ link.width $>-VCS+<$ loop.index0 $>]
   );
   <%- endfor %>
 <%- endfor %>

@@ -52,25 +52,36 @@ wire [<$ output.vcs $>*`TIME_BITS-1:0] f_to_<$ n $>_flits, f_to_<$ n $>_until;
 <%- for candidates in output.candidates %>
 <%- let p = candidates.name %>
 
-wire [<$ candidates.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last;
+wire [<$ candidates.turns.len() - 1 $>:0] f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last, f_<$ p $>_mark;
 wire [<$ candidates.turns.len() $>*`TIME_BITS-1:0] f_<$ p $>_until;
-wire `TIME f_<$ p $>_holder;
-wire f_<$ p $>_holds, f_<$ p $>_served;
+wire `TIME f_<$ p $>_holder, f_<$ p $>_spare;
+wire f_<$ p $>_holds, f_<$ p $>_served, f_<$ p $>_too_long;
 (* hierconn *) wire [<$ candidates.vcs $>*<$ candidates.turns.len() $>-1:0] \allocator.<$ p $>_arbiter.f_owners ;
-(* hierconn *) wire [<$ candidates.turns.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_pointer ;
+(* hierconn *) wire [<$ candidates.feeds.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_pointer ;
+(* hierconn *) wire [<$ candidates.turns.len() - 1 $>:0] \allocator.<$ p $>_arbiter.f_granted ;
+(* hierconn *) wire [<$ candidates.vcs $>*`COUNT-1:0] \allocator.<$ p $>_arbiter.f_grace ;
+(* hierconn *) wire \allocator.<$ p $>_arbiter.f_is_due ;
 <%- for turn in candidates.turns %>
 assign f_<$ p $>_request[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>];
 assign f_<$ p $>_moves[<$ loop.index0 $>] = from_<$ turn.input $>_request[<$ turn.request_bit $>] && from_<$ turn.input $>_pop[<$ turn.vc $>];
 assign f_<$ p $>_last[<$ loop.index0 $>] = from_<$ turn.input $>_last[<$ turn.vc $>];
+assign f_<$ p $>_mark[<$ loop.index0 $>] = from_<$ turn.input $>_<% if turn.has_mark %>mark<% else %>last<% endif %>[<$ turn.vc $>];
 assign f_<$ p $>_until[<$ loop.index0 $>*`TIME_BITS+:`TIME_BITS] = f_from_<$ turn.input $>_until[<$ turn.vc $>*`TIME_BITS+:`TIME_BITS];
 <%- endfor %>
 
 `HOLDS(in_order_<$ p $>_sends, |to_<$ n $>_send[<$ candidates.first $>+:<$ candidates.vcs $>] == |f_<$ p $>_moves)
 
-formal_service #(<$ candidates.turns.len() $>, <$ candidates.vcs $>, <$ candidates.wait.turns $>, <$ candidates.wait.credit $>, <$ candidates.wait.flit $>, <$ candidates.wait.bound $>) f_<$ p $> (
+formal_rounds #(<$ candidates.sizes() $>, <% if output.has_marks %>1<% else %>0<% endif %>) f_<$ p $>_rounds (
+    clk, rst, f_<$ p $>_request, f_<$ p $>_moves, f_<$ p $>_last, f_<$ p $>_mark,
+    to_<$ n $>_send[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_idle[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_<% if output.has_marks %>mark<% else %>idle<% endif %>[<$ candidates.first $>+:<$ candidates.vcs $>], f_<$ p $>_too_long,
+    \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.<$ p $>_arbiter.f_grace , \allocator.<$ p $>_arbiter.f_is_due , f_<$ p $>_spare
+);
+
+formal_service #(<$ candidates.sizes() $>, <$ candidates.wait.turns $>, <$ candidates.wait.credit $>, <$ candidates.wait.flit $>, <$ candidates.wait.bound $>) f_<$ p $> (
     clk, rst, f_<$ p $>_request, f_<$ p $>_moves,
-    to_<$ n $>_send[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_credit[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_idle[<$ candidates.first $>+:<$ candidates.vcs $>], |f_too_long, f_<$ p $>_served,
-    \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.to_<$ n $>_switch_grant [<$ candidates.first $>+:<$ candidates.vcs $>],
+    to_<$ n $>_send[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_credit[<$ candidates.first $>+:<$ candidates.vcs $>], to_<$ n $>_idle[<$ candidates.first $>+:<$ candidates.vcs $>], |f_too_long || f_<$ p $>_too_long, f_<$ p $>_served,
+    \allocator.<$ p $>_arbiter.f_owners , \allocator.<$ p $>_arbiter.f_pointer , \allocator.<$ p $>_arbiter.f_granted ,
+    \allocator.<$ p $>_arbiter.f_grace [0+:`COUNT], f_<$ p $>_spare, \allocator.to_<$ n $>_switch_grant [<$ candidates.first $>+:<$ candidates.vcs $>],
     f_to_<$ n $>_flits[<$ candidates.first $>*`TIME_BITS+:<$ candidates.vcs $>*`TIME_BITS], f_to_<$ n $>_until[<$ candidates.first $>*`TIME_BITS+:<$ candidates.vcs $>*`TIME_BITS],
     f_<$ p $>_until, f_<$ p $>_holds, f_<$ p $>_holder
 );

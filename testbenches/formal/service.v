@@ -2,7 +2,7 @@
 // A flit that asks for an output is sent within a bound, while the traffic keeps to its limits.
 //
 // The limits are never assumed: the count of a wait starts again when one is broken. The lemma is
-// that the cycles waited and the most that can be left never add up to more than the bound.
+// that the most that can be left of a wait is never more than what is left of the bound.
 
 // Steps from one place to another, going round; a place is a whole round from itself.
 module formal_distance #(parameter N = 1) (
@@ -82,12 +82,15 @@ endmodule
 
 // The input VCs that ask for one set of candidate VCs.
 module formal_service #(
-    parameter LANES  = 1,
-    parameter VCS    = 1,
-    parameter TURNS  = 0,  // the most cycles that a ready VC waits for both switch grants
-    parameter CREDIT = 1,  // the most that a cycle without a credit sets it back
-    parameter FLIT   = 1,  // the most from one flit of a packet to the next
-    parameter BOUND  = 1
+    parameter                   LANES  = 1,
+    parameter                   VCS    = 1,
+    parameter                   FEEDS  = 1,  // these three are those of the rounds
+    parameter [16*FEEDS+16-1:0] FIRSTS = 0,
+    parameter                   TURN   = 1,
+    parameter                   TURNS  = 0,  // the most cycles that a ready VC waits for both switch grants
+    parameter                   CREDIT = 1,  // the most that a cycle without a credit sets it back
+    parameter                   FLIT   = 1,  // the most from one flit of a packet to the next
+    parameter                   BOUND  = 1
 ) (
     input  wire                        clk,
     input  wire                        rst,
@@ -100,7 +103,10 @@ module formal_service #(
     output wire                        served_o,  // for a cover: a flit has waited, and is sent
     // For the lemmas
     input  wire [       VCS*LANES-1:0] owners_i,
-    input  wire [           LANES-1:0] pointer_i,
+    input  wire [           FEEDS-1:0] pointer_i,
+    input  wire [           LANES-1:0] granted_i,
+    input  wire [          `COUNT-1:0] grace_i,   // of the first VC
+    input  wire `TIME                  spare_i,
     input  wire [             VCS-1:0] turn_i,
     input  wire [  VCS*`TIME_BITS-1:0] flits_i,
     input  wire [  VCS*`TIME_BITS-1:0] until_i,
@@ -111,7 +117,6 @@ module formal_service #(
   wire [         LANES-1:0] watched = $anyconst;
   wire [           VCS-1:0] late, starved;
   wire [VCS*`TIME_BITS-1:0] next_flit;
-  reg  `TIME                waited_q;
 
   for (genvar v = 0; v < VCS; v++) begin : vc
     reg  [LANES-1:0] sender_q;
@@ -135,29 +140,55 @@ module formal_service #(
 
   wire waits = !rst && |(watched & request_i & ~moves_i) && !too_long_i && !late && !starved;
 
-  always @(posedge clk) waited_q <= waits ? waited_q + 1 : 0;
+  // What is left of the bound is counted in the times of whole packets, and in cycles beside those.
+  // That spares the solver a multiplication.
+  localparam MOVE = VCS > 1 ? FLIT : 0;  // a head may leave a full VC once, and wait anew
+  localparam OWN = FLIT + MOVE, PACKET = `GRACE + `PACKET_FLITS * FLIT;
+
+  reg `TIME packets_q, cycles_q;
+  reg       has_waited_q;
+
+  always @(posedge clk) begin
+    has_waited_q <= waits;
+    if (!waits) {packets_q, cycles_q} <= {`TIME_BITS'((BOUND + 1 - OWN) / PACKET), `TIME_BITS'(OWN - 1)};
+    else if (packets_q != 0 && cycles_q == OWN - 1) {packets_q, cycles_q} <= {packets_q - 1'b1, `TIME_BITS'(PACKET + OWN - 2)};
+    else cycles_q <= cycles_q - 1'b1;
+  end
 
   `LEGAL($onehot(watched))
 `ifndef PRIORITY  // with which a lower class may wait for ever
-  `HOLDS(served_within_bound, waited_q <= BOUND)
+  `HOLDS(served_within_bound, !waits || packets_q != 0 || cycles_q != 0)
 `endif
-  assign served_o = |(watched & moves_i) && (waited_q != 0 || LANES == 1);
+  assign served_o = |(watched & moves_i) && (has_waited_q || LANES == 1);
 
 `ifdef LEMMAS
-  localparam MOVE = VCS > 1 ? FLIT : 0;  // a head may leave a full VC once, and wait anew
+  wire [       FEEDS-1:0] its_feed;
+  wire [FEEDS*`COUNT-1:0] places;
+  wire [      `COUNT-1:0] distance;
+  reg  `TIME              turns, packets, cycles;
 
-  wire [`COUNT-1:0] distance;
-  reg  `TIME        left;
+  formal_distance #(FEEDS) round (pointer_i, its_feed, distance);
 
-  formal_distance #(LANES) round (pointer_i, watched, distance);
+  for (genvar f = 0; f < FEEDS; f++) begin : feed
+    localparam FIRST = FIRSTS[16*f+:16], SIZE = FIRSTS[16*f+16+:16] - FIRST;
+
+    formal_distance #(SIZE) among (granted_i[FIRST+:SIZE], watched[FIRST+:SIZE], places[f*`COUNT+:`COUNT]);
+    assign its_feed[f] = |watched[FIRST+:SIZE];
+  end
 
   always @* begin
-    // Each grant brings the pointer nearer, and one is made when the first VC is free, if not before.
-    left = (distance - 1) * (`PACKET_FLITS * FLIT) + flits_i[0+:`TIME_BITS] * FLIT +
-           next_flit[0+:`TIME_BITS] + FLIT + MOVE;
+    // Each turn brings the pointers nearer. Once the first VC is free, if not before, a turn begins
+    // or one more tail without a mark has passed.
+    turns = distance - 1;
+    for (integer n = 0; n < FEEDS; n++)
+      if (its_feed[n]) turns = turns + (places[n*`COUNT+:`COUNT] - 1) * FEEDS;
+    packets = turns * TURN + spare_i;
+    cycles  = grace_i + flits_i[0+:`TIME_BITS] * FLIT + next_flit[0+:`TIME_BITS] + OWN;
     for (integer n = 0; n < VCS; n++)
-      if (|(watched & owners_i[n*LANES+:LANES]))
-        left = next_flit[n*`TIME_BITS+:`TIME_BITS] + (closed_i[n] && !credit_i[n] ? MOVE : 0);
+      if (|(watched & owners_i[n*LANES+:LANES])) begin
+        packets = 0;
+        cycles  = next_flit[n*`TIME_BITS+:`TIME_BITS] + (closed_i[n] && !credit_i[n] ? MOVE : 0);
+      end
   end
 
   always @* begin
@@ -169,7 +200,9 @@ module formal_service #(
   end
 
 `ifndef PRIORITY
-  `LEMMA(waited_q == 0 || (|(watched & request_i) && left <= BOUND - waited_q))
+  `LEMMA(packets_q == 0 || cycles_q >= OWN - 1)
+  `LEMMA(has_waited_q ? |(watched & request_i) && {packets, cycles} <= {packets_q, cycles_q} :
+                        packets_q == (BOUND + 1 - OWN) / PACKET && cycles_q == OWN - 1)
 `endif
 `endif
 endmodule

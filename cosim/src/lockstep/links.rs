@@ -149,12 +149,13 @@ impl<'a> Probe<'a> {
         model: &Model,
         rtl: &Rtl,
     ) -> Result<(), Box<Difference>> {
-        let Some(LinkFlit { beat, waits, .. }) = self.latest else { return Ok(()) };
+        let Some(LinkFlit { beat, waits, is_marked, .. }) = self.latest else { return Ok(()) };
         let (plane, wires) = (network.plane(), rtl.design.bytes(self.flit));
         for LinkField { kind, name, offset, width } in self.wires.fields.iter().rev() {
             let expected = match *kind {
                 LinkFieldKind::Valid => continue,
                 LinkFieldKind::Last => beat.last.into(),
+                LinkFieldKind::Mark => is_marked.into(),
                 LinkFieldKind::Waits => waits.into(),
                 LinkFieldKind::Source => beat.source.0.into(),
                 LinkFieldKind::Header(field) => {

@@ -14,11 +14,7 @@ const FIXED: [(&[&str], &[&str], &str); 14] = [
         &[],
         "VCs and ports go round, and a packet keeps a port unless it stalls",
     ),
-    (
-        &["arb_type"],
-        &["round_robin"],
-        "arbiters are round-robin, unless router.arbiter names another",
-    ),
+    (&["arb_type"], &[], "arbiters are sender-fair, unless router.arbiter names another"),
     (&["_speedup"], &["1"], "each port moves one flit a cycle"),
     (
         &["wait_for_tail_credit", "vc_busy_when_full"],

@@ -32,6 +32,9 @@ pub struct Prove {
     /// For the bound on a wait: the longest packet [default: 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=256))]
     pub packet_flits: Option<u64>,
+    /// For that bound: the most packets at an input up to a mark or a pause [default: 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=16384))]
+    pub round_packets: Option<u64>,
     /// For that bound: the most cycles in which a packet's next flit has not come [default: 2]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=256))]
     pub gap: Option<u64>,
@@ -65,6 +68,7 @@ impl Prove {
         let options = ProofOptions {
             limits: Limits {
                 packet_flits: self.packet_flits.unwrap_or(usual.limits.packet_flits),
+                round_packets: self.round_packets.unwrap_or(usual.limits.round_packets),
                 gap: self.gap.unwrap_or(usual.limits.gap),
                 credit_delay: self.credit_delay.unwrap_or(usual.limits.credit_delay),
             },

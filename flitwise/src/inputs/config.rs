@@ -46,5 +46,23 @@ pub(crate) fn noted(
     config.notes.iter().for_each(note);
     let network = build(config)?;
     network.idle_keys(config).into_iter().for_each(note);
+    if let Some(family) = config.target {
+        let mut untuned = config.clone();
+        untuned.target = None;
+        if let Ok(simulated) = build(&untuned) {
+            note_other_depth(&network, &simulated, family);
+        }
+    }
     Ok(network)
+}
+
+/// The default depth follows the part, which `simulate` does not know of.
+fn note_other_depth(built: &Network, simulated: &Network, family: &str) {
+    let depths = |channel| [built, simulated].map(|network| network.plane().link(channel).depth());
+    if let Some([here, there]) = built.plane().built_channels().map(depths).find(|[a, b]| a != b) {
+        note(format!(
+            "on {family} the buffers hold {here} flits, where `simulate` takes {there}; \
+             to have the same in both, set `router.fpga = \"{family}\"` or `router.buffer_depth`"
+        ));
+    }
 }

@@ -5,7 +5,12 @@ use std::time::Duration;
 use flitwise_formal::{Limits, Property, Prover, Subject};
 use flitwise_generator::Verilog;
 use flitwise_host::Progress;
-use flitwise_network::{Config, Network, config::keys, router::RouterFamily, routing::Algorithm};
+use flitwise_network::{
+    Config, Network,
+    config::keys,
+    router::{Arbiter, RouterFamily},
+    routing::Algorithm,
+};
 use flitwise_report::Proofs;
 use rayon::prelude::*;
 
@@ -26,7 +31,7 @@ pub struct ProofOptions {
 
 impl Default for ProofOptions {
     fn default() -> Self {
-        let limits = Limits { packet_flits: 4, gap: 2, credit_delay: 4 };
+        let limits = Limits { packet_flits: 4, round_packets: 4, gap: 2, credit_delay: 4 };
         ProofOptions {
             limits,
             filter: String::new(),
@@ -43,8 +48,8 @@ pub fn prove(
     design: &Verilog,
     options: &ProofOptions,
 ) -> Result<Proofs, Error> {
-    if network.plane().family != RouterFamily::PLAIN {
-        let cause = "the properties are those of the wormhole router with round-robin arbiters, fixed routes and no groups";
+    if !is_provable(network.plane().family) {
+        let cause = "the properties are those of the wormhole router with sender-fair or round-robin arbiters, fixed routes and no groups";
         let help = "`analyze` proves this network's routes, and `cosim` checks its hardware";
         return Err(Error::Argument(format!("{cause}\nhelp: {help}")));
     }
@@ -99,4 +104,8 @@ fn mesh(
     config.put(keys::VIRTUAL_CHANNELS, u32::from(network.plane().policy.vcs_per_class()))?;
     let mesh = Network::new(&config)?;
     Ok(Subject::mesh(&Verilog::generate(&mesh).with_blocks_of(design), &mesh, limits))
+}
+
+fn is_provable(family: RouterFamily) -> bool {
+    family.is_plain() && matches!(family.arbiter(), Arbiter::SenderFair | Arbiter::RoundRobin)
 }

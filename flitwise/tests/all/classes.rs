@@ -62,7 +62,7 @@ fn classes_work_with_datelines_pools_and_priority() {
 
 /// When each class's last packet arrives, with 50 packets of 4 flits of each across a line.
 fn last_arrivals(keys: &str, stall: u64) -> [u64; 2] {
-    let network = network(&format!("line nodes=3 classes=2 {keys}"));
+    let network = network(&format!("line nodes=3 classes=2 buffer_depth=4 {keys}"));
     let mut bench = Bench::model(&network);
     for class in [0, 1] {
         bench.use_class(class).unwrap();

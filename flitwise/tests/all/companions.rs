@@ -25,7 +25,7 @@ fn the_testbench_fails_wrong_ones() {
     for (block, old, new, cause) in [
         ("egress", "skid_q      <= beat_o;", "skid_q <= beat_o | 1 << 31;", "a wrong beat"),
         ("input_buffer", "assign credit_o = credit_q;", "assign credit_o = 0;", "never arrived"),
-        ("arbiter", "send_o && owner_last;", "send_o;", "mixed"),
+        ("arbiter", "(send_o && owner_yields)", "send_o", "mixed"),
     ] {
         let project = Project::new(MESH_3X3);
         project.edit_block(block, old, new);

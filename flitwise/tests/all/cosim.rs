@@ -157,7 +157,7 @@ fn an_edited_folder_is_used_as_it_stands() {
         refused["error"]
             .as_str()
             .unwrap()
-            .contains("`router.buffer_depth` is 8 in the config, but 4")
+            .contains("`router.buffer_depth` is 8 in the config, but 16")
     );
     project.edit("rtl/noc.v", "endmodule", "oops\nendmodule");
     assert!(project.report("cosim", "--rtl rtl", 2)["error"].as_str().unwrap().contains("noc.v:"));

@@ -63,7 +63,7 @@ fn a_one_flit_packet_lost_behind_the_tail_of_another_input() {
     let project = with_fault(
         MESH_2X2,
         "arbiter",
-        "assign send_o    = vc_turn_i && credit_i && |(grant & request_i & lane_turn_i);",
+        "assign send_o      = vc_turn_i && credit_i && |(grant & request_i & lane_turn_i);",
         swallow,
     );
     caught(&project, "", "mismatch");
@@ -117,7 +117,9 @@ fn a_flipped_payload_bit_above_64() {
 
 #[test]
 fn a_frozen_arbiter_pointer() {
-    let project = with_fault(MESH_2X2, "arbiter", ".pointer_i(grant)", ".pointer_i(FIRST_LANE)");
+    let project =
+        with_fault(MESH_2X2, "arbiter", "(grant),\n      .pick_o", "(FIRST_LANE), .pick_o");
+    project.edit_block("arbiter", "wants_i | grant", "|wants_i ? wants_i : grant");
     caught(&project, "--seed 5", "mismatch");
     let report = project.report("cosim", "--blocks blocks --seed 5", 1);
     // The command that it prints repeats the run.
@@ -203,8 +205,8 @@ fn packets_that_mix() {
     let project = with_fault(
         "line nodes=1 endpoint_routers=[0,0]",
         "arbiter",
-        "send_o && owner_last;",
-        "send_o;",
+        "(send_o && owner_yields)",
+        "send_o",
     );
     breaks_a_promise(&project, "", "mixed");
 }

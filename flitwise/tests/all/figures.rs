@@ -6,7 +6,7 @@ use flitwise_model::{
     Model, Watch, drive,
     traffic::{Packet, Traffic, mix, trace::Listed},
 };
-use flitwise_network::{ChannelId, EndpointId, Network, StreamId, router::RouterFamily};
+use flitwise_network::{ChannelId, EndpointId, Network, StreamId};
 
 use crate::{
     json::Json,
@@ -96,7 +96,7 @@ fn no_load_above_the_bound_is_carried_and_a_link_that_sets_it_is_the_busiest() {
                 "{flags}: {bound}"
             );
         }
-        let is_plain = network.plane().family == RouterFamily::PLAIN
+        let is_plain = network.plane().family.is_plain()
             && network.plane().shallowest_link().is_none()
             && !network.has_buses();
         if is_plain && analysis["bottleneck"].mentions("the link") {

@@ -14,7 +14,7 @@ fn utf16(text: &str) -> Vec<u8> {
 fn configs_saved_on_windows_are_read() {
     let project = Project::new("ring nodes=5 one_way=true");
     let clean = project.report("analyze", "", 0);
-    let text = "[topology]\r\nkind = 'Ring' # f\u{fc}nf\r\nnodes = 5\r\none_way = true\r\n[router]\r\narbiter = 'Round_Robin'";
+    let text = "[topology]\r\nkind = 'Ring' # f\u{fc}nf\r\nnodes = 5\r\none_way = true\r\n[router]\r\narbiter = 'Sender_Fair'";
     let latin1 = text.chars().map(|c| c as u8).collect();
     for bytes in [text.into(), format!("\u{feff}{text}").into(), utf16(text), latin1] {
         project.write("noc.toml", bytes);

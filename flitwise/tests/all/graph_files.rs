@@ -36,7 +36,7 @@ fn an_anynet_gives_links_endpoints_and_latencies() {
         ["topology.links", "topology.endpoint_routers", "link"].map(|key| &route["settings"][key]);
     assert_eq!(
         json!(settings),
-        json!([[[0, 1], [1, 2]], [0, 0, 2], [{ "routers": [0, 1], "stages": 6, "depth": 16 }]])
+        json!([[[0, 1], [1, 2]], [0, 0, 2], [{ "routers": [0, 1], "stages": 6 }]])
     );
     assert_eq!(route["path"], json!([0, 1, 2]));
 }

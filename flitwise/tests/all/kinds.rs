@@ -94,7 +94,7 @@ fn direct_networks_have_the_textbook_figures_and_shortest_safe_routes() {
         assert_eq!(report["virtual_channels"], vcs, "{description}");
         assert_eq!(
             json!([report["buffer_depth"], report["deadlock_free"], report["stretch"]]),
-            json!([4, true, 1.0])
+            json!([16 / u8::next_power_of_two(vcs).min(4), true, 1.0])
         );
         check_routes(&network(description));
     }

@@ -14,7 +14,8 @@ const MIXED: &str = "mesh size=[3,2] virtual_channels=2 link_stages=1 counter_bi
 
 #[test]
 fn a_stage_costs_one_cycle_and_the_default_depth_keeps_full_rate() {
-    let project = Project::new("line nodes=3");
+    // In registers, no word is free.
+    let project = Project::new("line nodes=3 buffer_memory='registers'");
     let plain = number(&project.report("route", "0 2", 0)["latency"]);
     let unused = "--set topology.endpoint_routers=[0,1] --set link=[{routers=[1,2],stages=5}]";
     assert_eq!(project.report("analyze", unused, 0)["buffer_depth"], 4);
@@ -92,7 +93,7 @@ fn a_link_deepens_only_its_own_buffers() {
     let mesh = network(description);
     assert_eq!(
         [(5, 6), (6, 5), (0, 1), (3, 2), (6, 7), (9, 5)].map(|(from, to)| depth(&mesh, from, to)),
-        [20, 20, 2, 40, 4, 4]
+        [32, 32, 2, 40, 16, 16]
     );
     let modules = Verilog::generate(&mesh).modules;
     let buffers = modules
@@ -100,7 +101,7 @@ fn a_link_deepens_only_its_own_buffers() {
         .flat_map(|module| &module.instances)
         .filter(|instance| instance.module == "noc_input_buffer");
     let is_deep = |buffer: &&Instance| {
-        buffer.parameters.iter().any(|parameter| parameter.to_string() == ".DEPTH(20)")
+        buffer.parameters.iter().any(|parameter| parameter.to_string() == ".DEPTH(32)")
     };
     assert_eq!(buffers.filter(is_deep).count(), 2);
 
@@ -122,4 +123,20 @@ fn a_link_deepens_only_its_own_buffers() {
 #[test]
 fn links_of_different_depths_and_memories_equal_the_model() {
     Project::new("line nodes=4 virtual_channels=2 data_width=8 link=[{routers=[0,1],depth=1},{routers=[1,2],depth=40}]").passes_all();
+}
+
+#[test]
+fn the_default_depth_fills_the_memory_of_the_part() {
+    for (keys, expected) in [
+        ("", 16),
+        ("virtual_channels=2", 8),
+        ("classes=2 virtual_channels=2", 4),
+        ("virtual_channels=3", 4),
+        ("fpga='gowin'", 16),
+        ("fpga='xilinx'", 32),
+        ("fpga='ice40'", 4),
+        ("buffer_memory='block-ram'", 4),
+    ] {
+        assert_eq!(depth(&network(&format!("line nodes=2 {keys}")), 0, 1), expected, "{keys}");
+    }
 }

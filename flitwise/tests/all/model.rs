@@ -131,7 +131,9 @@ fn a_head_leaves_a_full_vc_for_an_idle_one() {
     let trace = [[0, 2, 2, 400], [5, 0, 2, 4], [5, 0, 2, 4], [5, 0, 2, 4], [5, 0, 1, 1]];
     let last = |vcs| {
         deliveries(
-            &Project::new(&format!("line nodes=3 in_order=false virtual_channels={vcs}")),
+            &Project::new(&format!(
+                "line nodes=3 in_order=false buffer_depth=4 virtual_channels={vcs}"
+            )),
             trace,
         )[4]
     };
@@ -143,8 +145,8 @@ fn saturation_is_growth_and_not_high_latency() {
     let saturated = |description: &str, flags: &str| -> Json {
         Project::new(description).report("simulate", flags, 0)["saturated"].clone()
     };
-    assert_eq!(saturated(MESH_4X4, "--load 0.46"), false);
-    assert_eq!(saturated(MESH_4X4, "--load 0.53"), true);
+    assert_eq!(saturated(MESH_4X4, "--load 0.6"), false);
+    assert_eq!(saturated(MESH_4X4, "--load 0.68"), true);
     assert_eq!(saturated(MESH_4X4, "--load 0.3 --packet-flits 500 --cycles 100000"), false);
     assert_eq!(saturated("line nodes=300", "--load 0.004"), false);
     let deep = "mesh size=[4,4] buffer_depth=1024";

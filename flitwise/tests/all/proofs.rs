@@ -31,10 +31,10 @@ fn every_property_is_proved() {
             [&serde_json::Value::from(!is_mesh), &is_mesh.then_some(10).into()]
         );
     }
-    // Two other lanes send 4 flits each, 7 cycles apart, and then the flit's own credit may be late.
+    // Two other inputs send 4 packets of 4 flits each, 7 cycles apart, and then the flit's own credit may be late.
     let bounds =
         Vec::from_iter(findings(&report).iter().filter_map(|finding| finding["bound"].as_u64()));
-    assert_eq!(bounds, [2 * 4 * 7 + 6]);
+    assert_eq!(bounds, [2 * 4 * 4 * 7 + 6]);
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn a_planted_fault_breaks_each_property() {
             "link_driver",
             "far_buffer",
             "credit_counter",
-            "spend_i && first_free == last_free",
-            "1'b0",
+            "spend_i ? has_second : credit_q",
+            "credit_q",
         ),
         (
             "credits-conserved",
@@ -99,20 +99,20 @@ fn a_planted_fault_breaks_each_property() {
         (
             "one-hot",
             "arbiter",
-            "one_hot_grant",
+            "f_grants.one_hot_",
             "arbiter",
             "grant & {LANES{vc_turn_i}}",
             "(grant | request_i) & {LANES{vc_turn_i}}",
         ),
-        ("unmixed", "arbiter", "unmixed_vc", "arbiter", "send_o && owner_last;", "send_o;"),
+        ("unmixed", "arbiter", "unmixed_vc", "arbiter", "(send_o && owner_yields)", "send_o"),
         ("axi-stream", "egress", "holds_still", "egress", "flowing_q ? flit_i : skid_q", "flit_i"),
         (
             "served",
             "arbiter",
             "served_in_turn",
             "arbiter",
-            ".pointer_i(grant)",
-            ".pointer_i(FIRST_LANE)",
+            "(grant),\n      .pick_o",
+            "(FIRST_LANE), .pick_o",
         ),
         // A beat that comes twice breaks two statements at once, of which the solver names either.
         ("delivery", "mesh", "].delivery_", "egress", "(valid_q && stalled_q)", "valid_q"),
@@ -136,7 +136,7 @@ fn a_planted_fault_breaks_each_property() {
 #[test]
 #[ignore = "slow"]
 fn a_fault_between_the_blocks_breaks_the_routers_proof() {
-    let limits = "--packet-flits 1 --gap 0 --credit-delay 1";
+    let limits = "--packet-flits 1 --round-packets 2 --gap 0 --credit-delay 1";
     for (file, old, new, property, statement) in [
         (
             "noc_router.v",
@@ -159,10 +159,11 @@ fn a_fault_between_the_blocks_breaks_the_routers_proof() {
             "credits-conserved",
             "f_vc[0].credits_conserved",
         ),
+        ("noc_round_marker.v", "idle_i & {VCS{is_due}}", "0", "served", "served_round_ends"),
         (
             "noc_router.v",
-            ".select_i(to_local0_select)",
-            ".select_i(~to_local0_select)",
+            "source, offered_local0_data}",
+            "source, ~offered_local0_data}",
             "in-order",
             "in_order_local0_flit",
         ),
@@ -224,4 +225,20 @@ fn a_proof_that_is_empty_or_open_is_unfinished() {
             .all(|finding| finding["status"] == "unfinished" && finding["unbounded"] == false)
     );
     project.report("prove", "--filter nothing", 2);
+}
+
+#[test]
+#[ignore = "slow"]
+fn routers_with_a_dateline_and_with_the_other_arbiter_and_crossbar_are_proved() {
+    for description in [
+        "ring nodes=5 data_width=1",
+        "line nodes=3 data_width=1 arbiter='round-robin' crossbar='crosspoints'",
+        "line nodes=2 data_width=1 arbiter='round-robin' virtual_channels=2 in_order=false",
+    ] {
+        let report = Project::new(description).report("prove", "--filter router", 0);
+        assert!(
+            findings(&report).iter().all(|finding| finding["unbounded"] == true),
+            "{description}"
+        );
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Project, number};
 
-const RING: &str = "ring nodes=6 data_width=8 deadlock='recover'";
+const RING: &str = "ring nodes=6 data_width=8 deadlock='recover' buffer_depth=4";
 
 /// Packets that each hold a link of the ring, and need the next.
 fn lock_up(project: &Project) {

@@ -78,7 +78,7 @@ fn holes_are_named_and_a_threshold_fails_the_run() {
     assert!(holes.iter().any(|hole| *hole == wrap));
     assert!(!holes.iter().any(|hole| hole["place"] == "router 2 to router 0"));
     assert!(holes.iter().any(|hole| hole["kind"] == "line"
-        && hole["place"].as_str().unwrap().starts_with("crossbar_column.v:")));
+        && hole["place"].as_str().unwrap().starts_with("input_buffer.v:")));
 
     project.regress("--min-coverage 5 --min-line-coverage 100", 1);
     project.regress("--min-coverage 5", 0);

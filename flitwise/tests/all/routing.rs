@@ -64,7 +64,7 @@ fn turns_and_fields_that_never_occur_are_pruned() {
     assert_eq!(Vec::from_iter(crossbar), [2, 2, 4, 4, 5]);
     let north = interior.outputs[2].port.direction().unwrap();
     let fields = mesh.plane().link_type(north).fields.iter().map(|field| field.name.clone());
-    assert_eq!(Vec::from_iter(fields), ["data", "source", "dest_y", "last", "valid"]);
+    assert_eq!(Vec::from_iter(fields), ["data", "source", "dest_y", "last", "mark", "valid"]);
 }
 
 #[test]

@@ -74,8 +74,11 @@ fn each_link_has_the_flits_that_crossed_it_through_resets_too() {
 #[test]
 fn fairness_shows_the_senders_that_lose_out() {
     // Each router takes turns between its own sender and all those behind it.
-    let report =
-        Project::new("line nodes=4").report("simulate", "--traffic hotspot:3:1 --load 1", 0);
+    let report = Project::new("line nodes=4 arbiter='round-robin'").report(
+        "simulate",
+        "--traffic hotspot:3:1 --load 1",
+        0,
+    );
     for (sender, share) in [0.125, 0.125, 0.25, 0.5].into_iter().enumerate() {
         assert!(
             (number(&report["senders"][sender]["accepted_load"]) - share).abs() < 0.01,

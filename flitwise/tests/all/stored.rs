@@ -146,5 +146,5 @@ fn a_folder_of_another_revision_is_checked_as_far_as_it_can_be() {
 
     project.report("generate", "-o fresh", 0);
     let manifest: Json = serde_json::from_str(&project.read("fresh/manifest.json")).unwrap();
-    assert_eq!(json!([manifest["timing_revision"], manifest["link_revision"]]), json!([2, 2]));
+    assert_eq!(json!([manifest["timing_revision"], manifest["link_revision"]]), json!([3, 3]));
 }

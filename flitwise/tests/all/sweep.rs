@@ -24,8 +24,8 @@ fn the_search_closes_in_on_the_knee_with_the_points_of_simulate() {
         |point: &Json| point["mean_latency"].as_f64().is_some_and(|mean| mean < 3.0 * idle);
     assert!(points[..=knee].iter().all(keeps_up) && !keeps_up(&points[knee + 1]));
     assert!(number(&points[knee + 1]["load"]) < 1.021 * number(&points[knee]["load"]));
-    assert!((0.44..0.5).contains(&number(&design["saturation_load"])));
-    assert!((0.48..0.52).contains(&number(&design["peak_load"])));
+    assert!((0.57..0.63).contains(&number(&design["saturation_load"])));
+    assert!((0.63..0.67).contains(&number(&design["peak_load"])));
     assert_eq!(design["throughput"], project.report("simulate", "--load 1", 0)["accepted_load"]);
     let alone = project.report("simulate", &format!("--load {}", points[knee]["load"]), 0);
     for (figure, value) in

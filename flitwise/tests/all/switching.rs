@@ -11,18 +11,17 @@ fn idle_latencies_are_the_textbooks() {
     // Each is the textbook's figure for L flits through D routers, and a fixed delay for each router.
     type Formula = fn(u64, u64) -> u64;
     let formulas: [(&str, Formula); 4] = [
-        ("wormhole", |d, l| (d - 1) + l + 2 * d),
-        ("cut-through", |d, l| (d - 1) + l + 2 * d),
-        ("store-and-forward", |d, l| l * d + 2 * d),
+        ("wormhole", |d, l| (d - 1) + l + d),
+        ("cut-through", |d, l| (d - 1) + l + d),
+        ("store-and-forward", |d, l| l * d + d),
         ("circuit", |d, l| (3 * d - 1) + d + (l - 1) + 2 * d),
     ];
     for (switching, formula) in formulas {
-        // With this arbiter each head takes a cycle for its VC, whoever had that before.
-        let project = Project::new(&format!(
-            "line nodes=6 switching='{switching}' {LIMIT} arbiter='first-come'"
-        ));
+        let project = Project::new(&format!("line nodes=6 switching='{switching}' {LIMIT}"));
         for (source, flits) in [(0, 1), (1, 8), (5, 1), (5, 3), (5, 8)] {
-            let expected = formula(source + 1, flits);
+            // After reset, a grant is parked with a link wherever there is one before the sender.
+            let grant = u64::from(source < 5 && switching != "circuit");
+            let expected = formula(source + 1, flits) + grant;
             assert_eq!(
                 project.latency([source, 0, flits], ""),
                 expected,

@@ -20,8 +20,22 @@ fn a_network_with_more_clocks_is_timed_as_one_and_lists_its_stages() {
 
 #[test]
 fn the_router_meets_its_targets_on_ecp5() {
-    for (vcs, most_cells, least_mhz) in [(1, 850.0, 180.0), (2, 1350.0, 135.0)] {
-        let project = Project::new(&format!("{MESH_4X4} virtual_channels={vcs}"));
+    assert_router_meets("", [(1, 880.0, 180.0), (2, 1350.0, 135.0)]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn so_does_the_one_with_round_robin_and_shallow_buffers() {
+    assert_router_meets(
+        "arbiter='round-robin' buffer_depth=4",
+        [(1, 850.0, 180.0), (2, 1350.0, 135.0)],
+    );
+}
+
+/// A target is for some VCs: the most LUTs and flip-flops, and the least MHz.
+fn assert_router_meets(keys: &str, targets: [(u8, f64, f64); 2]) {
+    for (vcs, most_cells, least_mhz) in targets {
+        let project = Project::new(&format!("{MESH_4X4} virtual_channels={vcs} {keys}"));
         let report = project.report("synth", "--family ecp5 --router 5", 0);
         // Its payload alone needs more than the lower bound, so nothing was optimised away.
         for cells in ["luts", "flip_flops"] {
@@ -51,6 +65,8 @@ fn the_router_meets_its_targets_on_ecp5() {
 #[test]
 fn ice40_is_measured_too() {
     let report = Project::new("line nodes=2 data_width=8").report("synth", "--family ice40", 0);
+    assert!(report["notes"].mentions("hold 4 flits, where `simulate` takes 16"), "{report:#}");
+    assert!(report["notes"].mentions("`router.buffer_depth`"), "{report:#}");
     assert!((50.0..500.0).contains(&number(&report["luts"])), "{report:#}");
     assert!((64.0..500.0).contains(&number(&report["flip_flops"])), "{report:#}");
     assert!((50.0..400.0).contains(&number(&report["fmax_mhz"])), "{report:#}");

@@ -235,7 +235,7 @@ fn graphs_keep_their_directions_and_latencies() {
     ] {
         assert_eq!(
             analyze(name, text, 0)["settings"]["link"],
-            json!([{ "routers": [0, 1], "stages": 4, "depth": 12 }]),
+            json!([{ "routers": [0, 1], "stages": 4 }]),
             "{text}"
         );
     }

@@ -6,9 +6,7 @@ mod testbench;
 mod wrapper;
 
 use askama::Template;
-use flitwise_network::{
-    ClockId, DomainId, Network, interface::bus::Protocol, router::RouterFamily, topology::Figures,
-};
+use flitwise_network::{ClockId, DomainId, Network, interface::bus::Protocol, topology::Figures};
 
 use self::{
     endpoints::{Endpoint, Stream},

@@ -7,7 +7,7 @@ use flitwise_network::{
     router::{Forwarding, MOST_DROPS},
 };
 
-use super::ties::Trees;
+use super::{ties::Trees, with_marks};
 use crate::verilog::{Instance, Instances, name, sizes};
 
 /// In the order in which requests pass them.
@@ -42,11 +42,9 @@ impl Admission {
             ];
             blocks.branches =
                 add("tree_routes", sizes).map(|branches| (branches.tall(), by_source));
-            blocks.fork = add(
-                "multicast_fork",
-                sizes![VCS = vcs, ROUTES = routes, FLITS = flits, WIDTH = width],
-            )
-            .map(Instance::tall);
+            let sizes = sizes![VCS = vcs, ROUTES = routes, FLITS = flits, WIDTH = width];
+            let sizes = if input.buffer.is_some() { with_marks(plane, sizes) } else { sizes };
+            blocks.fork = add("multicast_fork", sizes).map(Instance::tall);
         }
         if let Some(buffer) = input.buffer {
             let sizes = sizes![VCS = vcs, DEPTH = buffer.depth, ROUTES = routes];

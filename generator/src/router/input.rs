@@ -4,13 +4,15 @@ use flitwise_network::{
     Plane, Port, index_width,
     link::{Buffer, LinkFieldKind},
     plane::Input,
-    router::BufferMemory,
+    router::{BufferMemory, Crossbar},
 };
 
 use super::{
     Address,
     admission::Admission,
+    crossbar,
     route_unit::{self, Signal},
+    with_marks,
 };
 use crate::verilog::{Expr, Instance, Instances, name, sizes, wire};
 
@@ -60,7 +62,9 @@ impl InputPort {
             let (is_tested, is_stored) = match kind {
                 Some(LinkFieldKind::Data | LinkFieldKind::Source) => (false, true),
                 Some(LinkFieldKind::Waits) => (true, goes_on),
-                Some(LinkFieldKind::Last | LinkFieldKind::Valid) => (true, false),
+                Some(LinkFieldKind::Last | LinkFieldKind::Mark | LinkFieldKind::Valid) => {
+                    (true, false)
+                }
                 Some(LinkFieldKind::Header(_)) | None => {
                     (is_among(&tested) || is_among(&group), is_among(&kept))
                 }
@@ -112,7 +116,7 @@ impl InputPort {
 /// The block that keeps the flits behind each VC's oldest, where the buffer does not.
 pub struct Queue {
     pub instance: Instance,
-    /// Of a flit: the stored fields, `last` and its route's number.
+    /// Of a flit: the stored fields, `last`, any mark and its route's number.
     pub word_width: u32,
     pub count_bits: u32,
 }
@@ -123,29 +127,56 @@ pub struct InputUnit {
     pub buffer: Instance,
     pub queue: Option<Queue>,
     pub admission: Admission,
+    /// Whether the ingress is a late one, and whether the crossbar reads its registers.
+    pub is_late: bool,
+    pub is_read_directly: bool,
+    /// Shows its payload a cycle late, where the ingress does not.
+    pub register: Option<Instance>,
 }
 
 impl InputUnit {
     pub fn new(plane: &Plane, input: &Input, port: &InputPort, parts: &mut Instances) -> Self {
-        let Some(Buffer { depth, memory }) = input.buffer else {
-            let block =
-                if plane.technology.has_register_ingress { "register_ingress" } else { "ingress" };
-            let sizes = sizes![
-                DATA_WIDTH = plane.flit.data_width(),
-                HEADER_WIDTH = port.width,
-                EXITS = port.requests
-            ];
-            return InputUnit {
-                buffer: parts.block(block, name!(port.name, "ingress"), sizes).tall(),
-                queue: None,
-                admission: Admission::new(
-                    plane,
-                    input,
-                    plane.flit.data_width() + port.width,
-                    parts,
-                ),
-            };
+        let technology = plane.technology;
+        let is_late = technology.crossbar == Crossbar::InputRegisters && !port.is_link;
+        let (buffer, queue, admission) = match input.buffer {
+            Some(buffer) => InputUnit::of_link(plane, input, port, buffer, parts),
+            None => {
+                let block = match technology.has_register_ingress {
+                    _ if is_late => "late_ingress",
+                    true => "register_ingress",
+                    false => "ingress",
+                };
+                let data_width = plane.flit.data_width();
+                let sizes = sizes![
+                    DATA_WIDTH = data_width,
+                    HEADER_WIDTH = port.width,
+                    EXITS = port.requests
+                ];
+                let ingress = parts.block(block, name!(port.name, "ingress"), sizes).tall();
+                (ingress, None, Admission::new(plane, input, data_width + port.width, parts))
+            }
         };
+        let register = crossbar::has_input_register(plane, input).then(|| {
+            let source_width = if port.is_link { plane.flit.source_width } else { 0 };
+            let sizes = sizes![WIDTH = plane.flit.data_width() + source_width];
+            parts.block("input_register", name!(port.name, "register"), sizes)
+        });
+        let is_read_directly = crossbar::reads_ingress(plane, input);
+        InputUnit { buffer, queue, admission, is_late, is_read_directly, register }
+    }
+
+    /// What the name of a late ingress's second register starts with.
+    pub fn late_stage(&self) -> &str {
+        if self.is_read_directly { "late" } else { "older" }
+    }
+
+    fn of_link(
+        plane: &Plane,
+        input: &Input,
+        port: &InputPort,
+        Buffer { depth, memory }: Buffer,
+        parts: &mut Instances,
+    ) -> (Instance, Option<Queue>, Admission) {
         let width: u32 = port.stored().map(|field| field.width).sum();
         let admission = Admission::new(plane, input, width, parts);
         let (vcs, routes) =
@@ -154,13 +185,18 @@ impl InputUnit {
             BufferMemory::Registers => "register_queue",
             BufferMemory::BlockRam => "block_ram_queue",
             BufferMemory::LutRam => {
-                let sizes = sizes![VCS = vcs, DEPTH = depth, WIDTH = width, EXITS = routes];
+                let sizes = with_marks(
+                    plane,
+                    sizes![VCS = vcs, DEPTH = depth, WIDTH = width, EXITS = routes],
+                );
                 let buffer = parts.block("input_buffer", name!(port.name, "buffer"), sizes).tall();
-                return InputUnit { buffer, queue: None, admission };
+                return (buffer, None, admission);
             }
         };
-        let (word_width, count_bits) =
-            (width + 1 + index_width(routes), index_width(depth as usize));
+        let (word_width, count_bits) = (
+            width + 1 + u32::from(plane.family.has_marks()) + index_width(routes),
+            index_width(depth as usize),
+        );
         let sizes = sizes![VCS = vcs, DEPTH = depth, WIDTH = word_width, COUNT_BITS = count_bits];
         let instance = parts.block(queue, name!(port.name, "queue"), sizes).tall();
         let sizes = sizes![
@@ -170,7 +206,9 @@ impl InputUnit {
             WORD_WIDTH = word_width,
             COUNT_BITS = count_bits
         ];
-        let buffer = parts.block("front_buffer", name!(port.name, "buffer"), sizes).tall();
-        InputUnit { buffer, queue: Some(Queue { instance, word_width, count_bits }), admission }
+        let buffer = parts
+            .block("front_buffer", name!(port.name, "buffer"), with_marks(plane, sizes))
+            .tall();
+        (buffer, Some(Queue { instance, word_width, count_bits }), admission)
     }
 }

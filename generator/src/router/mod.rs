@@ -3,6 +3,7 @@
 mod address;
 mod admission;
 mod allocator;
+mod crossbar;
 mod deflecting;
 mod input;
 mod output;
@@ -24,7 +25,15 @@ use self::{
     output::{OutputUnit, Room},
     ports::Joined,
 };
-use crate::verilog::{Expr, Instance, Instances, filters, name, wire};
+use crate::verilog::{Expr, Instance, Instances, Parameter, concat, filters, name, sizes, wire};
+
+/// The sizes of a block that passes tails on, whose `last` has a second bit where they have marks.
+fn with_marks(plane: &Plane, mut sizes: Vec<Parameter>) -> Vec<Parameter> {
+    if plane.family.has_marks() {
+        sizes.extend(sizes![TAIL_BITS = 2u8]);
+    }
+    sizes
+}
 
 /// An endpoint's port on a router.
 struct Local {
@@ -137,6 +146,15 @@ impl<'a> Router<'a> {
             Forwarding::Wormhole => "wormhole",
             Forwarding::CutThrough => "cut-through",
             Forwarding::StoreAndForward => "store-and-forward",
+        }
+    }
+
+    /// A wire that tells of tails, and above it their marks, where they have any.
+    fn tail_wires(&self, stage: &str, port: &str, last: &str) -> Expr {
+        let last = wire!(stage, port, last);
+        match self.common.plane.family.has_marks() {
+            true => concat([last, wire!(stage, port, "mark")]),
+            false => last,
         }
     }
 

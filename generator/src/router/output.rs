@@ -1,26 +1,15 @@
 //! An output of a router: its column of the crossbar, and its link driver or its egress.
 
 use flitwise_network::{
-    Plane, Port, Vc,
-    link::{LinkField, LinkFieldKind},
+    Plane, Vc,
     plane::{Output, RouterVariant},
-    router::Technology,
 };
 
-use super::turns;
-use crate::{
-    names,
-    verilog::{Expr, Instance, Instances, Named, name, numbered, sizes, wire},
+use super::{
+    crossbar::{Column, columns},
+    turns, with_marks,
 };
-
-/// A part of an output's crossbar column.
-pub struct Column {
-    pub instance: Instance,
-    pub offset: u32,
-    pub width: u32,
-    /// What it takes from each input.
-    pub wires: Vec<Vec<Expr>>,
-}
+use crate::verilog::{Expr, Instance, Instances, Named, name, numbered, sizes, wire};
 
 /// How the allocator learns that an output VC has room for a head.
 pub enum Room {
@@ -81,7 +70,7 @@ impl OutputUnit {
                 true => parts.block(
                     "link_driver",
                     name!(name, "driver"),
-                    sizes![VCS = vcs, DEPTH = output.depth, WIDTH = width],
+                    with_marks(plane, sizes![VCS = vcs, DEPTH = output.depth, WIDTH = width]),
                 ),
                 false => parts.block("egress", name!(name, "egress"), sizes![WIDTH = width]),
             },
@@ -96,61 +85,6 @@ impl OutputUnit {
             width,
             columns,
         }
-    }
-}
-
-fn columns(
-    plane: &Plane,
-    variant: &RouterVariant,
-    output: &Output,
-    parts: &mut Instances,
-) -> Vec<Column> {
-    let mut fields = plane.output_fields(output.port);
-    fields.retain(|field| !matches!(field.kind, LinkFieldKind::Last | LinkFieldKind::Valid));
-    let mut column = |role: &str, legs: usize, fields: &[LinkField]| {
-        let (name, inputs) =
-            (name!(plane.topology.output_name(output.port), role), output.inputs.len());
-        let width: u32 = fields.iter().map(|field| field.width).sum();
-        let wires = |&input: &usize| {
-            fields
-                .iter()
-                .map(|field| names::crossbar_input(plane, &variant.inputs[input], field))
-                .collect()
-        };
-        Column {
-            instance: match plane.technology.splits_columns {
-                true => parts.block(
-                    "crossbar_column",
-                    name,
-                    sizes![INPUTS = inputs, LEGS = legs, WIDTH = width],
-                ),
-                false => parts.block("mux_column", name, sizes![INPUTS = inputs, WIDTH = width]),
-            },
-            offset: fields[0].offset,
-            width,
-            wires: output.inputs.iter().map(wires).collect(),
-        }
-    };
-    let is_payload =
-        |field: &LinkField| matches!(field.kind, LinkFieldKind::Data | LinkFieldKind::Source);
-    let (payload, header) = fields.split_at(fields.partition_point(is_payload));
-    match legs(output, plane.technology) {
-        legs if legs == 1 || header.is_empty() => vec![column("column", legs, &fields)],
-        // The next router routes on the header, and has no time for an OR of legs.
-        legs => vec![column("column", legs, payload), column("header_column", 1, header)],
-    }
-}
-
-/// The registers that a column's payload is split into, where they save the most LUTs. With legs
-/// everywhere there are more flip-flops with different resets than an ECP5 places well.
-fn legs(output: &Output, technology: Technology) -> usize {
-    match (output.port, output.inputs.len()) {
-        _ if !technology.splits_columns => 1,
-        (Port::Link(_), ..=3) => 1,
-        (Port::Link(_), _) => 4,
-        // The skid multiplexer has room for the OR of two legs in its LUT, and of five with one more.
-        (Port::Local(..), 3) => 2,
-        (Port::Local(..), inputs) => inputs.min(5),
     }
 }
 

@@ -3,7 +3,6 @@
 use askama::Template;
 use flitwise_network::{Plane, plane::RouterVariant};
 
-use super::ties;
 use crate::verilog::{filters, name};
 
 /// A port of a module, with what its parent joins to it. It prints as its declaration.
@@ -61,9 +60,6 @@ pub fn of_allocator(plane: &Plane, variant: &RouterVariant) -> Vec<Joined> {
         return Vec::new();
     }
     let mut ports = central_ports(plane);
-    for weights in ties::weights(plane, variant, variant.routers[0]) {
-        ports.push(Joined::passed(name!(weights.name, "i"), weights.width));
-    }
     let mut add = |name, width, wire| ports.push(Joined { name, width, wire });
     let (vcs, ack, drops) =
         (u32::from(plane.vcs), plane.family.ack_bits(), u32::from(plane.family.drops()));

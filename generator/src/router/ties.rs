@@ -1,16 +1,11 @@
-//! What differs among the routers of a variant, beside what their route units compare with: the
-//! weights of their arbiters, and the trees of the groups.
+//! What differs among the routers of a variant, beside what their route units compare with: the trees of the groups.
 
 use flitwise_network::{
-    EndpointId, Plane, RouterId, Vc, index_width,
-    plane::{CandidateVcs, Input, Output, RouterVariant},
-    router::Arbiter,
+    EndpointId, Plane, RouterId, index_width,
+    plane::{Input, RouterVariant},
 };
 
-use crate::{
-    names,
-    verilog::{Expr, name},
-};
+use crate::verilog::{Expr, name};
 
 /// An input of a router, with its value at one.
 pub struct Tie {
@@ -25,30 +20,7 @@ fn tie(name: String, parts: Vec<(u32, u32)>) -> Tie {
 }
 
 pub fn all(plane: &Plane, variant: &RouterVariant, router: RouterId) -> Vec<Tie> {
-    let trees = (0..variant.inputs.len()).filter_map(|input| trees(plane, variant, input, router));
-    weights(plane, variant, router).into_iter().chain(trees).collect()
-}
-
-/// The bits of a weight, if the arbiters have any. Synthesis removes those that a router has no use for.
-pub fn weight_bits(plane: &Plane) -> u32 {
-    index_width(plane.topology.streams().max(plane.vcs.into()) + 1)
-}
-
-pub fn weights(plane: &Plane, variant: &RouterVariant, router: RouterId) -> Vec<Tie> {
-    let bits = weight_bits(plane);
-    let is_weighted = |(output, candidates): &(&Output, &CandidateVcs)| {
-        plane.arbiter_of(output.port, Vc(candidates.vcs.start)) == Arbiter::SenderFair
-    };
-    let of_candidates = |(output, candidates): (&Output, &CandidateVcs)| {
-        let (port, vcs) = (plane.topology.output_name(output.port), plane.policy.vcs(output.port));
-        let inputs = candidates.turns.iter().map(|turn| variant.inputs[turn.input].port);
-        let weights = inputs.map(|input| (plane.weight(router, input, output.port), bits));
-        tie(
-            name!(names::candidates(&port, vcs, candidates.vcs.start), "weights"),
-            weights.collect(),
-        )
-    };
-    variant.candidate_vcs().filter(is_weighted).map(of_candidates).collect()
+    (0..variant.inputs.len()).filter_map(|input| trees(plane, variant, input, router)).collect()
 }
 
 /// The sizes of an input's table of trees.

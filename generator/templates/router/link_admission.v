@@ -1,7 +1,7 @@
 <#- The blocks between a link's buffer and the allocator, in the order in which requests pass them. -#>
 <%- let all_requests = input.vcs * input.requests %>
 <%- if admission.fork.is_some() %>
-  wire <$ input.vcs|bits $> held_<$ n $>_last, held_<$ n $>_present, held_<$ n $>_pop;
+  wire <$ input.vcs|bits $> held_<$ n $>_last, <% if has_marks %>held_<$ n $>_mark, <% endif %>held_<$ n $>_present, held_<$ n $>_pop;
   wire <$ all_requests|bits $> held_<$ n $>_request, held_<$ n $>_lookahead;
   <%- for field in input.fields if field.is_stored %>
   wire <$ field.width|bits $> held_<$ n $>_<$ field.name $>;
@@ -46,13 +46,13 @@
       .rst           (rst),
       .request_i     (held_<$ n $>_request),
       .lookahead_i   (held_<$ n $>_lookahead),
-      .last_i        (held_<$ n $>_last),
+      .last_i        (<$ self.tail_wires("held", n, "last") $>),
       .present_i     (held_<$ n $>_present),
       .flit_i        (<$ input.stored_wires("held")|concat $>),
       .pop_o         (held_<$ n $>_pop),
       .request_o     (from_<$ n $>_request),
       .lookahead_o   (from_<$ n $>_lookahead),
-      .last_o        (from_<$ n $>_last),
+      .last_o        (<$ self.tail_wires("from", n, "last") $>),
       .present_o     (from_<$ n $>_present),
       .switch_grant_i(from_<$ n $>_switch_grant),
       .pop_i         (from_<$ n $>_pop),

@@ -7,6 +7,7 @@
 <%- let Common { plane, module, constants, routed_by, more_ports, inputs, locals, path_width, is_restricted, route_unit } = common %>
 <%- let (data_width, id_width, dest_width) = (plane.flit.data_width(), plane.flit.source_width, plane.flit.dest_width) %>
 <%- let (vcs, has_counters, has_probes) = (plane.vcs, plane.counter_bits > 0, plane.family.sets_up_circuits()) %>
+<%- let has_marks = plane.family.has_marks() %>
 module <$ module $> (
     input  wire clk,
     input  wire rst
@@ -43,7 +44,7 @@ module <$ module $> (
     <%- endfor %>
   wire <$ input.requests|bits $> in_<$ n $>_route;
   wire <$ (input.vcs * input.requests)|bits $> from_<$ n $>_request, from_<$ n $>_lookahead;
-  wire <$ input.vcs|bits $> from_<$ n $>_last, from_<$ n $>_present, from_<$ n $>_switch_grant, from_<$ n $>_pop;
+  wire <$ input.vcs|bits $> from_<$ n $>_last, <% if has_marks %>from_<$ n $>_mark, <% endif %>from_<$ n $>_present, from_<$ n $>_switch_grant, from_<$ n $>_pop;
 <%- include "link_admission.v" %>
     <%- if let Some(queue) = unit.queue %>
   wire <$ queue.word_width|bits $> queue_<$ n $>_word;
@@ -66,7 +67,7 @@ module <$ module $> (
       .clk      (clk),
       .rst      (rst),
       .valid_i  (in_<$ n $>_valid),
-      .last_i   (in_<$ n $>_last),
+      .last_i   (<$ self.tail_wires("in", n, "last") $>),
       .exit_i   (<% if admission.route_sets.is_some() %>1'b1<% else %>in_<$ n $>_route<% endif %>),
       .flit_i   (<$ input.stored_wires("in")|concat $>),
       .credit_o (<$ n $>_credit_o),
@@ -77,7 +78,7 @@ module <$ module $> (
     <%- endif %>
       .request_o(<$ asks $>_<$ n $>_request),
       .wants_o  (<$ asks $>_<$ n $>_lookahead),
-      .last_o   (<$ flow $>_<$ n $>_last),
+      .last_o   (<$ self.tail_wires(flow, n, "last") $>),
       .present_o(<$ flow $>_<$ n $>_present),
       .turn_i   (from_<$ n $>_switch_grant),
       .pop_i    (<$ flow $>_<$ n $>_pop),
@@ -112,6 +113,12 @@ module <$ module $> (
       .header_o  (<$ n $>_tdest_header)
   );
 <%- include "sender_admission.v" %>
+    <%- if unit.is_late %>
+
+  wire <$ data_width|bits $> offered_<$ n $>_data, <$ unit.late_stage() $>_<$ n $>_data;
+  wire <$ n $>_is_new;
+  wire unused_<$ n $>_stages = &{front_<$ n $>_data, offered_<$ n $>_data, <$ unit.late_stage() $>_<$ n $>_data, <$ n $>_is_new};
+    <%- endif %>
 
   <$ unit.buffer $> (
       .clk       (clk),
@@ -129,7 +136,30 @@ module <$ module $> (
       .last_o    (<$ flow $>_<$ n $>_last),
       .pop_i     (<$ flow $>_<$ n $>_pop),
       .header_o  (<$ admission.flit() $>_<$ n $>_header),
+    <%- if unit.is_late %>
+      .offered_o (offered_<$ n $>_data),
+      .late_o    (<$ unit.late_stage() $>_<$ n $>_data),
+      .is_new_o  (<$ n $>_is_new),
+    <%- endif %>
       .data_o    (<$ admission.flit() $>_<$ n $>_data)
+  );
+  <%- endif %>
+  <%- if let Some(register) = unit.register %>
+
+  wire <$ data_width|bits $> late_<$ n $>_data;
+    <%- if input.is_link %>
+  wire <$ id_width|bits $> late_<$ n $>_source;
+    <%- endif %>
+
+  <$ register $> (
+      .clk   (clk),
+    <%- if input.is_link %>
+      .flit_i({front_<$ n $>_source, front_<$ n $>_data}),
+      .flit_o({late_<$ n $>_source, late_<$ n $>_data})
+    <%- else %>
+      .flit_i(front_<$ n $>_data),
+      .flit_o(late_<$ n $>_data)
+    <%- endif %>
   );
   <%- endif %>
 <%- endfor %>
@@ -140,7 +170,7 @@ module <$ module $> (
 
   // ---- Allocator
 <% for output in outputs %>
-  wire <$ output.vcs|bits $> to_<$ output.name $>_credit, to_<$ output.name $>_send, to_<$ output.name $>_idle;
+  wire <$ output.vcs|bits $> to_<$ output.name $>_credit, to_<$ output.name $>_send, to_<$ output.name $>_idle<% if has_marks && output.is_link %>, to_<$ output.name $>_mark<% endif %>;
   wire <$ output.inputs.len()|bits $> to_<$ output.name $>_select;
 <%- include "room.v" %>
 <%- endfor %>
@@ -153,6 +183,9 @@ module <$ module $> (
       .from_<$ n $>_request_i(from_<$ n $>_request),
       .from_<$ n $>_last_i(from_<$ n $>_last),
   <%- if input.is_link %>
+    <%- if has_marks %>
+      .from_<$ n $>_mark_i(from_<$ n $>_mark),
+    <%- endif %>
       .from_<$ n $>_lookahead_i(from_<$ n $>_lookahead),
       .from_<$ n $>_present_i(from_<$ n $>_present),
       .from_<$ n $>_switch_grant_o(from_<$ n $>_switch_grant),
@@ -167,6 +200,9 @@ module <$ module $> (
   <%- endif %>
       .to_<$ n $>_send_o(to_<$ n $>_send),
       .to_<$ n $>_idle_o(to_<$ n $>_idle),
+  <%- if has_marks && output.is_link %>
+      .to_<$ n $>_mark_o(to_<$ n $>_mark),
+  <%- endif %>
       .to_<$ n $>_select_o(to_<$ n $>_select)
 <%- endfor %>
 <%- for port in allocator_ports %>,
@@ -186,8 +222,10 @@ module <$ module $> (
 
   <$ column.instance $> (
       .clk     (clk),
+    <%- if !column.is_late %>
       .enable_i(<% if output.is_link %>1'b1<% else %>out_<$ n $>_enable<% endif %>),
-      .select_i(to_<$ n $>_select),
+    <%- endif %>
+      .select_i(<$ column.select $>),
       .flits_i ({
     <%- for wires in column.wires.iter().rev() %>
           <$ wires|concat $><% if !loop.last %>,<% endif %>
@@ -203,7 +241,7 @@ module <$ module $> (
       .rst     (rst),
       .credit_o(<% if self.credits_packets() %>unused_<% endif %>to_<$ n $>_credit),
       .send_i  (to_<$ n $>_send),
-      .closed_i(to_<$ n $>_idle),
+      .closed_i(<$ self.tail_wires("to", n, "idle") $>),
       .flit_i  (out_<$ n $>_flit),
       .link_o  (<$ n $>_link_o),
       .refund_i(<$ n $>_credit_i)

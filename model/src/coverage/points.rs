@@ -53,7 +53,7 @@ pub(super) fn events(network: &Network, counts: Events) -> impl Iterator<Item = 
 /// Whether the routes and the candidate VCs tell all that can happen in its routers.
 pub(super) fn has_fixed_turns(network: &Network) -> bool {
     let family = network.plane().family;
-    family.allocator() == Some(Allocator::Parked) && !family.multicasts()
+    matches!(family.allocator(), Some(Allocator::Parked(_))) && !family.multicasts()
 }
 
 impl Point {

@@ -9,8 +9,7 @@ mod senders;
 mod window;
 
 use flitwise_network::{
-    DomainId, EndpointId, Network, StreamId,
-    router::{Arbiter, RouterFamily},
+    DomainId, EndpointId, Network, StreamId, plane::GRACE_CYCLES, router::Arbiter,
 };
 
 pub use self::{buses::BusViolation, flit_trace::Frame};
@@ -117,8 +116,9 @@ pub fn crossing_cycles(network: &Network) -> u64 {
             .max()
             .unwrap_or(0);
     }
-    let hop = if plane.family == RouterFamily::PLAIN { plain } else { 2 * plain + more };
+    let hop = if plane.family.is_plain() { plain } else { 2 * plain + more };
     hop * (u64::from(plane.lengths().longest_route) + 2)
+        + plane.grace().map_or(0, |_| GRACE_CYCLES)
         + if network.clocks() > 1 { CROSSING_EDGES } else { 0 }
 }
 

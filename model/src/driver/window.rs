@@ -1,10 +1,10 @@
 //! The cycles that are measured, and what is counted at their two ends.
 
-use flitwise_network::Network;
+use flitwise_network::{EndpointId, Network};
 
 use crate::{
     Statistics,
-    statistics::{fairness, queues_grow, served_parts},
+    statistics::{Parts, queues_grow},
     traffic::{Backlog, Traffic},
 };
 
@@ -53,16 +53,20 @@ impl Window {
         statistics.accepted_load = flits as f64 / (cycles * network.endpoints() as f64);
         statistics.sender_loads = rates(&start.taken, &end.taken);
         statistics.link_loads = rates(&start.carried, &end.carried);
-        statistics.fairness = match traffic.random() {
-            None => None,
+        let parts = match traffic.random() {
+            None => Parts::default(),
             Some(_) if !end.backlog.is_empty() => {
-                fairness(served_parts(&start.backlog, &end.backlog, network.endpoints()))
+                Parts::of_queues(&start.backlog, &end.backlog, network.endpoints())
             }
             // A closed loop has no queues, and its senders all offer alike.
             Some(packets) => {
-                let shares = statistics.sender_loads.iter().zip(packets.shares(network));
-                fairness(shares.filter(|(_, share)| *share > 0.0).map(|(load, share)| load / share))
+                let offers = EndpointId::all(network.endpoints()).zip(packets.shares(network));
+                let part = |(sender, offer): (EndpointId, f64)| {
+                    (offer > 0.0).then(|| (sender, statistics.sender_loads[sender.index()] / offer))
+                };
+                Parts(offers.filter_map(part).collect())
             }
         };
+        (statistics.fairness, statistics.worst_sender) = (parts.fairness(), parts.worst());
     }
 }

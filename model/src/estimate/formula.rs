@@ -119,8 +119,7 @@ pub fn is_exact(network: &Network, packets: &Random, rates: &[Rate], outlets: &O
     let is_cut = plane.family.max_flits().is_some_and(|limit| longest > limit);
     let first = used_links(network, outlets).next();
     let are_links_alike = used_links(network, outlets).all(|link| Some(link) == first);
-    let has_simple_credits =
-        plane.family == RouterFamily::PLAIN && are_links_alike && plane.vcs == 1;
+    let has_simple_credits = plane.family.is_plain() && are_links_alike && plane.vcs == 1;
     let waits_for_credits = plane.shallowest_link().is_some() && !has_simple_credits;
     !(is_cut
         || waits_for_credits

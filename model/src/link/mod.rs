@@ -20,6 +20,8 @@ pub struct LinkFlit {
     pub beat: Beat,
     /// Whether its packet is one that waits, where others are dropped.
     pub waits: bool,
+    /// It is a tail that ends a round.
+    pub is_marked: bool,
 }
 
 /// A credit on its way back along a link.

@@ -1,9 +1,6 @@
 //! Routers with buffers: their parts, and the order in which a cycle runs them.
 
-use flitwise_network::{
-    Plane,
-    router::{Forwarding, RouterFamily},
-};
+use flitwise_network::{Plane, router::Forwarding};
 
 use super::{
     acknowledgements::Acknowledgements,
@@ -64,7 +61,7 @@ impl<'a> BufferedRouters<'a> {
             injection: Injection::new(streams),
             ejection: Ejection::new(streams),
             heads: WorkList::new(numbering.len()),
-            is_plain: plane.family == RouterFamily::PLAIN,
+            is_plain: plane.family.is_plain(),
             acks: (plane.family.ack_bits() > 0).then(|| Acknowledgements::new(numbering)),
             recovery,
             stalls: (plane.counter_bits > 0).then(|| StallWatch::new(numbering)),
@@ -98,6 +95,10 @@ impl<'a> BufferedRouters<'a> {
             recovery.find_suspects(&self.vcs, allocator, now, events);
         }
 
+        if let VcAllocator::Parked(allocator) = &mut self.vc_allocator {
+            allocator.end_waits(&self.vcs, now);
+        }
+
         // Switch traversal.
         self.crossbars.traverse(&mut self.vcs);
         if let Some(counters) = counters {
@@ -111,7 +112,7 @@ impl<'a> BufferedRouters<'a> {
 
         // Link traversal, VC allocation, credits and switch allocation.
         self.links.deliver_flits(&mut self.vcs, &mut self.heads);
-        self.allocate_parked();
+        self.allocate_parked(now);
         Credits::give_back(&mut self.vcs, self.links.due_credits());
         if let Some(allocator) = &mut self.switch_allocator {
             allocator.allocate(&mut self.vcs, &self.crossbars.moves);
@@ -139,7 +140,7 @@ impl<'a> BufferedRouters<'a> {
     /// Has tails release their VCs, and the parked-grant allocator give them out. With several VCs,
     /// it also hears of the heads that are only arriving.
     #[inline]
-    fn allocate_parked(&mut self) {
+    fn allocate_parked(&mut self, now: u64) {
         let looks_ahead = self.switch_allocator.is_some();
         if looks_ahead && !self.is_plain && matches!(self.vc_allocator, VcAllocator::Parked(_)) {
             self.hold_back_heads();
@@ -147,14 +148,15 @@ impl<'a> BufferedRouters<'a> {
         match &mut self.vc_allocator {
             VcAllocator::Parked(allocator) => {
                 if looks_ahead {
-                    request_ahead(allocator, &self.vcs, &mut self.heads, &mut self.ejection);
+                    request_ahead(allocator, &self.vcs, &mut self.heads, &mut self.ejection, now);
                 }
-                self.crossbars
-                    .release(&mut self.vcs, &mut self.heads, |output| allocator.release(output));
-                allocator.grant(&mut self.vcs);
+                self.crossbars.release(&mut self.vcs, &mut self.heads, |vcs, output, packet| {
+                    allocator.release(vcs, output, packet, now)
+                });
+                allocator.grant(&mut self.vcs, now);
             }
             VcAllocator::PerPacket(_) => {
-                self.crossbars.release(&mut self.vcs, &mut self.heads, |_| {})
+                self.crossbars.release(&mut self.vcs, &mut self.heads, |_, _, _| {})
             }
         }
     }
@@ -186,12 +188,13 @@ fn request_ahead(
     vcs: &Vcs,
     heads: &mut WorkList<VcId>,
     ejection: &mut Ejection,
+    now: u64,
 ) {
     for &vc in heads.drain() {
         if vcs.numbering.is_ejection(vc) {
             ejection.open(vc);
         } else {
-            allocator.request_ahead(vcs, vc);
+            allocator.request_ahead(vcs, vc, now);
         }
     }
 }
@@ -249,7 +252,7 @@ impl BufferedRouters<'_> {
             if let VcAllocator::PerPacket(allocator) = &mut self.vc_allocator
                 && !self.vcs.numbering.is_sink(tail.to)
             {
-                allocator.release(tail.to, now);
+                allocator.release(&mut self.vcs, tail);
             }
         }
     }

@@ -95,6 +95,7 @@ impl<'a> DeflectingRouters<'a> {
             vc: Vc(0),
             beat,
             waits: false,
+            is_marked: false,
         })
     }
 

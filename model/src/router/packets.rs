@@ -23,6 +23,8 @@ pub struct Packet {
     probes: u32,
     /// It has been dropped so often that it now waits.
     pub waits: bool,
+    /// Its tail ends a round. Each arbiter that it passes decides that anew.
+    pub is_marked: bool,
     /// The packet after it in the buffer that has its tail. In the others, none can be.
     behind: PacketId,
 }
@@ -84,7 +86,13 @@ impl Packets {
 
     #[inline]
     pub fn create(&mut self, head: Beat, probes: u32) -> PacketId {
-        self.add(Packet { head, flits: UNKNOWN_LENGTH, probes, ..Packet::default() })
+        self.add(Packet {
+            head,
+            flits: UNKNOWN_LENGTH,
+            probes,
+            is_marked: true,
+            ..Packet::default()
+        })
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::{hint::select_unpredictable as select, mem::replace};
 
 use super::{
     numbering::{ByVc, Numbering, VcId},
+    packets::PacketId,
     vcs::{InputVc, Vcs},
 };
 use crate::work_list::WorkList;
@@ -64,13 +65,13 @@ impl Crossbars {
     }
 
     /// Ends the packets of those tails. The input VCs with a next packet go into `heads`, and
-    /// `released` hears of each output VC.
+    /// `released` hears of each output VC, with its packet.
     #[inline(never)]
     pub fn release(
         &mut self,
         vcs: &mut Vcs,
         heads: &mut WorkList<VcId>,
-        mut released: impl FnMut(VcId),
+        mut released: impl FnMut(&mut Vcs, VcId, PacketId),
     ) {
         let mut heads = heads.append();
         for &place in self.tails.iter().rev() {
@@ -86,7 +87,7 @@ impl Crossbars {
             let next = &mut vcs.inputs[to];
             next.length = select(next.queue.oldest == packet, flits, next.length);
             self.carried[to] += u64::from(flits);
-            released(to);
+            released(vcs, to, packet);
         }
     }
 

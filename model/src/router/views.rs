@@ -86,7 +86,13 @@ impl BufferedRouters<'_> {
         self.links.due_flits().iter().filter_map(|sent| {
             let channel = vcs.numbering.channel(sent.to)?;
             let (beat, packet) = vcs.flit(sent.to, vcs.inputs[sent.to].flits);
-            Some(LinkFlit { channel, vc: vcs.numbering.vc(sent.to), beat, waits: packet.waits })
+            Some(LinkFlit {
+                channel,
+                vc: vcs.numbering.vc(sent.to),
+                beat,
+                waits: packet.waits,
+                is_marked: beat.last && packet.is_marked,
+            })
         })
     }
 

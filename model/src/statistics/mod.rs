@@ -1,9 +1,11 @@
 //! The figures of a run.
 
+mod fairness;
 mod latency;
 
-pub use self::latency::Latencies;
+pub(crate) use self::fairness::Parts;
 use self::latency::Mean;
+pub use self::{fairness::WorstSender, latency::Latencies};
 use crate::{
     Events,
     traffic::{Backlog, Packet},
@@ -31,6 +33,8 @@ pub struct Statistics {
     /// Jain's index of what the senders got, each against what it offered: 1 when all fare alike,
     /// and 1/n when one of n gets all. A trace has none.
     pub fairness: Option<f64>,
+    /// The sender that got the least, by the same measure.
+    pub worst_sender: Option<WorstSender>,
     /// Whether the senders' queues grow without bound.
     pub saturated: bool,
     /// What the mechanisms did in the whole run; none where no model ran.
@@ -90,39 +94,6 @@ impl Statistics {
     pub fn mean_routers(&self) -> Option<f64> {
         self.routers.get()
     }
-}
-
-/// Jain's index of what some senders got, each as a part of what it offered.
-pub(crate) fn fairness(parts: impl Iterator<Item = f64>) -> Option<f64> {
-    let (mut senders, mut sum, mut squares) = (0.0, 0.0, 0.0);
-    for part in parts {
-        senders += 1.0;
-        sum += part;
-        squares += part * part;
-    }
-    (squares > 0.0).then(|| f64::min(sum * sum / (senders * squares), 1.0))
-}
-
-/// For each endpoint that created packets between two times, the part of them by which its queues
-/// did not grow. So a slow sender whose few packets all arrive has fared as well as any.
-pub(crate) fn served_parts(
-    before: &[Backlog],
-    after: &[Backlog],
-    endpoints: usize,
-) -> impl Iterator<Item = f64> {
-    (0..endpoints).filter_map(move |endpoint| {
-        let growth = |count: fn(&Backlog) -> u64| {
-            let total = |all: &[Backlog]| {
-                all.iter().skip(endpoint).step_by(endpoints).map(count).sum::<u64>()
-            };
-            total(after).saturating_sub(total(before)) as f64
-        };
-        let (created, queued) =
-            (growth(|backlog| backlog.created), growth(|backlog| backlog.queued));
-        // Its newest packet may just be waiting for its turn.
-        let unserved = if queued > 1.0 { queued.min(created) } else { 0.0 };
-        (created > 0.0).then(|| 1.0 - unserved / created)
-    })
 }
 
 /// Whether queues grow without bound, given them at the start and the end of the measurement.

@@ -223,12 +223,14 @@ keys! {
     DATA_WIDTH: "router.data_width", Number(1, 4096), "32", "payload bits in a flit";
     KEEP: "router.keep", Flag, "false", "carry tkeep, a bit for each byte, with each beat";
     USER_WIDTH: "router.user_width", Number(0, 1024), "0", "bits of tuser that go with each beat";
-    BUFFER_DEPTH: "router.buffer_depth", Number(1, MAX_DEPTH), "4",
-        "flits in each VC of each link; default: what that link needs for full rate";
+    BUFFER_DEPTH: "router.buffer_depth", Number(1, MAX_DEPTH), "16",
+        "flits in each VC of each link; default: what fills the part's smallest memory, or full rate needs";
     BUFFER_MEMORY: "router.buffer_memory", Word(&["auto", "registers", "lut-ram", "block-ram"]),
         "\"auto\"", "what buffers are made of: auto, registers, lut-ram or block-ram";
     FPGA: "router.fpga", Word(&["auto", "ecp5", "ice40", "gowin", "xilinx"]), "\"auto\"",
         "tune for ecp5, ice40, gowin or xilinx; auto: the one that is built for";
+    CROSSBAR: "router.crossbar", Word(&["auto", "input-registers", "crosspoints", "multiplexers"]), "\"auto\"",
+        "where the crossbar's registers are: auto, input-registers, crosspoints or multiplexers";
     VIRTUAL_CHANNELS: "router.virtual_channels", Number(1, MAX_VCS), "2",
         "for each class; default: the fewest that make the routing deadlock-free";
     CLASSES: "router.classes", Number(1, MAX_VCS), "1",
@@ -242,9 +244,9 @@ keys! {
     MAX_PACKET_FLITS: "router.max_packet_flits", Number(1, 1024), "4",
         "where whole packets are held, longer messages are cut at this";
     ARBITER: "router.arbiter",
-        Word(&["round-robin", "fixed-priority", "time-slot", "least-recent", "first-come", "sender-fair"]),
-        "\"round-robin\"",
-        "round-robin, fixed-priority, time-slot, least-recent, first-come or sender-fair";
+        Word(&["sender-fair", "round-robin", "fixed-priority", "time-slot", "least-recent", "first-come"]),
+        "\"sender-fair\"",
+        "sender-fair, round-robin, fixed-priority, time-slot, least-recent or first-come";
     LINK_STAGES: "router.link_stages", Number(0, MAX_STAGES), "0", "extra registers on every link";
     COUNTER_BITS: "router.counter_bits", Number(0, 32), "0",
         "the width of each link's counters of flits and stalls; 0 builds none";

@@ -26,7 +26,7 @@ impl Links {
     pub fn read(
         resolver: &mut Resolver,
         topology: &Topology,
-        (family, technology): (RouterFamily, &Technology),
+        (family, technology, vcs): (RouterFamily, &Technology, u8),
         is_built: impl Fn(ChannelId) -> bool,
     ) -> Result<Self, ConfigError> {
         let config = resolver.config;
@@ -36,8 +36,8 @@ impl Links {
             (config.number(keys::BUFFER_DEPTH), resolver.count(keys::LINK_STAGES, 0));
         let link = |stages: u32, depth: Option<u32>| {
             let bare = Link { stages: stages as u8, buffer: None };
-            let depth =
-                depth.or(given_depth).unwrap_or(bare.full_rate_depth(family).min(MAX_DEPTH));
+            let needed = bare.full_rate_depth(family).min(MAX_DEPTH);
+            let depth = depth.or(given_depth).unwrap_or(technology.free_depth(needed, vcs));
             let buffer =
                 (!family.deflects()).then(|| Buffer { depth, memory: technology.memory(depth) });
             Link { buffer, ..bare }

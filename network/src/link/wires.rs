@@ -16,8 +16,17 @@ pub enum LinkFieldKind {
     Header(usize),
     /// Set on a packet's last flit.
     Last,
+    /// Set on a last flit that also ends a round of the arbiter that sent it.
+    Mark,
     /// One bit for each VC, set for the VC of the flit on the link.
     Valid,
+}
+
+impl LinkFieldKind {
+    /// Whether the allocator makes it. All else passes the crossbar.
+    pub fn is_control(self) -> bool {
+        matches!(self, LinkFieldKind::Last | LinkFieldKind::Mark | LinkFieldKind::Valid)
+    }
 }
 
 /// A slice of the vector that runs forward along a link.
@@ -61,6 +70,9 @@ impl LinkType {
         }
         if !family.deflects() {
             push(&mut fields, LinkFieldKind::Last, "last", 1);
+        }
+        if family.has_marks() {
+            push(&mut fields, LinkFieldKind::Mark, "mark", 1);
         }
         push(&mut fields, LinkFieldKind::Valid, "valid", vcs.into());
         let credit_width = if family.deflects() { 0 } else { vcs.into() };

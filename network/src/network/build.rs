@@ -4,11 +4,11 @@ use super::{Network, hints::with_hint};
 use crate::{
     Config, ConfigError, DomainId, Error,
     config::{Edit, Resolver, keys},
-    index_width,
-    interface::{self, Endpoint, Endpoints, Interface, LongMessages, Packetiser},
+    index_width, interface,
+    interface::{Endpoint, Endpoints, Interface, LongMessages, Packetiser},
     link::{FlitFormat, PayloadField},
     plane::{Brief, Plane, Purpose},
-    router::{Choices, RouterFamily},
+    router::Choices,
     routing::VcChoice,
     topology::{Kind, Topology},
 };
@@ -67,9 +67,7 @@ impl Network {
         if network.has_buses() {
             network.check_buses(config)?;
         }
-        if !(config.is_plain() && family == RouterFamily::PLAIN)
-            && network.has_signal(&network.name)
-        {
+        if !(config.is_plain() && family.is_plain()) && network.has_signal(&network.name) {
             let cause = "`name` is kept for a signal of the top module";
             return Err(config.error(keys::NAME, cause, None).into());
         }

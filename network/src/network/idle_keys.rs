@@ -30,6 +30,7 @@ impl Network {
             .any(|axis| axis.swaps_ties && axis.wrap == Wrap::TwoWay && axis.side > 2);
         let is_sorted = |order: &Value| matches!(order, Value::Numbers(order) if order.is_sorted());
         let has_priority = config.chosen(keys::CLASS_ARBITER) == Some("priority");
+        let usual_depth = plane.technology.free_depth(FULL_RATE_DEPTH, plane.vcs);
         let no_links = "no packet crosses a link";
 
         #[rustfmt::skip]
@@ -51,7 +52,7 @@ impl Network {
                 "a deflecting router has no buffers"),
             (keys::BUFFER_MEMORY, !has_links && memory == Some("block-ram"), no_links),
             (keys::BUFFER_DEPTH, !has_links && family.packet_room().is_none()
-                && config.number(keys::BUFFER_DEPTH).is_some_and(|depth| depth != FULL_RATE_DEPTH), no_links),
+                && config.number(keys::BUFFER_DEPTH).is_some_and(|depth| depth != usual_depth), no_links),
             (keys::VIRTUAL_CHANNELS, !has_links && is_above(keys::VIRTUAL_CHANNELS, 1), no_links),
             (keys::LINK_STAGES, !has_links && is_above(keys::LINK_STAGES, 0), no_links),
             (keys::LINK_STAGES, has_links && config.number(keys::LINK_STAGES).is_some_and(|stages| stages > 0

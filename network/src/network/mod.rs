@@ -112,7 +112,7 @@ impl Network {
             format!("{classes}{} of {depths}", counted(self.plane.virtual_channels(), "VC"));
         let routers = match self.plane.family.allocator() {
             None => "no buffers".into(),
-            Some(Allocator::Parked) => buffers,
+            Some(Allocator::Parked(_)) => buffers,
             Some(allocator) => format!("{buffers}, {} allocator", allocator.name()),
         };
         let (endpoints, bits) =

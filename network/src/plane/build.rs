@@ -5,7 +5,6 @@ use super::{
     multicast::Trees,
     planner::{Plan, Planner},
     variants,
-    weights::Weights,
 };
 use crate::{
     Config, ConfigError, Error, Port, Vc,
@@ -50,15 +49,16 @@ impl Plane {
         let Brief { topology, talks, flit, family, vc_choice } = brief;
         let (config, classes) = (resolver.config, topology.classes);
         let given_vcs = config.number(keys::VIRTUAL_CHANNELS);
-        check_size(resolver, &topology, &flit, family)?;
+        check_size(config, &topology, &flit)?;
 
         let planner = Planner::read(&topology, (family, vc_choice), resolver)?;
         let plan = planner.plan(&talks, given_vcs.map(|vcs| vcs as u8), resolver)?;
         let technology = Technology::read(resolver)?;
         // Deflection uses every link, whether a route takes it or not.
         let is_built = |channel| family.deflects() || plan.trace.uses(channel);
-        let links = Links::read(resolver, &topology, (family, &technology), is_built)?;
         let vcs = read_vcs(resolver, &plan.routing, classes)?;
+        let links =
+            Links::read(resolver, &topology, (family, &technology, vcs * classes), is_built)?;
         let slots: u64 = links.each.iter().map(|link| u64::from(link.depth())).sum();
         check_buffer_bits(
             config,
@@ -105,7 +105,6 @@ impl Plane {
             vcs: vcs * classes,
             lengths: survey.map(|survey| survey.lengths),
             trees: Trees::default(),
-            weights: Weights::default(),
             topology,
             talks,
             flit,
@@ -124,9 +123,6 @@ impl Plane {
         if family.multicasts() {
             plane.trees = Trees::new(&plane, config)?;
         }
-        if family.arbiter() == Arbiter::SenderFair {
-            plane.weights = Weights::new(&plane);
-        }
         Ok(plane)
     }
 
@@ -141,27 +137,11 @@ impl Plane {
 }
 
 /// Refuses what is sure to be past a limit, before any route is sought.
-fn check_size(
-    resolver: &Resolver,
-    topology: &Topology,
-    flit: &FlitFormat,
-    family: RouterFamily,
-) -> Result<(), ConfigError> {
-    let config = resolver.config;
+fn check_size(config: &Config, topology: &Topology, flit: &FlitFormat) -> Result<(), ConfigError> {
     let depth = config.number(keys::BUFFER_DEPTH).unwrap_or(FULL_RATE_DEPTH);
     let per_channel =
         flit.payload[0].width * depth * config.number(keys::VIRTUAL_CHANNELS).unwrap_or(1);
-    check_buffer_bits(config, topology, topology.channels.len() as u64 * u64::from(per_channel))?;
-    if family.arbiter() == Arbiter::SenderFair {
-        let things = "endpoints whose senders are counted";
-        resolver.within(
-            keys::ARBITER,
-            Some(topology.endpoints() as u32),
-            MAX_TABLE_ROUTERS,
-            things,
-        )?;
-    }
-    Ok(())
+    check_buffer_bits(config, topology, topology.channels.len() as u64 * u64::from(per_channel))
 }
 
 /// A cycle passes only in a simulation that allows it, and hardware takes no config that does.

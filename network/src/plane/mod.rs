@@ -1,5 +1,6 @@
 //! A plane: one physical network of routers and links, with plain streams at its ends.
 
+mod arbiters;
 mod build;
 mod deflection;
 mod hops;
@@ -7,16 +8,16 @@ mod multicast;
 mod planner;
 mod source_paths;
 mod variants;
-mod weights;
 
 use std::ops::RangeInclusive;
 
+pub use arbiters::{GRACE_CYCLES, Grace};
 pub(crate) use build::{Brief, Purpose};
 pub use hops::Passage;
 pub use source_paths::Paths;
 pub use variants::{CandidateVcs, Decision, Fields, Input, Output, Request, RouterVariant, Turn};
 
-use self::{multicast::Trees, weights::Weights};
+use self::multicast::Trees;
 use crate::{
     ChannelId, Direction, Port, RouterId,
     link::{FlitFormat, Link, LinkField, LinkType, Links, delivered_fields},
@@ -67,7 +68,6 @@ pub struct Plane {
     /// None where the routes are shortest by their making.
     lengths: Option<Lengths>,
     trees: Trees,
-    weights: Weights,
 }
 
 impl Plane {

@@ -4,7 +4,7 @@ mod read;
 mod technology;
 
 pub(crate) use read::Choices;
-pub use technology::{BufferMemory, Technology};
+pub use technology::{BufferMemory, Crossbar, Technology};
 
 /// The times that a packet may be dropped. After that it waits, as a wormhole packet does.
 pub const MOST_DROPS: u8 = 3;
@@ -57,9 +57,9 @@ pub enum Forwarding {
 /// How heads get their output VCs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocator {
-    /// Round-robin, and a grant stays with its input VC until another wants it. It is the small and
-    /// fast one, but has no place for another arbiter, a second request or an acknowledgement.
-    Parked,
+    /// A grant stays with its input VC until another wants it. It is the small and fast one, but has
+    /// no place for time slots, a second request or an acknowledgement.
+    Parked(Arbiter),
     /// Each head asks anew. That costs a cycle a hop, and a cycle between the packets of a VC.
     PerPacket {
         /// Which of the requests is granted.
@@ -93,7 +93,7 @@ pub enum Arbiter {
     LeastRecent,
     /// The one that has waited longest.
     FirstCome,
-    /// Round-robin, in which each gets as many grants as it has senders behind it.
+    /// Round-robin, in which each keeps the grant for a *round*: a packet of each sender behind it.
     SenderFair,
 }
 
@@ -128,7 +128,7 @@ impl Allocator {
     /// What reports call it.
     pub fn name(self) -> &'static str {
         match self {
-            Allocator::Parked => "parked-grant",
+            Allocator::Parked(_) => "parked-grant",
             Allocator::PerPacket { .. } => "per-packet",
         }
     }
@@ -138,20 +138,20 @@ impl BufferedRouter {
     /// A router with the parked-grant allocator, unless one of the choices needs the other.
     fn new(switching: Switching, arbiter: Arbiter, routes: Routes) -> Self {
         let is_acknowledged = matches!(switching, Switching::Circuit | Switching::Drop { .. });
-        let allocator = match (arbiter, routes) {
-            (Arbiter::RoundRobin, Routes::Fixed) if !is_acknowledged => Allocator::Parked,
-            _ => Allocator::PerPacket { arbiter, routes },
-        };
+        let allocator =
+            match is_acknowledged || arbiter == Arbiter::TimeSlot || routes != Routes::Fixed {
+                true => Allocator::PerPacket { arbiter, routes },
+                false => Allocator::Parked(arbiter),
+            };
         BufferedRouter { switching, allocator }
     }
 }
 
 impl RouterFamily {
-    /// The default: wormhole routers with parked grants.
-    pub const PLAIN: RouterFamily = RouterFamily::Buffered(BufferedRouter {
-        switching: Switching::Wormhole,
-        allocator: Allocator::Parked,
-    });
+    /// Whether these are wormhole routers with parked grants, as by default.
+    pub fn is_plain(self) -> bool {
+        self.switching() == Some(Switching::Wormhole) && !self.allocates_per_packet()
+    }
 
     /// None for routers that deflect.
     pub fn switching(self) -> Option<Switching> {
@@ -233,9 +233,14 @@ impl RouterFamily {
     /// Which request for a VC is granted.
     pub fn arbiter(self) -> Arbiter {
         match self.allocator() {
-            Some(Allocator::PerPacket { arbiter, .. }) => arbiter,
-            _ => Arbiter::RoundRobin,
+            Some(Allocator::Parked(arbiter) | Allocator::PerPacket { arbiter, .. }) => arbiter,
+            None => Arbiter::RoundRobin,
         }
+    }
+
+    /// Whether a link marks the tail that ends a round.
+    pub fn has_marks(self) -> bool {
+        self.arbiter() == Arbiter::SenderFair
     }
 
     /// Whether a packet may choose among outputs.

@@ -16,12 +16,12 @@ const DEFAULT_TIMEOUT: u32 = 32;
 const USUAL_PACKET_FLITS: u32 = 4;
 
 const ARBITERS: [(&str, Arbiter); 6] = [
+    ("sender-fair", Arbiter::SenderFair),
     ("round-robin", Arbiter::RoundRobin),
     ("fixed-priority", Arbiter::FixedPriority),
     ("time-slot", Arbiter::TimeSlot),
     ("least-recent", Arbiter::LeastRecent),
     ("first-come", Arbiter::FirstCome),
-    ("sender-fair", Arbiter::SenderFair),
 ];
 const DETECTORS: [(&str, Detector); 3] = [
     ("timeout", Detector::Timeout),
@@ -193,7 +193,7 @@ impl Choices {
             (is_several(keys::VIRTUAL_CHANNELS), keys::VIRTUAL_CHANNELS, "a deflecting router has no VCs"),
             (is_several(keys::CLASSES), keys::CLASSES, "a deflecting router has no VCs to keep classes apart"),
             (is_other(keys::SWITCHING, "wormhole"), keys::SWITCHING, "a deflecting router holds no packet and no path"),
-            (self.arbiter != Arbiter::RoundRobin, keys::ARBITER, "a deflecting router has no arbiter: the flit on a ring wins"),
+            (!matches!(self.arbiter, Arbiter::SenderFair | Arbiter::RoundRobin), keys::ARBITER, "a deflecting router has no arbiter: the flit on a ring wins"),
             (is_other(keys::ALGORITHM, "dimension-order"), keys::ALGORITHM, "a deflecting router takes dimensions in order"),
             (is_other(keys::DEADLOCK, "avoid"), keys::DEADLOCK, "no flit waits in a deflecting network, so it cannot deadlock"),
             (self.has_groups, keys::GROUPS, "a fork holds a packet, and a deflecting router has no buffers"),

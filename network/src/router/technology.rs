@@ -1,4 +1,5 @@
-//! The technology mapping: what the hardware is built from. None of it changes what the network does in any cycle.
+//! The technology mapping: what the hardware is built from. It sets the default depth of buffers,
+//! and changes nothing else of what the network does in any cycle.
 
 use std::ops::RangeInclusive;
 
@@ -24,6 +25,12 @@ const MEMORIES: [(&str, BufferMemory); 3] = [
     ("block-ram", BufferMemory::BlockRam),
 ];
 
+const CROSSBARS: [(&str, Crossbar); 3] = [
+    ("input-registers", Crossbar::InputRegisters),
+    ("crosspoints", Crossbar::Crosspoints),
+    ("multiplexers", Crossbar::Multiplexers),
+];
+
 /// Which blocks suit a part.
 #[derive(Clone, Copy, Debug)]
 pub struct Technology {
@@ -34,8 +41,19 @@ pub struct Technology {
     pub has_lut_ram: bool,
     /// Whether an endpoint's input keeps its beat in a register, and not in LUT RAM.
     pub has_register_ingress: bool,
-    /// Whether crossbar columns are split into registers that are joined by an OR.
-    pub splits_columns: bool,
+    /// How its crossbar is built.
+    pub crossbar: Crossbar,
+}
+
+/// Where the registers of a crossbar are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crossbar {
+    /// Behind its multiplexers, one for each output.
+    Multiplexers,
+    /// At its crosspoints, where a reset does the work of a gate.
+    Crosspoints,
+    /// Before the multiplexers of its links, one for each input.
+    InputRegisters,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,21 +69,24 @@ struct Part {
     lut_ram: LutRam,
     /// `auto` takes block RAM for buffers that are deeper than this.
     shallow_depth: u32,
-    splits_columns: bool,
+    /// The words that LUT RAM holds as cheaply as one.
+    free_words: u32,
+    crossbar: Crossbar,
 }
 
 impl Part {
     fn new(fpga: &str) -> Self {
-        let (lut_ram, shallow_depth, splits_columns) = match fpga {
+        let (lut_ram, shallow_depth, free_words, crossbar) = match fpga {
             // A flip-flop takes a whole logic cell here, LUT and all.
-            "ice40" => (LutRam::None, 7, false),
+            "ice40" => (LutRam::None, 7, 1, Crossbar::Multiplexers),
             // So it does here, and only one tile in four can be LUT RAM.
-            "gowin" => (LutRam::Scarce, 16, false),
+            "gowin" => (LutRam::Scarce, 16, 16, Crossbar::Multiplexers),
             // One of its LUTs holds 64 bits of RAM.
-            "xilinx" => (LutRam::Plenty, 64, true),
-            _ => (LutRam::Plenty, 32, true),
+            "xilinx" => (LutRam::Plenty, 64, 32, Crossbar::Crosspoints),
+            // The flip-flops of a tile share one reset, so many different ones do not place well.
+            _ => (LutRam::Plenty, 32, 16, Crossbar::InputRegisters),
         };
-        Part { lut_ram, shallow_depth, splits_columns }
+        Part { lut_ram, shallow_depth, free_words, crossbar }
     }
 }
 
@@ -82,14 +103,26 @@ impl Technology {
             return Err(config.error(keys::BUFFER_MEMORY, "an iCE40 has no LUT RAM", Some(hint)));
         }
         resolver.note(keys::FPGA, fpga.into());
+        let word = resolver.option(keys::CROSSBAR, "auto".into());
+        let crossbar = CROSSBARS.iter().find(|(name, _)| word == (*name).into());
         Ok(Technology {
             part,
             memory,
             has_lut_ram,
             has_register_ingress: part.lut_ram != LutRam::Plenty
                 || memory == Some(BufferMemory::Registers),
-            splits_columns: part.splits_columns,
+            crossbar: crossbar.map_or(part.crossbar, |(_, crossbar)| *crossbar),
         })
+    }
+
+    /// The depth that costs no more memory than `needed`, at an input with `vcs` VCs. One that is more is
+    /// a power of two, whose addresses take no adder.
+    pub(crate) fn free_depth(&self, needed: u32, vcs: u8) -> u32 {
+        if self.memory(needed) != BufferMemory::LutRam {
+            return needed;
+        }
+        let words = (needed * u32::from(vcs)).next_multiple_of(self.part.free_words);
+        needed.max(1 << (words / u32::from(vcs)).ilog2())
     }
 
     /// What a buffer of some depth is made of.

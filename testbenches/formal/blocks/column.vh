@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The properties of both kinds of crossbar column.
+// The properties of the crossbar columns that end in registers.
 reg             f_passed_q, f_held_q;
 reg [WIDTH-1:0] f_selected_q, f_shown_q;
 

@@ -11,6 +11,6 @@ for (genvar n = 0; n < VCS; n++) begin : f_lane
   wire [`COUNT-1:0] count = f_count[n*`COUNT+:`COUNT], ahead = f_ahead[n*`COUNT+:`COUNT];
 
   `LEMMA(lane[n].occupied == (count != 0) && count == lane[n].behind_q + lane[n].occupied)
-  `LEMMA(!f_follows[n] || ahead != 0 || lane[n].front_q == f_word[n*F_WORD+:WIDTH+1])
+  `LEMMA(!f_follows[n] || ahead != 0 || lane[n].front_q == f_word[n*F_WORD+:FRONT_BITS])
 end
 `endif

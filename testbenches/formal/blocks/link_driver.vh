@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 reg  [      VCS-1:0] f_sent_q;
-wire [      VCS-1:0] f_valid = link_o[WIDTH+1+:VCS];
+wire [      VCS-1:0] f_valid = link_o[WIDTH+TAIL_BITS+:VCS];
+wire [TAIL_BITS-1:0] f_last = {|(closed_i[(TAIL_BITS-1)*VCS+:VCS] & f_valid), |(closed_i[0+:VCS] & f_valid)};
 wire [16*`COUNT-1:0] f_spent;
 
 always @(posedge clk) f_sent_q <= rst ? 0 : send_i;
@@ -8,7 +9,7 @@ always @(posedge clk) f_sent_q <= rst ? 0 : send_i;
 `GIVEN(no_overflow_send, (send_i & ~credit_o) == 0)
 `GIVEN(one_hot_send, $onehot0(send_i))
 `HOLDS(in_order_valid, f_valid == f_sent_q)
-`HOLDS(in_order_flit, f_valid == 0 || link_o[WIDTH:0] == {|(closed_i & f_valid), flit_i})
+`HOLDS(in_order_flit, f_valid == 0 || link_o[0+:WIDTH+TAIL_BITS] == {f_last, flit_i})
 `OCCURS(credit_comes_back, |(refund_i & f_sent_q))
 
 for (genvar n = 0; n < VCS; n++) begin : f_vc

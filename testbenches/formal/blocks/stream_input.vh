@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
-// The properties of both kinds of ingress.
+// The properties of every kind of ingress.
 reg                    f_is_open_q, f_known_q, f_holds_q, f_dropped_q;
 reg [HEADER_WIDTH-1:0] f_header_q;
 reg [       EXITS-1:0] f_exit_q;

@@ -41,8 +41,14 @@ impl BlockArgs {
         if has_buffer && config.chosen(keys::BUFFER_MEMORY).is_none() {
             config.put(keys::BUFFER_MEMORY, "lut-ram")?;
         }
-        let is_free =
-            !has_buffer && !has("crossbar_column") && (!has("ingress") || has("register_ingress"));
+        let has_other_ingress = has("register_ingress") || has("late_ingress");
+        let needs_crosspoints = has("crossbar_column") || (has("ingress") && !has_other_ingress);
+        let has_chosen = config.chosen(keys::CROSSBAR).is_some()
+            || matches!(config.chosen(keys::FPGA), Some("ice40" | "gowin"));
+        if needs_crosspoints && !has_chosen {
+            config.put(keys::CROSSBAR, "crosspoints")?;
+        }
+        let is_free = !has_buffer && !needs_crosspoints;
         config.target = family.filter(|_| is_free).map(|family| family.name);
         Ok(config)
     }

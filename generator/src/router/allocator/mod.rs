@@ -32,7 +32,7 @@ impl<'a> Allocator<'a> {
             true => Allocator::PerPacket(Box::new(PerPacket::new(
                 plane, variant, router, wiring, parts,
             ))),
-            false => Allocator::Parked(Parked::new(router, wiring, parts)),
+            false => Allocator::Parked(Parked::new(plane, router, wiring, parts)),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::{
     wiring::{Candidates, Input, Output, Turn, Wiring},
 };
 use crate::{
-    router::{ports, ports::Joined, ties},
+    router::ports::{self, Joined},
     verilog::{Expr, Instance, Instances, concat, filters, name, sizes, wire},
 };
 
@@ -47,6 +47,8 @@ struct CandidateBlocks {
     ack_path: Option<Instance>,
     /// Grants one of the requests, where there can be several.
     arbiter: Option<Instance>,
+    /// Remembers whose round goes on, for `sender-fair`.
+    round_keeper: Option<Instance>,
     /// Knows who owns each VC.
     output_vcs: Instance,
 }
@@ -143,18 +145,7 @@ impl CandidateBlocks {
     fn new(plane: &Plane, candidates: &Candidates, parts: &mut Instances) -> Self {
         let (stem, inputs, vcs, ack_bits) =
             (&candidates.name, candidates.turns.len(), candidates.vcs, plane.family.ack_bits());
-        let mut sizes = sizes![N = inputs];
-        let block = match candidates.arbiter {
-            Arbiter::RoundRobin => "round_robin_arbiter",
-            Arbiter::FixedPriority => "fixed_priority_arbiter",
-            Arbiter::TimeSlot => "time_slot_arbiter",
-            Arbiter::LeastRecent => "least_recent_arbiter",
-            Arbiter::FirstCome => "first_come_arbiter",
-            Arbiter::SenderFair => {
-                sizes.extend(sizes![BITS = ties::weight_bits(plane)]);
-                "sender_fair_arbiter"
-            }
-        };
+        let has_rounds = candidates.arbiter == Arbiter::SenderFair;
         CandidateBlocks {
             ack_path: (ack_bits > 0).then(|| {
                 parts.block(
@@ -163,9 +154,10 @@ impl CandidateBlocks {
                     sizes![INPUT_VCS = inputs, VCS = vcs, BITS = ack_bits],
                 )
             }),
-            // The router has ports for the weights of a sender-fair one, even a lone one.
-            arbiter: (inputs > 1 || candidates.arbiter == Arbiter::SenderFair)
-                .then(|| parts.block(block, name!(stem, "arbiter"), sizes)),
+            // Even a lone input VC's tails need their marks.
+            arbiter: (inputs > 1 || has_rounds).then(|| candidates.picker(parts)),
+            round_keeper: has_rounds
+                .then(|| parts.block("round_keeper", name!(stem, "round"), sizes![N = inputs])),
             output_vcs: parts.block(
                 "output_vcs",
                 name!(stem, "vcs"),

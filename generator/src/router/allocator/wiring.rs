@@ -9,7 +9,7 @@ use flitwise_network::{
 use crate::{
     names,
     router::turns,
-    verilog::{Expr, Instance, Instances, Named, name, sizes, wire},
+    verilog::{Expr, Instance, Instances, Named, Parameter, name, sizes, wire},
 };
 
 /// A way from an input VC to some candidate VCs.
@@ -67,9 +67,45 @@ pub struct Candidates {
     pub is_escape: bool,
     pub arbiter: Arbiter,
     pub turns: Vec<Turn>,
+    /// How many of those each feed has.
+    feeds: Vec<usize>,
 }
 
 impl Candidates {
+    /// The block that picks one of the requests, and knows nothing of VCs' owners.
+    pub fn picker(&self, parts: &mut Instances) -> Instance {
+        let (name, sizes) = (name!(self.name, "arbiter"), sizes![N = self.turns.len()]);
+        let block = match self.arbiter {
+            Arbiter::RoundRobin => "round_robin_arbiter",
+            Arbiter::FixedPriority => "fixed_priority_arbiter",
+            Arbiter::TimeSlot => "time_slot_arbiter",
+            Arbiter::LeastRecent => "least_recent_arbiter",
+            Arbiter::FirstCome => "first_come_arbiter",
+            Arbiter::SenderFair => {
+                return parts
+                    .block("sender_fair_arbiter", name, [sizes, self.feed_sizes()].concat())
+                    .tall();
+            }
+        };
+        parts.block(block, name, sizes)
+    }
+
+    /// The parameters of a sender-fair arbiter, after the number of its requests.
+    pub fn feed_sizes(&self) -> Vec<Parameter> {
+        let mut firsts = vec![0];
+        for size in &self.feeds {
+            firsts.push(firsts[firsts.len() - 1] + *size as u32);
+        }
+        let literal = Expr::hex(firsts.iter().map(|&first| (first, 16)), 16 * firsts.len() as u32);
+        sizes![VCS = self.vcs, FEEDS = self.feeds.len(), FIRSTS = literal]
+    }
+
+    /// Each turn's mark. An endpoint's packet is a round by itself.
+    pub fn marks(&self) -> Vec<Expr> {
+        let signal = |turn: &Turn| if turn.is_from_link { "mark_i" } else { "last_i" };
+        self.turns.iter().map(|turn| wire!("from", turn.input, signal(turn)).bit(turn.vc)).collect()
+    }
+
     /// Their part of a vector that has a bit for each VC of the output.
     pub fn part_of(&self, output: &str, signal: &str) -> Expr {
         let vector = wire!("to", output, signal);
@@ -120,11 +156,22 @@ pub struct Output {
     pub switch_arbiter: Option<Instance>,
 }
 
+impl Output {
+    /// Where the marks of some of its VCs go. A receiver has no use for them.
+    pub fn marks(&self, candidates: &Candidates) -> Expr {
+        match self.is_link {
+            true => candidates.part_of(&self.name, "mark_o"),
+            false => wire!("unused_to", self.name, "mark"),
+        }
+    }
+}
+
 pub struct Wiring {
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
     /// Whether a higher traffic class goes first.
     pub has_priority: bool,
+    pub has_marks: bool,
 }
 
 impl Wiring {
@@ -155,7 +202,12 @@ impl Wiring {
             .iter()
             .map(|output| wire_output(plane, variant, output, &mut inputs, parts))
             .collect();
-        Wiring { inputs, outputs, has_priority: plane.has_priority }
+        Wiring {
+            inputs,
+            outputs,
+            has_priority: plane.has_priority,
+            has_marks: plane.family.has_marks(),
+        }
     }
 
     pub fn turns(&self) -> impl Iterator<Item = &Turn> {
@@ -226,6 +278,7 @@ fn wire_output(
             is_escape,
             arbiter,
             turns,
+            feeds: plane.feeds(variant, candidates),
         });
     }
     let is_unused =

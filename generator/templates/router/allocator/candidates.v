@@ -26,13 +26,37 @@
       .acks_o    (<$ p $>_acks)
   );
 <%- endif %>
+<%- if let Some(round_keeper) = blocks.round_keeper %>
+  wire <$ turns|bits $> <$ p $>_goes_on, unused_<$ p $>_shared;
+
+  <$ round_keeper $> (
+      .clk      (clk),
+      .rst      (rst),
+      .tail_i   (<$ p $>_offer & <$ candidates.input_grants()|concat $> & <$ candidates.of_vcs("last_i")|concat $>),
+      .mark_i   (<$ candidates.marks()|concat $>),
+      .accept_i (<$ p $>_accepted),
+      .goes_on_o(<$ p $>_goes_on)
+  );
+<%- else if has_marks %>
+  wire unused_<$ p $>_marks = &<$ candidates.marks()|concat $>;
+  assign <$ output.marks(candidates) $> = <$ candidates.part_of(n, "idle_o") $>;  // each packet is a round
+<%- endif %>
 <% if let Some(arbiter) = blocks.arbiter %>
+<%- if candidates.arbiter == Arbiter::FixedPriority %>
+  wire <$ turns|bits $> unused_<$ p $>_beaten;
+<% endif %>
   <$ arbiter $> (
       .clk      (clk),
       .rst      (rst),
-<%- if candidates.arbiter == Arbiter::SenderFair %>
-      .weights_i(<$ p $>_weights_i),
-      .ends_i   (|(<$ p $>_offer & <$ candidates.input_grants()|concat $> & <$ candidates.of_vcs("last_i")|concat $>)),
+<%- if blocks.round_keeper.is_some() %>
+      .goes_on_i(<$ p $>_goes_on),
+      .shared_o (unused_<$ p $>_shared),
+      .free_i   (|<$ p $>_free),
+      .send_i   (<$ candidates.part_of(n, "send_o") $>),
+      .idle_i   (<$ candidates.part_of(n, "idle_o") $>),
+      .mark_o   (<$ output.marks(candidates) $>),
+<%- else if candidates.arbiter == Arbiter::FixedPriority %>
+      .beaten_o (unused_<$ p $>_beaten),
 <%- endif %>
       .request_i(<$ p $>_request),
       .accept_i (<$ p $>_accepted),

@@ -26,3 +26,6 @@
   wire [0:0] to_<$ n $>_hold, to_<$ n $>_wanted;
   wire unused_to_<$ n $> = &{to_<$ n $>_hold, to_<$ n $>_wanted<% if output.is_link %>, to_<$ n $>_credit_return_i<% endif %>};
   <%- endif %>
+  <%- if has_marks && !output.is_link %>
+  wire [0:0] unused_to_<$ n $>_mark;
+  <%- endif %>

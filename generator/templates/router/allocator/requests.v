@@ -1,7 +1,7 @@
 <%- let drops = blocks.dropper.is_some() %>
   wire <$ input.vcs|bits $> from_<$ n $>_active, from_<$ n $>_lost;
   wire <$ (input.vcs * input.requests)|bits $> from_<$ n $>_vc_grant = <$ input.vc_grants()|concat $>;
-  wire unused_from_<$ n $> = &{from_<$ n $>_vc_request, from_<$ n $>_vc_accept, from_<$ n $>_filled, from_<$ n $>_coming, from_<$ n $>_lost};
+  wire unused_from_<$ n $> = &{from_<$ n $>_vc_request, from_<$ n $>_vc_accept, from_<$ n $>_filled, from_<$ n $>_coming, from_<$ n $>_lost<% if has_marks && input.is_link %>, from_<$ n $>_mark_i<% endif %>};
 <%- if drops %>
   wire <$ input.vcs|bits $> from_<$ n $>_drops, from_<$ n $>_dropping;
   wire <$ input.vcs|bits $> from_<$ n $>_draining = from_<$ n $>_dropping & from_<$ n $>_filled;

@@ -2,10 +2,8 @@
 
 use flitwise_network::router;
 
+use super::rounds::Rounds;
 use crate::round_robin::next_after;
-
-/// The cycles behind a tail in which `sender-fair` waits for an input VC that has a share left.
-const GRACE_CYCLES: u64 = 2;
 
 /// An input VC that asks.
 #[derive(Clone, Copy)]
@@ -30,36 +28,38 @@ pub enum Arbiter {
         served: Vec<u64>,
     },
     FirstCome,
-    /// A new round begins when nobody with a share left asks, but not before `grace_until`.
-    SenderFair {
-        last: usize,
-        weights: Vec<u32>,
-        shares: Vec<u32>,
-        grace_until: u64,
-    },
+    SenderFair(Rounds),
+}
+
+/// The places of some that ask.
+pub fn places(requesters: &[Requester]) -> impl Iterator<Item = usize> + Clone {
+    requesters.iter().map(|requester| requester.place)
 }
 
 impl Arbiter {
-    /// There is a weight for each input VC, which only `sender-fair` reads.
-    pub fn new(kind: router::Arbiter, weights: impl ExactSizeIterator<Item = u32>) -> Self {
-        let inputs = weights.len();
+    /// `feeds` has the input VCs of each feed.
+    pub fn new(kind: router::Arbiter, feeds: &[usize]) -> Self {
+        let inputs = feeds.iter().sum();
         match kind {
             router::Arbiter::RoundRobin => Arbiter::RoundRobin { last: 0 },
             router::Arbiter::FixedPriority => Arbiter::FixedPriority,
             router::Arbiter::TimeSlot => Arbiter::TimeSlot { slots: inputs as u64, paused: 0 },
             router::Arbiter::LeastRecent => Arbiter::LeastRecent { served: vec![0; inputs] },
             router::Arbiter::FirstCome => Arbiter::FirstCome,
-            router::Arbiter::SenderFair => Arbiter::SenderFair {
-                last: 0,
-                weights: weights.collect(),
-                shares: vec![0; inputs],
-                grace_until: 0,
-            },
+            router::Arbiter::SenderFair => Arbiter::SenderFair(Rounds::new(feeds)),
+        }
+    }
+
+    /// Its rounds, if it has any.
+    pub fn rounds(&mut self) -> Option<&mut Rounds> {
+        match self {
+            Arbiter::SenderFair(rounds) => Some(rounds),
+            _ => None,
         }
     }
 
     pub fn pick(&self, requesters: &[Requester], now: u64) -> Option<usize> {
-        let mut places = requesters.iter().map(|requester| requester.place);
+        let mut places = places(requesters);
         match self {
             Arbiter::RoundRobin { last } => next_after(places, *last),
             Arbiter::FixedPriority => places.min(),
@@ -72,11 +72,7 @@ impl Arbiter {
                     requesters.iter().min_by_key(|requester| (requester.since, requester.place));
                 first.map(|requester| requester.place)
             }
-            Arbiter::SenderFair { last, shares, grace_until, .. } => {
-                let in_round = next_after(places.clone().filter(|&place| shares[place] > 0), *last);
-                let waits = now < *grace_until && shares.iter().any(|&share| share > 0);
-                if in_round.is_some() || waits { in_round } else { next_after(places, *last) }
-            }
+            Arbiter::SenderFair(rounds) => rounds.pick(places),
         }
     }
 
@@ -85,13 +81,7 @@ impl Arbiter {
         match self {
             Arbiter::RoundRobin { last } => *last = pick,
             Arbiter::LeastRecent { served } => served[pick] = now + 1,
-            Arbiter::SenderFair { last, weights, shares, .. } => {
-                if shares[pick] == 0 {
-                    shares.copy_from_slice(weights);
-                }
-                shares[pick] -= 1;
-                *last = pick;
-            }
+            Arbiter::SenderFair(rounds) => rounds.note_grant(pick),
             Arbiter::FixedPriority | Arbiter::TimeSlot { .. } | Arbiter::FirstCome => {}
         }
     }
@@ -100,13 +90,6 @@ impl Arbiter {
     pub fn note_wait(&mut self) {
         if let Arbiter::TimeSlot { paused, .. } = self {
             *paused += 1;
-        }
-    }
-
-    /// Ends a cycle in which one of its output VCs sent a tail.
-    pub fn note_tail(&mut self, now: u64) {
-        if let Arbiter::SenderFair { grace_until, .. } = self {
-            *grace_until = now + 1 + GRACE_CYCLES;
         }
     }
 }

@@ -3,6 +3,7 @@
 mod arbiters;
 mod parked;
 mod per_packet;
+mod rounds;
 
 pub use self::{parked::ParkedAllocator, per_packet::PerPacketAllocator};
 use super::{numbering::VcId, vcs::Vcs};
@@ -25,7 +26,7 @@ impl VcAllocator {
     #[inline(always)]
     pub fn request(&mut self, vcs: &mut Vcs, input: VcId, now: u64) {
         match self {
-            VcAllocator::Parked(allocator) => allocator.request(vcs, input),
+            VcAllocator::Parked(allocator) => allocator.request(vcs, input, now),
             VcAllocator::PerPacket(allocator) => allocator.request(vcs, input, now),
         }
     }

@@ -6,10 +6,11 @@ use std::{mem::take, rc::Rc};
 
 use flitwise_network::{Vc, routing::Hop};
 
-use super::arbiters::{Arbiter, Requester};
+use super::arbiters::{Arbiter, Requester, places};
 use crate::router::{
     numbering::{ByVc, Numbering, VcId},
     route_computation::{self, RouteCache},
+    switch_traversal::Move,
     vcs::Vcs,
 };
 
@@ -58,6 +59,8 @@ pub struct PerPacketAllocator {
     pub requests: Vec<Request>,
     /// The places of the candidates that are asked for in this cycle.
     asked: Vec<usize>,
+    /// Those of the ones whose round has not ended since their last tail.
+    in_round: Vec<usize>,
     /// For each output VC, whether its last head is yet to be acknowledged.
     pub awaits_ack: ByVc<bool>,
 }
@@ -71,7 +74,6 @@ impl PerPacketAllocator {
                 let (port, vc) = (output.port, Vc(candidates.vcs.start));
                 let turns =
                     candidates.turns.iter().map(|turn| (variant.inputs[turn.input].port, turn.vc));
-                let weights = turns.clone().map(|(input, _)| plane.weight(router, input, port));
                 all.push(Candidates {
                     first: numbering.output(router, port).plus(vc.0),
                     vcs: candidates.vcs.len() as u8,
@@ -84,7 +86,10 @@ impl PerPacketAllocator {
                     inputs: turns
                         .map(|(input, vc)| numbering.input(router, input).plus(vc.0))
                         .collect(),
-                    arbiter: Arbiter::new(plane.arbiter_of(port, vc), weights),
+                    arbiter: Arbiter::new(
+                        plane.arbiter_of(port, vc),
+                        &plane.feeds(variant, candidates),
+                    ),
                     requesters: Vec::new(),
                     pick: None,
                     free: 0,
@@ -98,6 +103,7 @@ impl PerPacketAllocator {
             candidates: all,
             requests: Vec::new(),
             asked: Vec::new(),
+            in_round: Vec::new(),
             awaits_ack: numbering.table(|_| false),
         }
     }
@@ -143,6 +149,7 @@ impl PerPacketAllocator {
         mut gives_up: impl FnMut(&mut Vcs, VcId) -> bool,
     ) {
         self.gather_requests(vcs, may_escape);
+        self.end_rounds(vcs);
         for &place in &self.asked {
             let free = self.free(vcs, &self.candidates[place]).count();
             let candidates = &mut self.candidates[place];
@@ -180,6 +187,20 @@ impl PerPacketAllocator {
         }
     }
 
+    fn end_rounds(&mut self, vcs: &Vcs) {
+        let mut in_round = take(&mut self.in_round);
+        in_round.retain(|&place| {
+            let has_free = self.free(vcs, &self.candidates[place]).next().is_some();
+            let Candidates { arbiter, requesters, .. } = &mut self.candidates[place];
+            let Some(rounds) = arbiter.rounds() else { return false };
+            if has_free {
+                rounds.note_free(places(requesters));
+            }
+            !rounds.is_mark_due
+        });
+        self.in_round = in_round;
+    }
+
     /// The selection function: of its grants, a head takes an escape VC last, and prefers candidates
     /// of which two are free. It says whether there was any.
     fn accept(&mut self, vcs: &mut Vcs, request: &Request) -> bool {
@@ -201,10 +222,21 @@ impl PerPacketAllocator {
         true
     }
 
-    /// Notes an output VC that has sent a tail.
-    pub fn release(&mut self, output: VcId, now: u64) {
-        let place = place_of(&self.candidates, output);
-        self.candidates[place].arbiter.note_tail(now);
+    /// Gives a tail that has been sent its new mark.
+    pub fn release(&mut self, vcs: &mut Vcs, Move { from, to }: Move) {
+        let place = place_of(&self.candidates, to);
+        let Candidates { arbiter, inputs, .. } = &mut self.candidates[place];
+        let is_marked = &mut vcs.packets.get_mut(vcs.inputs[from].queue.oldest).is_marked;
+        let Some(rounds) = arbiter.rounds() else {
+            *is_marked = true;
+            return;
+        };
+        let input = inputs.iter().position(|&input| input == from);
+        rounds.note_tail(input.expect("it has asked"), *is_marked);
+        *is_marked = rounds.take_mark();
+        if *is_marked {
+            self.in_round.push(place);
+        }
     }
 }
 
